@@ -1,0 +1,22 @@
+BIN := .venv/bin
+
+.PHONY: demo test lint
+
+demo: .venv/installed
+	$(BIN)/unrender build data/resumes --topic resume --out out
+
+test: .venv/installed
+	$(BIN)/pytest
+
+# mypy finds packages by folder name, so it is shown the checkout under the name it installs as.
+lint: .venv/installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	mkdir -p build/typed/unrender
+	ln -sfn $(CURDIR)/config $(CURDIR)/flows $(CURDIR)/tasks build/typed/unrender/
+	MYPYPATH=build/typed $(BIN)/mypy -p unrender.config -p unrender.tasks -p unrender.flows
+
+.venv/installed: pyproject.toml
+	test -d .venv || python3 -m venv .venv
+	$(BIN)/pip install --quiet --editable '.[dev]'
+	touch $@

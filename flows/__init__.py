@@ -1,0 +1,1 @@
+"""The Prefect flows, their cache, the command line and the Python API."""

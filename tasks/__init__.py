@@ -1,0 +1,1 @@
+"""The work: plain functions from trees to trees, one folder a stage."""

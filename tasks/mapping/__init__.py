@@ -1,0 +1,1 @@
+"""Mapping documents onto a schema."""

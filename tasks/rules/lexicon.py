@@ -1,0 +1,89 @@
+"""Finding concept instances in text: the paper's identification by synonyms."""
+
+import re
+import unicodedata
+from functools import lru_cache
+from typing import NamedTuple
+
+import regex
+
+from ...config.errors import PageError
+from ...config.parts import Term
+
+# A pattern that backtracks without end costs a page this many seconds, then the page is refused.
+PATTERN_SECONDS = 2
+
+_WORD = re.compile(r"(?:[^\W_]|[\u0300-\u036f])+")
+_PLURAL = re.compile(r"(?<=\w{2})(?:(?<=[^aeiou])(?:ies|ie|y)|(?:(?<=[sxzho])es?|(?<!s)s))$")
+
+
+class Hit(NamedTuple):
+    start: int
+    end: int
+    concept: str
+    why: str
+
+
+@lru_cache(maxsize=1 << 16)
+def fold(word: str) -> str:
+    """One spelling for a word whatever its case, accents and number: Activités, activite."""
+    letters = unicodedata.normalize("NFKD", word.casefold())
+    bare = "".join(letter for letter in letters if not unicodedata.combining(letter))
+    for _ in range(2):  # courses, course and cours must meet, as must statuses and status
+        bare = _PLURAL.sub("", bare)
+    return bare
+
+
+def words(text: str) -> list[str]:
+    return [fold(word) for word in _WORD.findall(text)]
+
+
+class Lexicon:
+    def __init__(self, terms: tuple[Term, ...]) -> None:
+        self._phrases: dict[str, list[tuple[list[str], str, str]]] = {}
+        for term in terms:
+            for instance in term.instances:
+                if phrase := words(instance):
+                    self._phrases.setdefault(phrase[0], []).append((phrase, term.concept, instance))
+        self._patterns = [
+            (term.concept, regex.compile(pattern)) for term in terms for pattern in term.patterns
+        ]
+
+    def instances(self, text: str) -> list[Hit]:
+        """Whole-word matches in order. One inside a longer match does not count."""
+        folded = words(text)
+        if self._phrases.keys().isdisjoint(folded):
+            return []
+        spans = [match.span() for match in _WORD.finditer(text)]
+        hits: list[Hit] = []
+        reached = 0
+        for i, word in enumerate(folded):
+            found = [p for p in self._phrases.get(word, ()) if folded[i : i + len(p[0])] == p[0]]
+            stop = i + max((len(phrase) for phrase, _, _ in found), default=0)
+            if found and stop > reached:
+                reached = stop
+                hits += [
+                    Hit(spans[i][0], spans[stop - 1][1], concept, f"instance '{instance}'")
+                    for phrase, concept, instance in found
+                    if i + len(phrase) == stop
+                ]
+        return hits
+
+    def patterns(self, text: str) -> list[Hit]:
+        hits = []
+        for concept, pattern in self._patterns:
+            try:
+                spans = [m.span() for m in pattern.finditer(text, timeout=PATTERN_SECONDS)]
+            except TimeoutError:
+                raise PageError(
+                    f"the pattern '{pattern.pattern}' of {concept} ran for over "
+                    f"{PATTERN_SECONDS} s on one line; remove its nested repetition"
+                ) from None
+            hits += [Hit(start, end, concept, "pattern") for start, end in spans if start < end]
+        return hits
+
+
+@lru_cache(maxsize=8)
+def lexicon(terms: tuple[Term, ...]) -> Lexicon:
+    """Compiled once for all the pages of a run."""
+    return Lexicon(terms)

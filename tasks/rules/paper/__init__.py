@@ -1,0 +1,1 @@
+"""The restructuring rules of Chung, Gertz and Sundaresan, section 2.3."""

@@ -1,0 +1,1 @@
+"""From concept trees to their majority schema."""
