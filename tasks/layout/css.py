@@ -1,0 +1,174 @@
+"""The cascade: which declarations of a page's style sheets apply to an element."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import cssselect
+import tinycss2
+from cssselect.parser import Class, CombinedSelector, Element, Hash
+
+from ..tree import Node
+
+Declarations = tuple[tuple[str, str], ...]
+Keys = frozenset[str]
+"""What a selector can ask of an element: {'p', '.note', '#first'}."""
+
+_PROPERTIES = (
+    "font(?:-size|-weight|-style|-family|-variant)?|text-(?:decoration(?:-line)?|transform|align)"
+    "|color|background(?:-color)?|display|visibility|float|white-space"
+    "|(?:margin|padding)-left|border(?:-top|-bottom)?"
+)
+_PROPERTY = re.compile(_PROPERTIES)
+_DECLARATION = re.compile(rf"(?<![\w-])(?:{_PROPERTIES})\s*:", re.IGNORECASE)
+_INNERMOST_RULE = re.compile(r"(?:(?<=[{};/])|^)([^{};/]*+)\{([^{}]*+)\}")
+_NAME = re.compile(r"[.#](?:[\w-]|\\.)+")
+_OTHER_MEDIA = re.compile(r"max-width|dark|^(?!.*(?:screen|all)).*print", re.IGNORECASE)
+
+
+class Rule(NamedTuple):
+    rank: tuple[int, ...]
+    subject: Keys
+    ancestors: tuple[tuple[str, Keys], ...]
+    """Each combinator with the compound selector to its left, from right to left."""
+    declarations: Declarations
+
+
+def keys_of(element: Node) -> Keys:
+    keys = ["." + name for name in element.attrs.get("class", "").lower().split()]
+    if "id" in element.attrs:
+        keys.append("#" + element.attrs["id"].lower())
+    return frozenset([element.tag, *keys])
+
+
+class Cascade:
+    """A page's rules, as they apply on a wide screen with nothing hovered or checked."""
+
+    def __init__(self, dom: Node) -> None:
+        self._rules: dict[str, list[Rule]] = defaultdict(list)
+        sheets = list(_sheets(dom))
+        used = {key for node in dom.walk() if node.attrs for key in keys_of(node)} if sheets else ()
+        rules = (rule for sheet in sheets for rule in _parse(_narrowed(sheet, set(used))))
+        for order, rule in enumerate(rules):
+            rarest = min(rule.subject, default="*")  # ids sort before classes, classes before tags
+            self._rules[rarest].append(rule._replace(rank=(*rule.rank, order)))
+
+    def declarations(self, element: Node, keys: Keys, above: Sequence[Keys]) -> Declarations:
+        """Weakest first, so that the last one for a property wins."""
+        found: Declarations = ()
+        if self._rules:
+            rules = [
+                rule
+                for key in ("*", *keys)
+                for rule in self._rules.get(key, ())
+                if rule.subject <= keys and _within(rule, above)
+            ]
+            found = tuple(d for rule in sorted(rules) for d in rule.declarations)
+        return found + _inline(element.attrs["style"]) if "style" in element.attrs else found
+
+
+def _sheets(dom: Node) -> Iterator[str]:
+    for node in dom.walk():
+        if node.tag in ("style", "link") and not _OTHER_MEDIA.search(node.attrs.get("media", "")):
+            yield node.text()
+
+
+def _narrowed(sheet: str, used: set[str]) -> str:
+    """Cut the rules that cannot matter. Sites inline whole frameworks, and parsing them would
+    take longer than all the rest of a conversion."""
+
+    def may_apply(selector: str) -> bool:
+        names = _NAME.findall(selector.lower())
+        return ":" not in selector and all(name.replace("\\", "") in used for name in names)
+
+    def narrow(rule: re.Match[str]) -> str:
+        selectors = [s for s in rule[1].replace("\\:", "\\_").split(",") if may_apply(s)]
+        wanted = selectors and _DECLARATION.search(rule[2])
+        return f"{','.join(selectors)}{{{rule[2]}}}" if wanted else ""
+
+    return _INNERMOST_RULE.sub(narrow, sheet)
+
+
+@lru_cache(maxsize=64)
+def _parse(sheet: str) -> list[Rule]:
+    return list(_rules(tinycss2.parse_stylesheet(sheet, True, True)))
+
+
+def _rules(parsed: Iterable[Any], depth: int = 0) -> Iterator[Rule]:
+    for rule in parsed:
+        if rule.type == "qualified-rule":
+            declarations = _declarations(rule.content)
+            for selector in _selectors(tinycss2.serialize(rule.prelude)):
+                yield selector._replace(declarations=declarations)
+        elif depth < 4 and _applies(rule):
+            yield from _rules(tinycss2.parse_rule_list(rule.content, True, True), depth + 1)
+
+
+def _applies(rule: Any) -> bool:
+    return (
+        rule.type == "at-rule"
+        and rule.lower_at_keyword in ("media", "layer", "supports")
+        and rule.content is not None
+        and not _OTHER_MEDIA.search(tinycss2.serialize(rule.prelude))
+    )
+
+
+@lru_cache(maxsize=4096)
+def _selectors(text: str) -> list[Rule]:
+    """Those made of tags, classes and ids, joined by a space or by '>'."""
+    try:
+        selectors = cssselect.parse(text.lower())
+    except cssselect.SelectorError:
+        return []
+    return [
+        Rule(selector.specificity(), chain[0][1], tuple(chain[1:]), ())
+        for selector in selectors
+        if (chain := _chain(selector.parsed_tree))
+    ]
+
+
+def _chain(tree: object) -> list[tuple[str, Keys]] | None:
+    chain, combinator = [], " "
+    while True:
+        keys = _compound(tree.subselector if isinstance(tree, CombinedSelector) else tree)
+        if keys is None or combinator not in " >":
+            return None
+        chain.append((combinator, keys))
+        if not isinstance(tree, CombinedSelector):
+            return chain
+        tree, combinator = tree.selector, tree.combinator
+
+
+def _compound(tree: object) -> Keys | None:
+    keys = []
+    while isinstance(tree, Class | Hash):
+        keys.append("." + tree.class_name if isinstance(tree, Class) else "#" + tree.id)
+        tree = tree.selector
+    if not isinstance(tree, Element):
+        return None
+    return frozenset([*keys, tree.element] if tree.element else keys)
+
+
+def _within(rule: Rule, above: Sequence[Keys]) -> bool:
+    places = [len(above)]
+    for combinator, keys in rule.ancestors:
+        reach = [p - 1 for p in places if p] if combinator == ">" else range(max(places))
+        places = [place for place in reach if keys <= above[place]]
+        if not places:
+            return False
+    return True
+
+
+@lru_cache(maxsize=4096)
+def _inline(style: str) -> Declarations:
+    return _declarations(style) if _DECLARATION.search(style) else ()
+
+
+def _declarations(content: object) -> Declarations:
+    return tuple(
+        (item.lower_name, tinycss2.serialize(item.value).strip().lower())
+        for item in tinycss2.parse_blocks_contents(content, True, True)
+        if item.type == "declaration" and _PROPERTY.fullmatch(item.lower_name)
+    )

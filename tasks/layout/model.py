@@ -1,0 +1,127 @@
+"""A page as the eye meets it: lines of styled text in nested boxes."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from msgspec import Struct
+
+from ..tree import Node
+
+Zone = Literal["", "menu", "footer", "widget"]
+Cell = Literal["", "column header", "row header", "data"]
+
+
+class Style(Struct, frozen=True, array_like=True, gc=False):
+    """The inherited properties that a reader can see."""
+
+    size: float = 16
+    """In pixels."""
+    bold: bool = False
+    italic: bool = False
+    underline: bool = False
+    capitals: bool = False
+    """Set by CSS. Text that is typed in capitals shows in the text."""
+    color: str = ""
+    background: str = ""
+    family: str = ""
+    align: str = ""
+    hidden: bool = False
+    preformatted: bool = False
+
+
+class Run(Struct, array_like=True, gc=False):
+    """A stretch of a line in one style, inside the same inline elements."""
+
+    start: int
+    end: int
+    style: Style
+    tags: str = ""
+    """The inline elements around it, as in 'font/b'."""
+    names: str = ""
+    """Their classes and ids."""
+    href: str = ""
+
+
+class Box(Struct, array_like=True, gc=False):
+    """A block element that holds the lines `first` to `last`, the last excluded."""
+
+    tag: str
+    parent: int
+    """The index of the box around it; -1 for the root."""
+    step: str
+    """The DOM path from that box to this one."""
+    names: str
+    """Its classes, id and ARIA role."""
+    first: int
+    last: int = 0
+    span: tuple[int, int] = (1, 1)
+    """The rows and columns that a table cell covers."""
+    bordered: bool = False
+
+
+class Line(Struct, array_like=True, gc=False):
+    """Text between two block edges or line breaks, with its white space collapsed."""
+
+    text: str
+    runs: list[Run]
+    box: int
+    offset: int = 0
+    """Where it starts in the page's text, which is all lines joined by newlines."""
+    tabs: list[int] = []
+    """The offsets of spaces that show as a wide gap."""
+    marker: int = 0
+    """The length of a typed bullet at its start, with the space after it."""
+    bullet: bool = False
+    """It opens a list item, marked up or typed."""
+    indent: float = 0
+    """In pixels."""
+    blank: bool = False
+    """A blank line stands above it."""
+    ruled: bool = False
+    """A horizontal rule stands above it."""
+    zone: Zone = ""
+    cell: Cell = ""
+    """Its part in a data table. Lines in layout tables have none."""
+    column: str = ""
+    """The header of its column in a data table."""
+
+    @property
+    def style(self) -> Style:
+        """The style of its longest run."""
+        return max(self.runs, key=lambda run: run.end - run.start).style
+
+    @property
+    def hidden(self) -> bool:
+        return all(run.style.hidden for run in self.runs)
+
+
+class Heading(Struct, array_like=True, gc=False):
+    """A node of the header tree: the text `start` to `end` of a line. It owns what follows it,
+    up to the line `until`. A run-in label ends before its line does."""
+
+    line: int
+    start: int
+    end: int
+    depth: int
+    until: int
+
+
+class Layout(Struct, array_like=True, gc=False):
+    metadata: dict[str, str]
+    """The head's title, keywords, description and author."""
+    boxes: list[Box]
+    """In document order, so a box comes before those inside it."""
+    lines: list[Line]
+    headings: list[Heading] = []
+    """The header tree in document order. The `headers` step fills it in."""
+    partitions: Node | None = None
+    """The partition tree. The `partition` step fills it in."""
+
+    def around(self, box: int) -> Iterator[Box]:
+        """This box and those around it, from the inside out."""
+        while box >= 0:
+            yield self.boxes[box]
+            box = self.boxes[box].parent
+
+    def path(self, box: int) -> str:
+        return "".join(reversed([outer.step for outer in self.around(box)]))

@@ -1,0 +1,119 @@
+"""Setting pieces of text into lines: white space, wide gaps, bullets and typed rules."""
+
+import re
+from typing import NamedTuple
+
+from .model import Line, Run, Style
+
+_SPACES = re.compile(r"[ \t\n\r\f]+")
+_INVISIBLE = re.compile("[\u200b\ufeff\u00ad]")
+_WIDE = re.compile(r"\s{3,}|\t")
+_TYPED_RULE = re.compile(r"(?:[-_=*~─━—] ?){4,}")
+_BULLET = re.compile(r"[•·▪■□▢◦○●◆♦❖➢➤►▸✓✔§Ø\uf000-\uf0ff] ?|[-–*+o»>] ")
+_SPACE_WIDTH = 8
+
+
+class Ink(NamedTuple):
+    """What the inline elements around a piece of text make of it."""
+
+    style: Style
+    tags: str = ""
+    names: str = ""
+    href: str = ""
+
+
+class Typesetter:
+    """Collects text until a line ends. The edges between elements are reported to it too, as
+    CSS that was not saved with the page often set them apart."""
+
+    def __init__(self) -> None:
+        self.lines: list[Line] = []
+        self.blank = self.ruled = self.bullet = False
+        self.closed = self.opened = False
+        self._offset = 0
+        self._start_line()
+
+    def _start_line(self) -> None:
+        self._parts: list[str] = []
+        self._length = 0
+        self._runs: list[Run] = []
+        self._tabs: list[int] = []
+        self._ink: Ink | None = None
+        self._space = ""
+        self._lead = 0
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._parts or self._space)
+
+    def tab(self) -> None:
+        if self._parts:
+            self._space += "\t"
+
+    def write(self, text: str, ink: Ink) -> None:
+        if not ink.style.preformatted:
+            text = _SPACES.sub(" ", text)
+        if not text.isascii():
+            text = _INVISIBLE.sub("", text)
+        body = text.strip()
+        if not body:
+            self._add_space(text, ink)
+            return
+        self._add_space(text[: text.index(body[0])], ink)
+        for i, stretch in enumerate(_WIDE.split(body)):
+            if i:
+                self._space = "\t"
+            self._set(" ".join(stretch.split()), ink)
+        self._space = text[len(text.rstrip()) :]
+
+    def _add_space(self, space: str, ink: Ink) -> None:
+        collapses = not ink.style.preformatted and (self._space[-1:] == " " or not self.busy)
+        self._space += space.lstrip(" ") if collapses else space
+
+    def _set(self, words: str, ink: Ink) -> None:
+        if not words:
+            return
+        if not self._parts:
+            self._lead = len(self._space.expandtabs())
+        elif self._space or self._is_seam(words[0], ink):
+            if not self._space or _WIDE.search(self._space):
+                self._tabs.append(self._length)
+            self._parts.append(" ")
+            self._length += 1
+        start, self._length = self._length, self._length + len(words)
+        if ink == self._ink:
+            self._runs[-1].end = self._length
+        else:
+            self._runs.append(Run(start, self._length, *ink))
+        self._parts.append(words)
+        self._ink, self._space, self.closed, self.opened = ink, "", False, False
+
+    def _is_seam(self, right: str, ink: Ink) -> bool:
+        """`<span>Editor</span><span>May 2001</span>` is two texts; `<b>E</b>ditor` is one."""
+        left = self._parts[-1][-1]
+        if left.islower() and right.isupper():
+            return self.closed or self.opened
+        if not (self.closed and self.opened) or ink.tags.endswith(("sub", "sup")):
+            return False
+        return (left.isdigit() and right.isalpha()) or (left.islower() and right.isdigit())
+
+    def end_line(self, box: int, indent: float) -> None:
+        text = "".join(self._parts)
+        if not text:
+            self.blank = self.blank or "\xa0" in self._space
+        elif _TYPED_RULE.fullmatch(text):
+            self.ruled = True
+        else:
+            marker = bullet.end() if (bullet := _BULLET.match(text)) else 0
+            line = Line(text, self._runs, box, self._offset, self._tabs, marker)
+            line.bullet, line.blank, line.ruled = self.bullet or marker > 0, self.blank, self.ruled
+            line.indent = indent + self._lead * _SPACE_WIDTH
+            self.lines.append(line)
+            self._offset += len(text) + 1
+            self.blank = self.ruled = self.bullet = False
+        self._start_line()
+
+    def break_line(self, box: int, indent: float) -> None:
+        """As `<br>` does: where there is no text to end, it leaves a blank line."""
+        self.blank = self.blank or not self._parts
+        self.end_line(box, indent)
