@@ -9,6 +9,13 @@ from .constraints import Constraint
 
 Kind = Literal["section", "field"]
 ValueType = Literal["date", "email", "phone", "url"]
+Weights = tuple[tuple[str, float], ...]
+
+# Elements that are not concepts. Constraints look through them and allow them anywhere.
+RESERVED = ("entry", "text", "other")
+
+# Section 4.2 allows four levels, of which the root is the first.
+MAX_DEPTH = 3
 
 
 class Term(Struct, frozen=True):
@@ -38,10 +45,71 @@ class Structure(Struct, frozen=True):
     name: str
     roles: tuple[Role, ...]
     constraints: tuple[Constraint, ...] = ()
+    max_depth: int | None = MAX_DEPTH
+    self_nesting: bool = False
 
     def allows_path(self, path: Sequence[str]) -> bool:
         """May the last concept stand under the others? The path leaves out the root."""
-        raise NotImplementedError
+        if not path or path[-1] in RESERVED:
+            return True
+        *above, concept = (name for name in path if name not in RESERVED)
+        parents = self._parents(concept)
+        return (
+            len(above) + 1 in self._depths(concept, len(above) + 1)
+            and (not parents or not parents.isdisjoint([self.name, *above]))
+            and not any(self._keeps_apart(ancestor, concept) for ancestor in above)
+        )
+
+    def allows_nesting(self, outer: str, inner: str) -> bool:
+        """May one concept stand under another, where what is above them is not yet known?"""
+        outers, inners = self._depths(outer), self._depths(inner)
+        return (
+            bool(outers and inners)
+            and min(outers) < max(inners)
+            and self._parents(outer) != {inner}
+            and not self._keeps_apart(outer, inner)
+        )
 
     def allows_siblings(self, one: str, other: str) -> bool:
-        raise NotImplementedError
+        """May the two concepts be children of one element?"""
+        if one in RESERVED or other in RESERVED:
+            return True
+        return (
+            not self._depths(one).isdisjoint(self._depths(other))
+            and self._parents(one) != {other}
+            and self._parents(other) != {one}
+            and Constraint("sibling", (one, other), negated=True) not in self.constraints
+            and Constraint("sibling", (other, one), negated=True) not in self.constraints
+        )
+
+    def _depths(self, concept: str, deepest: int = 16) -> set[int]:
+        """Where the concept may stand. The root has depth 0."""
+        depths = set(range(1, (self.max_depth or deepest) + 1))
+        role = next((role for role in self.roles if role.concept == concept), Role(concept))
+        if role.kind == "section":
+            depths &= {1}
+        elif role.kind == "field" and not role.main:
+            depths -= {1}
+        for constraint in self.constraints:
+            if constraint.concepts == (concept,):
+                depths = set(filter(constraint.holds_at, depths))
+        return depths
+
+    def _parents(self, concept: str) -> set[str]:
+        """The concept must stand under one of these, if there are any."""
+        return {
+            constraint.concepts[0]
+            for constraint in self.constraints
+            if constraint.predicate == "parent"
+            and not constraint.negated
+            and constraint.concepts[1] == concept
+        }
+
+    def _keeps_apart(self, outer: str, inner: str) -> bool:
+        """Siblings are at one level of abstraction, so neither may stand under the other."""
+        return (
+            (outer == inner and not self.self_nesting)
+            or Constraint("parent", (outer, inner), negated=True) in self.constraints
+            or Constraint("sibling", (outer, inner)) in self.constraints
+            or Constraint("sibling", (inner, outer)) in self.constraints
+        )

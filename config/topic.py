@@ -1,9 +1,20 @@
 """A topic: the concepts that the user lists, and how they may be arranged."""
 
+from typing import get_args
+
 from pydantic import BaseModel, ConfigDict
 
 from .constraints import parse_constraint
-from .parts import Kind, Role, Structure, Term, ValueType
+from .parts import MAX_DEPTH, Kind, Role, Structure, Term, ValueType, Weights
+
+# The values of Chung et al., section 4. The weights are ours, in the order of their list.
+DELIMITERS = (",", ":", ";", "/")
+GROUP_TAGS = {
+    "h1": 100, "h2": 95, "h3": 90, "h4": 85, "h5": 80, "h6": 75,
+    "div": 60, "p": 55, "tr": 50, "td": 45, "dd": 40, "li": 35, "title": 30,
+    "u": 25, "strong": 20, "b": 15, "em": 10, "i": 5,
+}  # fmt: skip
+LIST_TAGS = ("body", "table", "dl", "ul", "ol", "dir", "menu")
 
 
 class Concept(BaseModel):
@@ -31,18 +42,35 @@ class Topic(BaseModel):
     name: str
     concepts: dict[str, Concept]
     constraints: tuple[str, ...] = ()
+    max_depth: int | None = MAX_DEPTH
+    """No concept stands deeper than this. The root has depth 0."""
+    self_nesting: bool = False
+    """A concept may occur twice on a path."""
+    delimiters: tuple[str, ...] = DELIMITERS
+    group_tags: dict[str, float] = dict(GROUP_TAGS)
+    list_tags: tuple[str, ...] = LIST_TAGS
 
     @property
     def terms(self) -> tuple[Term, ...]:
         return tuple(
-            Term(name, (name, *concept.instances), concept.patterns, concept.type)
+            Term(name, (name, *concept.instances), concept.patterns, self._type(name))
             for name, concept in self.concepts.items()
         )
 
     @property
     def structure(self) -> Structure:
         roles = tuple(
-            Role(name, **concept.model_dump(exclude={"instances", "patterns"}))
-            for name, concept in self.concepts.items()
+            Role(name, c.kind, self._type(name), c.items, c.record, c.main, c.opening)
+            for name, c in self.concepts.items()
         )
-        return Structure(self.name, roles, tuple(map(parse_constraint, self.constraints)))
+        constraints = tuple(map(parse_constraint, self.constraints))
+        return Structure(self.name, roles, constraints, self.max_depth, self.self_nesting)
+
+    @property
+    def weights(self) -> Weights:
+        return tuple(sorted(self.group_tags.items()))
+
+    def _type(self, name: str) -> ValueType | None:
+        """A concept that is named after a type has that type, unless it is given another."""
+        named = (type for type in get_args(ValueType) if type == name.lower())
+        return self.concepts[name].type or next(named, None)

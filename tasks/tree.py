@@ -24,6 +24,7 @@ ATTRIBUTES = {
     "author": "on the root: from the page's head",
     "description": "on the root: from the page's head",
     "keywords": "on the root: from the page's head",
+    "identified": "on the root, with the paper's rules: identified tokens/all tokens",
 }
 
 
