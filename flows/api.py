@@ -1,0 +1,88 @@
+"""unrender from Python. This is the one public module; docs/api.md describes it."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from ..config.errors import PageError, UnrenderError, UsageError
+from ..config.load import load_topic
+from ..config.settings import Rules
+from ..config.topic import Topic
+from ..tasks.layout import outline as _outline
+from ..tasks.read.parse import Parser
+from ..tasks.xml import to_xml
+from .convert import apply
+from .model import load_model
+from .record import Record
+from .rules import conversion, layout_rules, step
+
+__all__ = [
+    "PageError",
+    "Record",
+    "Topic",
+    "UnrenderError",
+    "UsageError",
+    "build",
+    "convert",
+    "load_topic",
+    "outline",
+    "partition",
+]
+
+
+def convert(
+    page: str | Path | bytes,
+    topic: str | Path | Topic,
+    *,
+    rules: Rules = "full",
+    parser: Parser = "lexbor",
+    model: str | Path | None = None,
+) -> str:
+    """One page as concept XML. `page` is the path of a file, or the bytes of a page."""
+    topic = topic if isinstance(topic, Topic) else load_topic(topic)
+    steps = conversion(topic, rules, parser, load_model(model))
+    xml: bytes = apply(steps | {"xml": step(to_xml)}, page)
+    return xml.decode()
+
+
+def outline(
+    page: str | Path | bytes, *, parser: Parser = "lexbor", model: str | Path | None = None
+) -> dict[str, Any]:
+    """One page's headings, as `{"outline": [[depth, heading], ...], "metadata": {...}}`."""
+    return _outline.outline(apply(layout_rules(parser, load_model(model)), page))
+
+
+def partition(
+    page: str | Path | bytes, *, parser: Parser = "lexbor", model: str | Path | None = None
+) -> str:
+    """One page's partition tree, as indented text."""
+    return _outline.partition_text(apply(layout_rules(parser, load_model(model)), page))
+
+
+def build(
+    sources: str | Path | Iterable[str | Path],
+    topic: str | Path,
+    out: str | Path,
+    *,
+    rules: Rules = "full",
+    thresholds: Mapping[str, Any] | None = None,
+    parser: Parser = "lexbor",
+    model: str | Path | None = None,
+    schema: str | Path | None = None,
+    cache: str | Path | None = None,
+    workers: int | None = None,
+    dask: str | None = None,
+) -> Record:
+    """What `unrender build` does, as a Prefect flow run. Returns the content of run.json."""
+    from .build import check
+    from .server import connect
+
+    names = [str(sources)] if isinstance(sources, str | Path) else [*map(str, sources)]
+    checked = check(names, topic, Path(out), thresholds or {}, model)
+    model, schema, cache = (path and str(path) for path in (model, schema, cache))
+    with connect():
+        from . import deployments
+
+        return deployments.build(
+            names, str(topic), str(out), rules, checked, parser, model, schema, cache, workers, dask
+        )

@@ -1,0 +1,44 @@
+"""What a worker does: apply one rule to one batch of pages. Never imports Prefect."""
+
+from collections.abc import Callable
+from typing import Any
+
+from msgspec import Struct
+
+from ..config.errors import PageError, UnrenderError
+from .cache.code import code_digest
+from .cache.codec import decode, encode
+from .cache.store import Index, Ref, Refusal, Shelf
+from .results import Result
+
+# The pages of a batch: each one's key on the shelf, and its inputs.
+Batch = list[tuple[bytes, list[Ref]]]
+
+
+class Job(Struct):
+    rule: Callable[..., object]
+    code: bytes
+    kinds: list[Any]
+    """The types of each page's inputs."""
+    parts: list[object]
+    shelf: Shelf
+
+    def __call__(self, batch: Batch) -> Index:
+        if code_digest(self.rule) != self.code:
+            raise UnrenderError("a worker has another version of unrender, Python or a library")
+        parts = [part.load() if isinstance(part, Result) else part for part in self.parts]
+        return self.shelf.add((key, self._apply(refs, parts)) for key, refs in batch)
+
+    def _apply(self, refs: list[Ref], parts: list[object]) -> bytes | Refusal:
+        inputs = [ref.read() for ref in refs]
+        try:
+            return encode(self.rule(*map(decode, inputs, self.kinds), *parts))
+        except Exception as error:
+            return Refusal(cause(error, self.rule), not isinstance(error, MemoryError | OSError))
+
+
+def cause(error: Exception, rule: Callable[..., object]) -> str:
+    """Why a page is refused. A fault in a rule costs the page that met it, not the run."""
+    if isinstance(error, PageError):
+        return str(error)
+    return f"{rule.__name__} failed on it with {type(error).__name__}: {error}"

@@ -1,0 +1,78 @@
+"""The main job, step by step: pages in, a repository out."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from msgspec import Struct
+from pydantic import ValidationError
+
+from ..config.errors import UsageError
+from ..config.load import load_topic
+from ..config.settings import Rules
+from ..config.thresholds import Thresholds
+from ..config.topic import Topic
+from ..tasks.read.parse import Parser
+from ..tasks.read.sources import find_pages
+from ..tasks.rules.coverage import coverage
+from ..tasks.xml import to_xml
+from .formats import total_coverage
+from .model import Model, load_model
+from .read import read_pages
+from .results import Pages
+from .rules import Step, conversion
+from .steps import Run
+
+
+class Build(Struct, frozen=True):
+    """All that decides a build's output."""
+
+    sources: Sequence[str | Path]
+    topic: Topic
+    out: Path
+    rules: Rules = "full"
+    thresholds: Thresholds = Thresholds()
+    parser: Parser = "lexbor"
+    model: Model = Model(1)
+    schema: Path | None = None
+
+    def __call__(self, run: Run) -> None:
+        pages = read_pages(run, self.sources, self.out)
+        stages = apply_each(run, conversion(self.topic, self.rules, self.parser, self.model), pages)
+        documents = stages["consolidate"]
+        run.write_each("xml/{}.xml", run.each(to_xml, documents, name="xml"))
+        _tell_coverage(run, documents)
+
+
+def check(
+    sources: Sequence[str],
+    topic: str | Path,
+    out: Path,
+    thresholds: Mapping[str, object],
+    model: str | Path | None,
+) -> Thresholds:
+    """Refuse a wrong call at once, and not after the wait for a server."""
+    load_topic(topic)
+    load_model(model)
+    next(find_pages(sources, exclude=[out]), None)
+    try:
+        return Thresholds.model_validate(thresholds)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        raise UsageError(f"the threshold {fault['loc'][0]}: {fault['msg']}") from error
+
+
+def apply_each(run: Run, steps: dict[str, Step], pages: Pages[Any]) -> dict[str, Pages[Any]]:
+    """Take the pages through the steps in turn, and return each step's results by its name."""
+    stages = {}
+    for name, (rule, parts) in steps.items():
+        pages = stages[name] = run.each(rule, pages, *parts, name=name)
+    return stages
+
+
+def _tell_coverage(run: Run, documents: Pages[Any]) -> None:
+    counts = run.each(coverage, documents)
+    identified, tokens = run.once(total_coverage, counts.distinct()).load()
+    line = f"Identified {identified:,} of {tokens:,} tokens ({identified / (tokens or 1):.0%})"
+    run.say(line)
+    run.show("identified-tokens", line)

@@ -1,0 +1,1 @@
+"""The cache behind the Prefect tasks: keys, encoding and verified files. Never imports Prefect."""

@@ -1,0 +1,79 @@
+"""A digest of all the code behind a step, so that editing a helper reruns the steps that use it.
+
+Prefect's and joblib's own digests cover the text of one function. This one covers its module,
+every module of ours that it imports at any remove, the data files that those name, and the
+versions of Python and of the libraries that they import.
+"""
+
+import re
+import sys
+from collections.abc import Callable, Iterator
+from functools import cache
+from importlib import metadata
+from importlib.util import resolve_name
+from pathlib import Path
+
+from .codec import digest, fingerprint
+
+_ROOT = Path(__file__).parents[2]
+_DISTRIBUTIONS = {"sklearn": "scikit-learn", "ruamel": "ruamel.yaml"}
+
+# Parsing every module would take longer than a whole rebuild. A false match only adds to a digest.
+_IMPORT = re.compile(r"^ *(?:from ([\w.]+) import (\([^)]*\)|.*)|import ([\w.]+))", re.MULTILINE)
+
+
+@cache
+def code_digest(function: Callable[..., object]) -> bytes:
+    found: dict[str, bytes] = {}
+    waiting = [function.__module__, __name__.replace(".code", ".codec")]
+    while waiting:
+        if (module := waiting.pop()) not in found:
+            found[module], imports = _ours(module, _path(module) or _file_of(function))
+            waiting += filter(_path, imports)
+            found |= {name: _version(name) for name in imports if "." not in name}
+    return fingerprint([function.__qualname__, sys.version_info[:2], found])
+
+
+def _file_of(function: Callable[..., object]) -> Path:
+    return Path(function.__code__.co_filename)
+
+
+@cache
+def _path(module: str) -> Path | None:
+    package, *parts = module.split(".")
+    path = _ROOT.joinpath(*parts).with_suffix(".py")
+    return path if package == "unrender" and path.is_file() else None
+
+
+@cache
+def _ours(module: str, path: Path) -> tuple[bytes, set[str]]:
+    """A module's digest, with its data files, and the names of what it may import."""
+    source = path.read_text("utf-8")
+    data = _data_files(path.parent)
+    named = any(file.name in source or f'"{file.parent.name}"' in source for file in data)
+    contents = [file.read_bytes() for file in data] if named else []
+    return digest(source.encode(), *contents), set(_imports(module, source))
+
+
+@cache
+def _data_files(folder: Path) -> list[Path]:
+    files = [*folder.glob("*"), *folder.glob("*/*")]
+    return sorted(file for file in files if file.suffix in {".json", ".html", ".css", ".js"})
+
+
+def _imports(module: str, source: str) -> Iterator[str]:
+    for origin, names, plain in _IMPORT.findall(source):
+        base = resolve_name(origin or plain, module.rpartition(".")[0])
+        if base.startswith("unrender."):
+            yield base
+            yield from (f"{base}.{name}" for name in re.findall(r"\w+", names))
+        elif (library := base.partition(".")[0]) not in sys.stdlib_module_names:
+            yield library
+
+
+@cache
+def _version(library: str) -> bytes:
+    try:
+        return metadata.version(_DISTRIBUTIONS.get(library, library)).encode()
+    except metadata.PackageNotFoundError:
+        return b""

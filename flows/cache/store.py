@@ -1,0 +1,115 @@
+"""The cache on disk: CACHE/steps/STEP-KEY/NAME.pack.
+
+A shelf holds what one step made with one version of its code and parts. A pack holds one batch
+of those results, then an index of them by their input, then a checksum of the index. Packs are
+written whole, renamed into place and never changed, so the cache needs no lock, on any machine.
+"""
+
+import os
+import uuid
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from msgspec import Struct, msgpack
+
+from ...config.errors import UnrenderError
+from .codec import digest
+
+_FOOTER = 8 + 16  # the index's length and checksum
+
+
+class DamageError(UnrenderError):
+    """A result that the index promised is altered or gone. Running again computes it afresh."""
+
+
+class Refusal(Struct, frozen=True, array_like=True, tag=True):
+    """Why a page has no result. One that is not `lasting` is tried again by the next run."""
+
+    cause: str
+    lasting: bool = True
+
+
+class Ref(Struct, array_like=True, tag=True, gc=False):
+    """Where a result lies, and the digest that it must have."""
+
+    digest: bytes
+    offset: int
+    size: int
+    pack: str = ""
+
+    def read(self) -> bytes:
+        with suppress(OSError), open(self.pack, "rb", buffering=0) as file:  # noqa: PTH123
+            file.seek(self.offset)
+            if digest(data := file.read(self.size)) == self.digest:
+                return data
+        raise DamageError(f"the cache file {self.pack} is damaged")
+
+
+Index = dict[bytes, Ref | Refusal]
+
+
+class Shelf(Struct, frozen=True):
+    folder: Path
+
+    def index(self) -> Index:
+        return {
+            key: entry
+            for pack in self.folder.glob("*.pack")
+            for key, entry in self._index_of(pack).items()
+            if isinstance(entry, Ref) or entry.lasting
+        }
+
+    def add(self, results: Iterable[tuple[bytes, bytes | Refusal]]) -> Index:
+        """Store results, each under its key, as one pack."""
+        self.folder.mkdir(parents=True, exist_ok=True)
+        draft = self.folder / f"{uuid.uuid4().hex}.draft"
+        index: Index = {}
+        try:
+            with draft.open("wb") as file:
+                for key, result in results:
+                    if isinstance(result, Refusal):
+                        index[key] = result
+                    else:
+                        index[key] = Ref(digest(result), file.tell(), file.write(result))
+                table = msgpack.encode(index)
+                file.write(table + len(table).to_bytes(8) + self._checksum(table))
+            return _located(index, draft.replace(draft.with_suffix(".pack")))
+        finally:
+            draft.unlink(missing_ok=True)
+
+    def drop_damaged(self) -> None:
+        for pack in self.folder.glob("*.pack"):
+            try:
+                for entry in self._index_of(pack).values():
+                    if isinstance(entry, Ref):
+                        entry.read()
+            except DamageError:
+                pack.unlink(missing_ok=True)
+
+    def _index_of(self, pack: Path) -> Index:
+        with suppress(OSError), pack.open("rb") as file:
+            end = file.seek(-_FOOTER, os.SEEK_END)
+            length, checksum = int.from_bytes(file.read(8)), file.read()
+            file.seek(max(end - length, 0))
+            if self._checksum(table := file.read(min(length, end))) == checksum:
+                return _located(msgpack.decode(table, type=Index), pack)
+        return {}
+
+    def _checksum(self, table: bytes) -> bytes:
+        return digest(self.folder.name.encode(), table)
+
+
+def mark_used(entries: Iterable[Ref | Refusal]) -> None:
+    """Pruning goes by when a pack was last used."""
+    for pack in {entry.pack for entry in entries if isinstance(entry, Ref)}:
+        with suppress(OSError):
+            os.utime(pack)
+
+
+def _located(index: Index, pack: Path) -> Index:
+    path = str(pack)
+    for entry in index.values():
+        if isinstance(entry, Ref):
+            entry.pack = path
+    return index

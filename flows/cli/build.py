@@ -1,0 +1,62 @@
+"""`unrender build`."""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from . import options
+from .terminal import progress, tell
+
+SHARE = click.FloatRange(0, 1)
+
+
+@click.command()
+@options.sources
+@options.topic
+@options.out
+@options.rules
+@click.option("--support", type=SHARE, help="Keep paths that this share of all pages hold.")
+@click.option("--ratio", type=SHARE, help="Keep paths that this share of their parents hold.")
+@click.option("--schema", type=options.FILE, help="Map onto this schema, not a discovered one.")
+@options.model
+@options.parser
+@options.cache
+@options.workers
+@options.dask
+@click.option("--watch", is_flag=True, help="Build again whenever the topic or a page changes.")
+def build(
+    sources: tuple[str, ...],
+    topic: str,
+    out: Path,
+    support: float | None,
+    ratio: float | None,
+    watch: bool,
+    **settings: Any,
+) -> None:
+    """Turn pages into a repository: XML, a schema, conformed XML, tables and a report.
+
+    A SOURCE is a file, folder, glob or archive. Only what changed since an earlier build is
+    computed again.
+    """
+    from .. import api
+    from ..build import check
+    from ..server import connect
+    from ..watch import rebuild_on_change
+
+    given = {"support": support, "ratio": ratio}
+    thresholds = {name: value for name, value in given.items() if value is not None}
+    check(sources, topic, out, thresholds, settings["model"])
+    with connect() as ui:
+
+        def once() -> int:
+            with progress():
+                record = api.build(sources, topic, out, thresholds=thresholds, **settings)
+            return tell(record, f"Wrote {out}", *([f"Runs: {ui}/runs"] if ui else []))
+
+        if watch:
+            files = [topic, settings["model"], settings["schema"]]
+            rebuild_on_change(once, sources, files, out, settings["cache"])
+        else:
+            sys.exit(once())

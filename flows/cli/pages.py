@@ -1,0 +1,66 @@
+"""The commands that need no Prefect server: `convert`, `outline` and `partition`."""
+
+import sys
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import click
+
+from . import options
+from .terminal import progress, tell
+
+page = click.argument(
+    "page", type=click.Path(exists=True, dir_okay=False, allow_dash=True, readable=False)
+)
+
+
+@click.command()
+@page
+@options.topic
+@options.rules
+@options.model
+@options.parser
+def convert(page: str, topic: str, **settings: Any) -> None:
+    """Print one page as concept XML. A PAGE of - is standard input."""
+    from .. import api
+
+    click.echo(api.convert(_read(page), topic, **settings).encode(), nl=False)
+
+
+@click.command()
+@page
+@options.model
+@options.parser
+def partition(page: str, **settings: Any) -> None:
+    """Print one page's partition tree: its sections, records and lines."""
+    from .. import api
+
+    click.echo(api.partition(_read(page), **settings).encode(), nl=False)
+
+
+@click.command()
+@options.sources
+@options.out
+@options.model
+@options.parser
+@options.cache
+@options.workers
+@options.dask
+def outline(
+    sources: tuple[str, ...], out: Path, model: Path | None, parser: Any, **resources: Any
+) -> None:
+    """Write each page's headings as NAME.json, and its text under them as NAME.md."""
+    from ...config.settings import Resources
+    from ..execute import execute
+    from ..model import load_model
+    from ..outline import outlines
+
+    steps = partial(outlines, sources=sources, out=out, parser=parser, model=load_model(model))
+    with progress():
+        record = execute(steps, out, Resources(**resources), flow="outline")
+    sys.exit(tell(record, f"Wrote {out}"))
+
+
+def _read(page: str) -> Path | bytes:
+    return sys.stdin.buffer.read() if page == "-" else Path(page)

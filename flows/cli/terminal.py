@@ -1,0 +1,63 @@
+"""What a run shows in the terminal: progress on standard error, then a summary."""
+
+import logging
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+import click
+
+from ..tracker import on_progress
+
+if TYPE_CHECKING:
+    from ..record import Record
+
+EXIT_FAILED, EXIT_USAGE, EXIT_REFUSED = 1, 2, 3
+
+
+class Notices(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        click.echo(record.getMessage(), err=True)
+
+
+@contextmanager
+def progress() -> Iterator[None]:
+    """A bar for the step at work. In a log file, a line for each step over the pages."""
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress
+
+    bar = Progress(
+        "{task.description}",
+        BarColumn(),
+        MofNCompleteColumn(),
+        console=Console(stderr=True),
+        transient=True,
+        disable=not sys.stderr.isatty(),
+    )
+
+    def show(step: str, done: int, total: int | None) -> None:
+        if not bar.tasks or bar.tasks[0].description != step:
+            for finished in bar.task_ids:
+                bar.remove_task(finished)
+            bar.add_task(step, total=total)
+        bar.update(bar.task_ids[0], completed=done)
+        if bar.disable and done == total:
+            click.echo(f"{step}: {done:,} done", err=True)
+
+    token = on_progress.set(show)
+    try:
+        with bar:
+            yield
+    finally:
+        on_progress.reset(token)
+
+
+def tell(record: "Record", *more: str) -> int:
+    """Print the summary, and return the exit status."""
+    from ..summary import problems, summarize
+
+    for line in problems(record):
+        click.echo(line, err=True)
+    click.echo("\n".join([*summarize(record), *more]))
+    return EXIT_REFUSED if record.failed else 0

@@ -1,0 +1,31 @@
+"""One page through the rules, in this process, with no cache and no Prefect."""
+
+from pathlib import Path
+from typing import Any
+
+from ..config.errors import PageError, UsageError
+from ..tasks.read.page import Page
+from ..tasks.read.sources import read_page
+from .batch import cause
+from .rules import Step
+
+
+def apply(steps: dict[str, Step], page: Path | str | bytes | Page) -> Any:
+    """The last step's result for a file, or for a page's bytes."""
+    if isinstance(page, Page | bytes):
+        return _apply(steps, page if isinstance(page, Page) else Page(page))
+    if not Path(page).exists():
+        raise UsageError(f"{page}: no such file")
+    try:
+        return _apply(steps, read_page(page))
+    except PageError as error:
+        raise PageError(f"{page}: {error}") from error
+
+
+def _apply(steps: dict[str, Step], value: Any) -> Any:
+    for rule, parts in steps.values():
+        try:
+            value = rule(value, *parts)
+        except Exception as error:
+            raise PageError(cause(error, rule)) from error
+    return value

@@ -1,0 +1,84 @@
+"""The Prefect flows. `unrender serve` deploys each as NAME/default, with its parameters as a form."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from prefect import flow, get_run_logger
+
+from ..config.load import load_topic
+from ..config.settings import Resources, Rules, cache_folder
+from ..config.thresholds import Thresholds
+from ..tasks.read.parse import Parser
+from .build import Build
+from .execute import execute
+from .model import load_model
+from .outline import outlines
+from .prefect_tracker import PrefectTracker
+from .record import Record
+from .steps import Run
+from .summary import problems, summarize
+
+
+@flow(name="build", persist_result=False)
+def build(
+    sources: list[str],
+    topic: str,
+    out: str,
+    rules: Rules = "full",
+    thresholds: Thresholds = Thresholds(),  # noqa: B008
+    parser: Parser = "lexbor",
+    model: str | None = None,
+    schema_file: str | None = None,
+    cache: str | None = None,
+    workers: int | None = None,
+    dask: str | None = None,
+) -> Record:
+    """Convert HTML pages to concept XML, find their schema and map them onto it.
+
+    Args:
+        sources: Files, folders, globs and archives of pages.
+        topic: `resume`, `recipe` or the path of a topic file.
+        out: The folder to write.
+        rules: `full` reads the layout first; `paper` follows Chung et al. to the letter.
+        thresholds: What enters the schema, and in what form.
+        parser: The HTML parser.
+        model: A file from `unrender train`.
+        schema_file: A schema to map onto, in place of the discovered one.
+        cache: The cache folder.
+        workers: Worker processes; by default one for each core.
+        dask: The address of a Dask scheduler.
+    """
+    schema = Path(schema_file) if schema_file else None
+    steps = Build(
+        sources, load_topic(topic), Path(out), rules, thresholds, parser, load_model(model), schema
+    )
+    return _tracked(steps, Path(out), Resources(cache, workers, dask), "build")
+
+
+@flow(name="outline", persist_result=False)
+def outline(
+    sources: list[str],
+    out: str,
+    parser: Parser = "lexbor",
+    model: str | None = None,
+    cache: str | None = None,
+    workers: int | None = None,
+    dask: str | None = None,
+) -> Record:
+    """Write each page's header tree as JSON and Markdown."""
+    steps = partial(
+        outlines, sources=sources, out=Path(out), parser=parser, model=load_model(model)
+    )
+    return _tracked(steps, Path(out), Resources(cache, workers, dask), "outline")
+
+
+def _tracked(
+    steps: Callable[[Run], object], out: Path | None, resources: Resources, name: str
+) -> Record:
+    record = execute(steps, out, resources, PrefectTracker(cache_folder(resources.cache)), name)
+    get_run_logger().info("\n".join([*summarize(record), *problems(record)]))
+    return record
+
+
+FLOWS = (build, outline)

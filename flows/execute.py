@@ -1,0 +1,61 @@
+"""Carrying out a flow's steps, from an empty `Run` to files in the output folder."""
+
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from ..config.errors import UnrenderError
+from ..config.settings import Resources, cache_folder
+from .cache.store import DamageError, Shelf
+from .output import publish
+from .record import Record
+from .steps import Run
+from .summary import show_record
+from .tracker import Tracker, on_progress
+from .workers import start_workers
+
+
+def execute(
+    steps: Callable[[Run], object],
+    out: Path | None,
+    resources: Resources,
+    tracker: Tracker | None = None,
+    flow: str = "build",
+) -> Record:
+    """Run the steps and write their files. Each `flow` removes only its own stale files."""
+    cache, tracker = cache_folder(resources.cache), tracker or Tracker()
+    try:
+        with start_workers(resources.workers, resources.dask) as workers:
+            started = time.perf_counter()
+            run = _mending(lambda: Run(cache, workers, tracker), steps, out, flow)
+            run.record.seconds = round(time.perf_counter() - started, 3)
+        if out and flow != "outline":  # There, run.json would be the outline of run.html.
+            publish(out, {"run.json": run.record.to_json()}, "run")
+    except OSError as error:
+        raise UnrenderError(f"{error.filename or 'cannot write'}: {error.strerror}") from error
+    show_record(run)
+    for key, artifact in run.artifacts.items():
+        tracker.show(key, artifact)
+    return run.record
+
+
+def _mending(
+    start: Callable[[], Run], steps: Callable[[Run], object], out: Path | None, flow: str
+) -> Run:
+    """Damage shows only when a result is read. Then all of it is dropped, and we start over."""
+    run = start()
+    try:
+        return _attempt(run, steps, out, flow)
+    except DamageError:
+        for folder in (run.cache / "steps").iterdir():
+            Shelf(folder).drop_damaged()
+        return _attempt(start(), steps, out, flow)
+
+
+def _attempt(run: Run, steps: Callable[[Run], object], out: Path | None, flow: str) -> Run:
+    steps(run)
+    run.record.failed = run.failures()
+    if out:
+        on_progress.get()("write", 0, None)
+        run.tracker.task("write", lambda: publish(out, run.outputs, flow), run.writers)
+    return run

@@ -1,0 +1,23 @@
+"""Header trees for a pile of pages, which need no topic."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from ..tasks.layout.outline import markdown
+from ..tasks.read.parse import Parser
+from .build import apply_each
+from .formats import outline_json
+from .model import Model
+from .read import read_pages
+from .rules import layout_rules
+from .steps import Run
+
+
+def outlines(
+    run: Run, sources: Sequence[str | Path], out: Path, parser: Parser, model: Model
+) -> None:
+    steps = layout_rules(parser, model)
+    del steps["partition"]
+    layouts = apply_each(run, steps, read_pages(run, sources, out))["headers"]
+    run.write_each("{}.json", run.each(outline_json, layouts, name="outline"))
+    run.write_each("{}.md", run.each(markdown, layouts))

@@ -1,0 +1,81 @@
+"""The first step of every flow: from the user's files to pages in the cache.
+
+Each run reads every file again and knows it by its content, never by its path or time. The later
+steps read the cached copy, so they need no access to the sources and miss no edit made meanwhile.
+"""
+
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, islice
+from pathlib import Path
+from typing import TypeVar
+
+from ..config.errors import PageError, UsageError
+from ..tasks.read.page import Page
+from ..tasks.read.sources import Skipped, find_pages
+from .cache.codec import digest, encode
+from .record import Failure, Skip
+from .results import Corpus, Pages
+from .steps import Run
+from .tracker import on_progress
+from .workers import BATCH
+
+T = TypeVar("T")
+
+# A page's name, what messages call it, and a function that loads it or raises PageError.
+Found = tuple[str, str, Callable[[], T]]
+
+
+def read_pages(run: Run, sources: Sequence[str | Path], out: Path | None = None) -> Pages[Page]:
+    def found() -> Iterator[Found[Page]]:
+        for source in find_pages(sources, exclude=[run.cache, *([out] if out else [])]):
+            if isinstance(source, Skipped):
+                run.record.skipped.append(Skip(source.origin, source.reason))
+            else:
+                yield source.name, source.origin, source.load
+
+    pages = read(run, found(), Page)
+    if not run.record.pages:
+        raise UsageError(f"no HTML pages in {', '.join(map(str, sources))}")
+    return pages
+
+
+def read(run: Run, found: Iterable[Found[T]], kind: type[T]) -> Pages[T]:
+    """Bring any documents into a run, such as the bytes of XML files."""
+    started, shelf = time.perf_counter(), run.shelf("read", encode, [])
+    index = shelf.index()
+    first: dict[bytes, bytes] = {}  # the lowest id that each page's bytes come under
+    new: set[bytes] = set()
+
+    def unseen() -> Iterator[tuple[bytes, bytes]]:
+        for name, origin, document in _load(run, found):
+            id = digest(data := encode(document))
+            run.origins[name] = origin, id
+            content = digest(document.data) if isinstance(document, Page) else id
+            first[content] = min(id, first.get(content, id))
+            if id not in index and id not in new:
+                new.add(id)
+                yield id, data
+
+    def work() -> None:
+        stream = unseen()
+        for head in stream:
+            index.update(shelf.add(chain([head], islice(stream, BATCH))))
+
+    task = run.tracker.task("read", work)
+    ids = {name: run.origins[name][1] for name in sorted(run.origins)}
+    computed = sum(id in new for id in ids.values())
+    run.record.duplicates = len(ids) - len(first)
+    refs = run.sort_out({id: index[id] for id in ids.values()})
+    run.tally("read", computed, len(ids) - computed, started)
+    return Pages(Corpus(ids, refs.keys() - first.values()), refs, kind, task)
+
+
+def _load(run: Run, found: Iterable[Found[T]]) -> Iterator[tuple[str, str, T]]:
+    for name, origin, load in found:
+        run.record.pages += 1
+        on_progress.get()("read", run.record.pages, None)
+        try:
+            yield name, origin, load()
+        except PageError as error:
+            run.record.failed.append(Failure(origin, str(error)))

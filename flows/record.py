@@ -1,0 +1,37 @@
+"""What a run did: the content of run.json."""
+
+from msgspec import Struct, json
+
+
+class Failure(Struct):
+    page: str
+    error: str
+
+
+class Skip(Struct):
+    file: str
+    reason: str
+
+
+class Tally(Struct):
+    """One step's work, in pages. A step over the corpus computes all of them or none."""
+
+    computed: int = 0
+    cached: int = 0
+    seconds: float = 0
+
+
+class Record(Struct):
+    format: int = 1
+    pages: int = 0
+    """Every page that was found, refused or not."""
+    seconds: float = 0
+    failed: list[Failure] = []
+    skipped: list[Skip] = []
+    duplicates: int = 0
+    steps: dict[str, Tally] = {}
+    summary: list[str] = []
+    """What the steps have to tell the user, a line each."""
+
+    def to_json(self) -> bytes:
+        return json.format(json.encode(self)) + b"\n"

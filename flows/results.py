@@ -1,0 +1,85 @@
+"""What steps hand to each other: references into the cache, never the trees themselves."""
+
+from collections.abc import Iterator
+from typing import Any, Generic, TypeVar
+
+from msgspec import Struct
+
+from .cache.codec import decode, digest, fingerprint
+from .cache.store import Ref
+
+T = TypeVar("T")
+
+
+class Corpus(Struct):
+    """The pages of a run. A page's id is the digest of its content."""
+
+    ids: dict[str, bytes] = {}
+    """By page name, in the order of the names."""
+    repeats: set[bytes] = set()
+    """Pages with the bytes of another page, saved under a different URL or with other sheets."""
+
+
+class Result(Struct, Generic[T]):
+    """The one value that a step made."""
+
+    ref: Ref
+    kind: Any
+    task: object = None
+    """The state of the Prefect task that made it, which draws the edges of the run's graph."""
+
+    def load(self) -> T:
+        value: T = decode(self.ref.read(), self.kind)
+        return value
+
+    def digest(self) -> bytes:
+        return self.ref.digest
+
+
+class Stream(Struct, Generic[T]):
+    """The results of many pages, as input to a step over the corpus. Each pass reads them anew."""
+
+    refs: list[Ref]
+    names: list[str] | None
+    kind: Any
+    task: object
+
+    def __iter__(self) -> Iterator[T]:
+        values: Iterator[Any] = (decode(ref.read(), self.kind) for ref in self.refs)
+        items: Iterator[Any] = zip(self.names, values, strict=True) if self.names else values
+        return items
+
+    def __len__(self) -> int:
+        return len(self.refs)
+
+    def digest(self) -> bytes:
+        return digest(fingerprint(self.names), *(ref.digest for ref in self.refs))
+
+
+class Pages(Struct, Generic[T]):
+    """One result for each page that has not been refused."""
+
+    corpus: Corpus
+    refs: dict[bytes, Ref]
+    kind: Any
+    task: object = None
+
+    def by_name(self) -> dict[str, Ref]:
+        return {name: self.refs[id] for name, id in self.corpus.ids.items() if id in self.refs}
+
+    def distinct(self) -> Stream[T]:
+        """The results, counting duplicate pages once, in an order that no file name affects."""
+        refs = [ref for id, ref in self.refs.items() if id not in self.corpus.repeats]
+        return Stream(sorted(refs, key=lambda ref: ref.digest), None, self.kind, self.task)
+
+    def named(self) -> Stream[tuple[str, T]]:
+        """`(name, result)` for every page, duplicates included, in the order of the names."""
+        refs = self.by_name()
+        return Stream(list(refs.values()), list(refs), self.kind, self.task)
+
+
+class Files(Struct):
+    """The files that a step wrote, by their paths within its folder."""
+
+    refs: dict[str, Ref]
+    task: object = None

@@ -1,0 +1,65 @@
+"""The rules that turn a page into a concept tree, in order. To add one, add a line.
+
+Each is given only the parts of the topic that it reads, as those key its cache.
+"""
+
+from collections.abc import Callable
+from typing import Any, Concatenate, NamedTuple, ParamSpec
+
+from ..config.settings import Rules
+from ..config.topic import Topic
+from ..tasks.layout.headers import headers
+from ..tasks.layout.lines import lines
+from ..tasks.layout.partition import partition
+from ..tasks.read.parse import Parser, parse
+from .model import Model
+
+P = ParamSpec("P")
+
+
+class Step(NamedTuple):
+    rule: Callable[..., Any]
+    parts: tuple[object, ...]
+
+
+def step(rule: Callable[Concatenate[Any, P], Any], /, *parts: P.args, **_: P.kwargs) -> Step:
+    return Step(rule, parts)
+
+
+def conversion(topic: Topic, rules: Rules, parser: Parser, model: Model) -> dict[str, Step]:
+    return {"full": full_rules, "paper": paper_rules}[rules](topic, parser, model)
+
+
+def layout_rules(parser: Parser, model: Model) -> dict[str, Step]:
+    """Hadi et al. No topic is read, so these outlast any edit of a concept."""
+    return {
+        "parse": step(parse, parser),
+        "style": step(lines),
+        "headers": step(headers, model.separators),
+        "partition": step(partition),
+    }
+
+
+def full_rules(topic: Topic, parser: Parser, model: Model) -> dict[str, Step]:
+    """Layout decides where things begin and end; concepts decide what they are called."""
+    from ..tasks.rules.full import consolidate, group, identify, tokenize
+
+    return layout_rules(parser, model) | {
+        "tokenize": step(tokenize.tokenize),
+        "identify": step(identify.identify, topic.terms, model.bayes),
+        "group": step(group.group, topic.structure),
+        "consolidate": step(consolidate.consolidate, topic.structure),
+    }
+
+
+def paper_rules(topic: Topic, parser: Parser, model: Model) -> dict[str, Step]:
+    """Chung et al., section 2.3."""
+    from ..tasks.rules.paper import consolidate, group, identify, tokenize
+
+    return {
+        "parse": step(parse, parser),
+        "tokenize": step(tokenize.tokenize, topic.delimiters),
+        "identify": step(identify.identify, topic.terms, topic.structure, model.bayes),
+        "group": step(group.group, topic.weights),
+        "consolidate": step(consolidate.consolidate, topic.structure, topic.list_tags),
+    }

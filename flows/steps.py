@@ -1,0 +1,191 @@
+"""Declaring cached steps. A flow is a function that takes a `Run` and calls these in order:
+
+    dom = run.each(parse, pages, "lexbor")                   # a rule, on each page
+    paths = run.once(label_paths, documents.distinct())      # one value from the whole corpus
+    schema = run.once(majority, paths, thresholds)           # one value from other values
+    conformed = run.each(conform, documents, schema)         # an earlier value as a part
+    run.write("schema.dtd", run.once(to_dtd, schema))        # a file, from str or bytes
+    run.write_each("conformed/{}.xml", run.each(to_xml, conformed, name="conformed-xml"))
+    run.write_all("tables", run.files(write_tables, conformed.named()))  # many or large files
+
+A step is a module-level function in tasks/, whose return annotation says how to read its result
+back: anything that msgspec can decode, with pandas frames and pydantic models anywhere within.
+Its key is its code (see cache/code.py) and the content of its arguments, so hand it only what it
+reads. Arguments that come from other steps arrive as plain values, and streams as iterables.
+"""
+
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, TypeVar
+
+from .batch import Job
+from .cache.code import code_digest
+from .cache.codec import digest, encode, fingerprint, result_type
+from .cache.store import Index, Ref, Refusal, Shelf, mark_used
+from .record import Failure, Record, Tally
+from .results import Files, Pages, Result, Stream
+from .tracker import Artifact, Tracker, on_progress
+from .workers import Workers
+
+T = TypeVar("T")
+
+_WHOLE = b""  # the key of a step's one result
+
+
+class Run:
+    def __init__(self, cache: Path, workers: Workers, tracker: Tracker) -> None:
+        self.cache, self.workers, self.tracker = cache, workers, tracker
+        self.record = Record()
+        self.refused: dict[bytes, str] = {}
+        self.origins: dict[str, tuple[str, bytes]] = {}
+        """By page name: what messages call the page, and its id."""
+        self.outputs: dict[str, Ref | bytes] = {}
+        self.writers: list[object] = []
+        self.artifacts: dict[str, Artifact] = {}
+
+    def each(
+        self, rule: Callable[..., T], pages: Pages[Any], *parts: object, name: str = ""
+    ) -> Pages[T]:
+        """`rule(page's value, *parts)`, for only those pages whose value it has not met before.
+
+        Leading parts that are `Pages` too give each page further values of its own.
+        """
+        started, name = time.perf_counter(), name or _name(rule)
+        inputs = [pages, *(part for part in parts if isinstance(part, Pages))]
+        shared = list(parts[len(inputs) - 1 :])
+        shelf = self.shelf(name, rule, shared)
+        ids = [id for id in pages.refs if all(id in other.refs for other in inputs[1:])]
+        keys = {id: b"".join([given.refs[id].digest for given in inputs]) for id in ids}
+        index = shelf.index()
+        missing = {
+            key: [given.refs[id] for given in inputs]
+            for id, key in keys.items()
+            if key not in index
+        }
+
+        def work() -> None:
+            sent = [Result(p.ref, p.kind) if isinstance(p, Result) else p for p in shared]
+            job = Job(rule, code_digest(rule), [given.kind for given in inputs], sent, shelf)
+            done = 0
+            for results in self.workers.map(job, list(missing.items())):
+                index.update(results)
+                on_progress.get()(name, done := done + len(results), len(missing))
+
+        key = digest(shelf.folder.name.encode(), *sorted(keys.values()))
+        task = self.tracker.task(name, work, _tasks([pages, *parts]), key, cached=not missing)
+        refs = self.sort_out({id: index[key] for id, key in keys.items()})
+        asked = [keys[id] in missing for id in pages.corpus.ids.values() if id in keys]
+        self.tally(name, sum(asked), len(asked) - sum(asked), started)
+        return Pages(pages.corpus, refs, result_type(rule), task)
+
+    def once(self, step: Callable[..., T], *arguments: object, name: str = "") -> Result[T]:
+        """`step(*arguments)`, in this process."""
+
+        def results() -> Iterator[tuple[bytes, bytes]]:
+            yield _WHOLE, encode(step(*map(_value, arguments)))
+
+        refs, task = self._whole(name or _name(step), step, arguments, results)
+        return Result(refs[_WHOLE], result_type(step), task)
+
+    def files(self, step: Callable[..., object], *arguments: object, name: str = "") -> Files:
+        """The files that `step(folder, *arguments)` writes into an empty folder."""
+
+        def results() -> Iterator[tuple[bytes, bytes]]:
+            with TemporaryDirectory(".draft", dir=self.cache / "steps") as scratch:
+                step(Path(scratch), *map(_value, arguments))
+                for file in sorted(filter(Path.is_file, Path(scratch).rglob("*"))):
+                    yield file.relative_to(scratch).as_posix().encode(), file.read_bytes()
+            yield _WHOLE, b""
+
+        refs, task = self._whole(name or _name(step), step, arguments, results)
+        return Files({path.decode(): ref for path, ref in refs.items() if path}, task)
+
+    def write(self, path: str, content: Result[str] | Result[bytes] | str | bytes) -> None:
+        """Put a file in the output folder. Nothing is written until every step is done."""
+        self.outputs[path] = content.ref if isinstance(content, Result) else encode(content)
+        self.writers += _tasks([content])
+
+    def write_each(self, pattern: str, pages: Pages[str] | Pages[bytes]) -> None:
+        """A file for each page, whose name stands for `{}` in the pattern."""
+        self.outputs |= {pattern.format(name): ref for name, ref in pages.by_name().items()}
+        self.writers.append(pages.task)
+
+    def write_all(self, folder: str, files: Files) -> None:
+        self.outputs |= {Path(folder, path).as_posix(): ref for path, ref in files.refs.items()}
+        self.writers.append(files.task)
+
+    def say(self, line: str) -> None:
+        """Add a line to the summary."""
+        self.record.summary.append(line)
+
+    def show(self, key: str, artifact: Artifact) -> None:
+        """Attach Markdown or a table to the run in Prefect's UI. Keys are of `[a-z0-9-]`."""
+        self.artifacts[key] = artifact
+
+    def shelf(self, name: str, code: Callable[..., object], parts: Iterable[object]) -> Shelf:
+        key = digest(code_digest(code), *map(_digest, parts))
+        return Shelf(self.cache / "steps" / f"{name}-{key.hex()}")
+
+    def failures(self) -> list[Failure]:
+        """The pages that have been refused so far."""
+        refused = (
+            Failure(origin, self.refused[id])
+            for origin, id in self.origins.values()
+            if id in self.refused
+        )
+        return sorted([*self.record.failed, *refused], key=lambda failure: failure.page)
+
+    def tally(self, name: str, computed: int, cached: int, started: float) -> None:
+        tally = self.record.steps.setdefault(name, Tally())
+        tally.computed += computed
+        tally.cached += cached
+        tally.seconds = round(tally.seconds + time.perf_counter() - started, 3)
+
+    def _whole(
+        self,
+        name: str,
+        step: Callable[..., object],
+        arguments: Sequence[object],
+        results: Callable[[], Iterable[tuple[bytes, bytes]]],
+    ) -> tuple[dict[bytes, Ref], object]:
+        started, shelf = time.perf_counter(), self.shelf(name, step, arguments)
+        index = shelf.index()
+        cached = _WHOLE in index
+
+        def work() -> None:
+            if not cached:
+                on_progress.get()(name, 0, None)
+                index.update(shelf.add(results()))
+
+        key = digest(shelf.folder.name.encode())
+        task = self.tracker.task(name, work, _tasks(arguments), key, cached)
+        mark_used(index.values())
+        pages = len(self.origins)
+        self.tally(name, 0 if cached else pages, pages if cached else 0, started)
+        return {key: ref for key, ref in index.items() if isinstance(ref, Ref)}, task
+
+    def sort_out(self, results: Index) -> dict[bytes, Ref]:
+        """Note the pages that were refused, and return the others."""
+        mark_used(results.values())
+        for id, result in results.items():
+            if isinstance(result, Refusal):
+                self.refused.setdefault(id, result.cause)
+        return {id: result for id, result in results.items() if isinstance(result, Ref)}
+
+
+def _name(step: Callable[..., object]) -> str:
+    return step.__name__.strip("_").replace("_", "-")
+
+
+def _value(argument: object) -> object:
+    return argument.load() if isinstance(argument, Result) else argument
+
+
+def _digest(argument: object) -> bytes:
+    return argument.digest() if isinstance(argument, Result | Stream) else fingerprint(argument)
+
+
+def _tasks(arguments: Iterable[object]) -> list[object]:
+    return [given.task for given in arguments if isinstance(given, Result | Stream | Pages)]

@@ -1,0 +1,30 @@
+"""Who is told of a run's steps. Flows tell Prefect; the quick commands tell nobody."""
+
+from collections.abc import Callable, Mapping, Sequence
+from contextvars import ContextVar
+
+# Markdown, or the rows of a table.
+Artifact = str | Sequence[Mapping[str, object]]
+
+# Called with a step's name, the pages that it has done and the pages that it has to do, if known.
+on_progress: ContextVar[Callable[[str, int, int | None], None]] = ContextVar(
+    "on_progress", default=lambda step, done, total: None
+)
+
+
+class Tracker:
+    def task(
+        self,
+        name: str,
+        work: Callable[[], None],
+        after: Sequence[object] = (),
+        key: bytes | None = None,
+        cached: bool = False,
+    ) -> object:
+        """Do one step's work, unless its results are `cached`. Returns a token for `after`."""
+        if not cached:
+            work()
+        return None
+
+    def show(self, key: str, artifact: Artifact) -> None:
+        """Attach something to the run, for people to read."""

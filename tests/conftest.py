@@ -1,0 +1,63 @@
+"""Every test has its own cache. Those that need Prefect share one server, with its own home."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from unrender.flows.cli import main
+from unrender.flows.server import configure
+
+# Prefect reads its settings on import, which may come before any fixture.
+for name in [name for name in os.environ if name.startswith("PREFECT_")]:
+    del os.environ[name]
+HOME = os.environ["PREFECT_HOME"] = tempfile.mkdtemp(prefix="unrender-prefect-")
+configure()
+
+# Tests run `unrender`, `prefect` and `dask` from the environment that runs pytest.
+os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+
+
+def pytest_unconfigure():
+    shutil.rmtree(HOME, ignore_errors=True)
+
+
+@pytest.fixture(autouse=True)
+def cache(tmp_path_factory, monkeypatch):
+    folder = tmp_path_factory.mktemp("cache")
+    monkeypatch.setenv("UNRENDER_CACHE", str(folder))
+    return folder
+
+
+@pytest.fixture(scope="session")
+def server():
+    """The address of an `unrender serve`. Builds in and out of this process find it unaided."""
+    command = ["unrender", "serve", "--port", "0"]
+    with open(f"{HOME}/serve.log", "w+") as log:  # noqa: PTH123
+        process = subprocess.Popen(command, stdout=log, stderr=log, cwd=HOME)
+        try:
+            while not (found := re.search(r"UI is at (\S+)", Path(log.name).read_text())):
+                assert process.poll() is None, Path(log.name).read_text()
+                time.sleep(0.2)
+            yield found[1]
+        finally:
+            process.terminate()
+            assert process.wait(60) == 0
+
+
+@pytest.fixture
+def unrender():
+    """Run a command in this process: `unrender("convert", page, "--topic", "resume").stdout`.
+
+    Ask for `server` too before running `build`, or each build starts a server of its own.
+    """
+    return lambda *arguments: CliRunner().invoke(
+        main, [*map(str, arguments)], catch_exceptions=False
+    )
