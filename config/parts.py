@@ -8,6 +8,7 @@ from msgspec import Struct
 from .constraints import Constraint
 
 Kind = Literal["section", "field"]
+Extent = Literal["token", "phrase", "line"]
 ValueType = Literal["date", "email", "phone", "url"]
 Weights = tuple[tuple[str, float], ...]
 
@@ -37,6 +38,7 @@ class Role(Struct, frozen=True):
     record: tuple[str, ...] = ()
     main: bool = False
     opening: bool = False
+    extent: Extent = "token"
 
 
 class Structure(Struct, frozen=True):

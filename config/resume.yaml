@@ -5,44 +5,55 @@ concepts:
   contact:
     kind: section
     opening: true
-    instances: [contact information, contact details, personal information, personal details,
-      personal data, address, get in touch]
+    instances: [contact information, contact details, contact info, contact me, personal information,
+      personal details, personal data, personal particulars, personalia, address, get in touch]
   objective:
     kind: section
+    opening: true
     instances: [summary, profile, about, about me, career objective, career goal, goal, overview,
-      personal statement, highlights, summary of qualifications, biography, bio, introduction]
+      personal statement, statement, highlights, summary of qualifications, qualification summary,
+      career summary, career profile, professional summary, executive summary, biography, bio,
+      introduction, intro, who I am, mission, synopsis]
   education:
     kind: section
     record: [institution, degree, date]
-    instances: [academic background, academic history, academic qualifications, academics,
-      educational background, qualifications, schooling, studies, degrees]
+    instances: [academic background, academic history, academic qualifications, academic record,
+      academics, educational, educational background, educational experience, qualifications,
+      schooling, studies, degrees]
   experience:
     kind: section
     record: [organization, position, date]
     instances: [employment, work, work history, career, career history, professional background,
-      professional history, positions, appointments, internships, jobs, teaching]
+      professional history, employment summary, experience summary, work summary, positions,
+      positions held, appointments, internships, jobs, teaching, military service]
   projects:
     kind: section
-    instances: [portfolio, open source, selected work, project experience]
+    instances: [portfolio, open source, selected work, project experience, project work,
+      code samples, work samples]
   skills:
     kind: section
-    instances: [languages, technologies, tools, expertise, competencies, proficiencies, strengths,
-      abilities, technical, software, programming, computer experience, knowledge]
+    instances: [languages, technologies, tools, expertise, competencies, competences, proficiencies,
+      strengths, abilities, capabilities, technical, software, programming, computer experience,
+      technical experience, technical summary, technical qualifications, core qualifications,
+      knowledge, skillset, tech stack, toolbox, specialties, computing]
   courses:
     kind: section
     instances: [coursework, course work, classes, certificates, certifications, training, licenses,
-      professional development, workshops]
+      licences, professional development, continuing education, workshops]
   publications:
     kind: section
-    instances: [papers, articles, books, patents, presentations, talks, conferences]
+    instances: [papers, articles, books, patents, presentations, talks, conferences, posters,
+      speaking, writing, exhibitions, preprints, press]
   awards:
     kind: section
     instances: [honors, honours, achievements, accomplishments, scholarships, fellowships, grants,
-      prizes, distinctions, recognition]
+      prizes, distinctions, recognition, accolades]
   activities:
     kind: section
     instances: [interests, hobbies, volunteering, volunteer, volunteer experience, volunteer work,
-      extracurricular, leadership, memberships, affiliations, service, community]
+      voluntary work, extracurricular, extra-curricular, leadership, leadership experience,
+      memberships, affiliations, associations, societies, organizations, organisations, service,
+      community, involvement, outreach]
   reference:
     kind: section
     instances: [referees, testimonials, recommendations]
@@ -50,10 +61,13 @@ concepts:
   name:
     kind: field
     main: true
+    instances: [full name, résumé, curriculum vitae, CV, vita, home page, homepage, I am, "I'm",
+      my name is, hello, hi, welcome]
   email:
     kind: field
     type: email
-    instances: [e-mail]
+    instances: [e-mail, mail]
+    patterns: ['\b[\w.]+ (?:at|AT) \w+(?:(?:\.| dot | DOT )\w+)+']
   phone:
     kind: field
     type: phone
@@ -66,23 +80,52 @@ concepts:
     type: date
   institution:
     kind: field
-    instances: [university, college, institute, school, academy, polytechnic]
+    instances: [university, college, institute, school, academy, polytechnic, conservatory, seminary,
+      highschool, univ, universität, université, universidad, universidade, università,
+      universiteit, école, hochschule, gymnasium, lycée, instituto, politecnico, faculty, bootcamp]
   degree:
     kind: field
-    instances: [bachelor, master, doctor, doctorate, diploma, B.S., B.A., B.Sc., BSc, M.S., M.A.,
-      M.Sc., MSc, MBA, Ph.D., PhD]
+    extent: phrase
+    instances: [bachelor, master, doctor, doctorate, doctoral, associate, diploma, certificate,
+      high school diploma, school diploma, major, undergraduate, postgraduate, licentiate,
+      baccalaureate, qualification, programme, A levels, GCSE, GED, HND, PhD, Ph.D., MBA, BSc, MSc,
+      B.Sc., M.Sc., BEng, MEng, B.Eng., M.Eng., BTech, MTech, B.Tech, M.Tech, MPhil, DPhil, BFA, MFA,
+      BBA, BASc, MASc, LLB, LLM]
+    patterns:
+      - '\b[BM]\. ?[A-Z](?:\. ?[A-Z])*\b|\b(?:A\.[AS]|J\.D|[HS]\.S\.(?:L\.)?C)\b'
+      - '(?<!\w, )\b(?:B[ASE]|M[AS]|AA|AS|BS[A-Z]{1,2}|MS[A-Z]{2}|[BM]CA|HSC|SSL?C)\b'
   gpa:
     kind: field
-    instances: [grade point average]
+    instances: [CGPA, grade point average, percentage, marks]
+    patterns: ['\bC?GPA\W{0,3}\d[\d./ ]*', '\b\d\.\d\d? ?/ ?(?:4|5|10)\b', '\b\d\d(?:\.\d+)? ?%']
   organization:
     kind: field
-    instances: [company, employer, Inc, Ltd, LLC, Corp, corporation, GmbH, laboratory]
+    instances: [company, employer, organisation, Inc, Ltd, LLC, LLP, L.L.C., PLC, Corp, corporation,
+      Co, GmbH, AG, Pvt, Pty, limited, group, holdings, partners, laboratory, labs, university,
+      college, institute, school, academy, hospital, clinic, bank, agency, foundation, association,
+      society, council, ministry, bureau, department of, center, centre, museum, library, studio,
+      productions, technologies, solutions, industries, enterprises, international, consulting,
+      restaurant, hotel, army, navy, air force, self-employed]
   position:
     kind: field
-    instances: [engineer, developer, manager, assistant, intern, analyst, consultant, director]
+    instances: [role, job title, designation, engineer, developer, programmer, architect, designer,
+      manager, assistant, intern, internship, trainee, apprentice, analyst, consultant, director,
+      president, VP, CEO, CTO, CFO, COO, founder, cofounder, owner, head of, chief, lead, leader,
+      officer, executive, supervisor, coordinator, administrator, specialist, technician, scientist,
+      researcher, fellow, postdoc, professor, lecturer, instructor, teacher, tutor, mentor, coach,
+      trainer, educator, counselor, advisor, adviser, editor, writer, reporter, producer, artist,
+      photographer, translator, representative, associate, agent, clerk, cashier, receptionist,
+      secretary, accountant, auditor, attorney, nurse, physician, therapist, pharmacist, operator,
+      driver, mechanic, worker, server, waiter, waitress, barista, chef, cook, contractor,
+      freelancer, volunteer, member, tester, webmaster, strategist, planner, librarian, curator,
+      senior, junior]
   location:
     kind: field
-    patterns: ['\b\p{Lu}\p{Ll}+(?: \p{Lu}\p{Ll}+){0,2}, \p{Lu}{2}\b']
+    patterns:
+      - '\b(?:(?:New|San|Santa|Los|Las|Fort|St\.|El|Palo|Salt Lake) )?\p{Lu}\p{Ll}+(?: (?:City|Beach|Park|View|Falls|Rapids|Springs))?,
+        (?:A[KLRZ]|C[AOT]|D[CE]|FL|GA|HI|I[ADLN]|K[SY]|LA|M[ADEINOST]|N[CDEHJMVY]|O[HKNR]|PA|RI|S[CD]|T[NX]|UT|V[AT]|W[AIVY]|BC|QC|UK|USA?)\b'
+      - '(?:^|(?<=[,(|] ?))(?:\p{Lu}\p{Ll}+(?: \p{Lu}\p{Ll}+)?, )?(?:Remote|USA|UK|United (?:States|Kingdom)|Canada|Australia|India|China|Japan|Germany|France|Spain|Italy|Netherlands|Switzerland|Sweden|Poland|Brazil|Ireland|England|Scotland|Singapore|California|Texas|Florida|Washington|Massachusetts|Illinois|Ontario|New
+        York|London|Paris|Berlin|Toronto|Boston|Chicago|Seattle|San Francisco)(?=$|[,)|.]| [-–|/(\d])'
 
 constraints:
   - parent(contact, name)

@@ -5,7 +5,7 @@ from typing import get_args
 from pydantic import BaseModel, ConfigDict
 
 from .constraints import parse_constraint
-from .parts import MAX_DEPTH, Kind, Role, Structure, Term, ValueType, Weights
+from .parts import MAX_DEPTH, Extent, Kind, Role, Structure, Term, ValueType, Weights
 
 # The values of Chung et al., section 4. The weights are ours, in the order of their list.
 DELIMITERS = (",", ":", ";", "/")
@@ -33,7 +33,9 @@ class Concept(BaseModel):
     main: bool = False
     """This field is the page's main title or name."""
     opening: bool = False
-    """This section may open the page without a heading."""
+    """This section may open the page without a heading. Where two may, the second takes the prose."""
+    extent: Extent = "token"
+    """How much text this field takes: its token, the unnamed tokens after it too, or its line."""
 
 
 class Topic(BaseModel):
@@ -60,7 +62,7 @@ class Topic(BaseModel):
     @property
     def structure(self) -> Structure:
         roles = tuple(
-            Role(name, c.kind, self._type(name), c.items, c.record, c.main, c.opening)
+            Role(name, c.kind, self._type(name), c.items, c.record, c.main, c.opening, c.extent)
             for name, c in self.concepts.items()
         )
         constraints = tuple(map(parse_constraint, self.constraints))

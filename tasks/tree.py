@@ -9,6 +9,7 @@ TEXT_NODE = "#text"
 
 # Elements of a concept tree that are not the user's concepts.
 ENTRY = "entry"  # a record
+SECTION = "section"  # a section whose heading names no concept
 TEXT = "text"  # text with no concept
 OTHER = "other"  # menus, footers and whatever else stands apart from the content
 

@@ -1,0 +1,139 @@
+"""The consolidation rule: from sections and fields over lines to one tree of concepts."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import groupby
+
+from ....config.parts import Structure
+from ...layout.model import Layout
+from ...tree import ENTRY, OTHER, TEXT, Node
+from ..dates import interval
+from .model import Field, Grouped, Section
+
+# What is left of the delimiters around a field says nothing.
+_LEFT_OVER = " ,;:|•·▪●◦♦/-–—"
+_ONLY_DELIMITERS = re.compile(r"[\s,;:|•·▪●◦♦/()\[\].@–—-]*")
+
+
+def consolidate(page: Grouped, structure: Structure) -> Node:
+    """Write out every line once, in reading order. Text around the fields stays as `text`.
+
+    section education, "Studies"           education val="Studies"
+    └ entry "1999  BA with honours"   →    └ entry
+        fields "1999", "BA"                  ├ date val="1999" start="1999"
+                                             ├ degree val="BA"
+                                             └ text val="with honours"
+
+    The paper passes unidentified text up to the parent, which loses its place.
+    """
+    writer = _Writer(page, {role.concept for role in structure.roles if role.type == "date"})
+    root = Node(structure.name, "", [], dict(page.layout.metadata))
+    for section in page.sections:
+        root.children += writer.until(section.first)
+        if (node := writer.section(section)).val or node.children:
+            root.children.append(node)
+    root.children += writer.until(len(page.layout.lines))
+    if writer.apart:
+        root.children.append(Node(OTHER, "", writer.apart))
+    return root
+
+
+class _Writer:
+    """Moves through the page once, so that no text can be left out or written twice."""
+
+    def __init__(self, page: Grouped, dates: set[str]) -> None:
+        self.apart: list[Node] = []
+        self._layout, self._dates = page.layout, dates
+        self._fields: dict[int, list[Field]] = defaultdict(list)
+        for field in page.fields:
+            self._fields[field.line].append(field)
+        self._line = self._offset = 0
+        self._zone = ""
+
+    def section(self, section: Section) -> Node:
+        node = Node(section.concept)
+        if section.heading and self._line == section.first:
+            node = self._node(section.concept, section.first, 0, section.first, section.heading)
+            self._offset, self._zone = section.heading, self._layout.lines[section.first].zone
+        else:
+            node.attrs["source"] = _source(self._layout, section.first, 0, section.last - 1)
+        node.attrs["why"] = section.why
+        for first, last in section.entries:
+            node.children += self.until(first)
+            source = _source(self._layout, first, self._offset, last - 1)
+            node.children.append(Node(ENTRY, "", self.until(last), {"source": source}))
+        node.children += self.until(section.last)
+        self._zone = ""
+        return node
+
+    def until(self, stop: int) -> list[Node]:
+        nodes: list[Node] = []
+        while self._line < stop:
+            number = self._line
+            for field in self._fields.pop(number, ()):
+                nodes += self._text(field.start)
+                nodes.append(self._field(field))
+                self._line, self._offset = field.last_line, field.end
+            if self._line == number or self._line not in self._fields:
+                line = self._layout.lines[self._line]
+                place = nodes if line.zone in ("", self._zone) else self.apart
+                place += self._text(len(line.text))
+                self._line, self._offset = self._line + 1, 0
+        return nodes
+
+    def _field(self, field: Field) -> Node:
+        text = self._layout.lines[field.last_line].text
+        if text.count("(", field.start, field.end) > text.count(")", field.start, field.end):
+            field = Field(
+                *(
+                    *[field.concept, field.why],
+                    field.line,
+                    field.start,
+                    field.end + text.startswith(")", field.end),
+                    field.last_line,
+                )
+            )
+        node = self._node(field.concept, field.line, field.start, field.last_line, field.end)
+        if field.concept in self._dates:
+            node.attrs |= interval(node.val)
+        node.attrs["why"] = field.why
+        return node
+
+    def _text(self, end: int) -> Iterator[Node]:
+        """The line's text from where the writer stands, hidden stretches by themselves."""
+        line = self._layout.lines[self._line]
+        begin = max(self._offset, line.marker if line.marker < len(line.text) else 0)
+        for _, group in groupby(line.runs, key=lambda run: run.style.hidden):
+            runs = list(group)
+            start, stop = max(begin, runs[0].start), min(end, runs[-1].end)
+            text = line.text[start:stop]
+            if len(text) < len(line.text):
+                if _ONLY_DELIMITERS.fullmatch(text):
+                    continue
+                start += len(text) - len(text.lstrip(_LEFT_OVER + ")" if self._offset else " "))
+                stop -= len(text) - len(text.rstrip(" ,;|•·(–—-" if end < len(line.text) else " "))
+            yield self._node(TEXT, self._line, start, self._line, stop)
+
+    def _node(self, tag: str, first: int, start: int, last: int, end: int) -> Node:
+        lines = self._layout.lines[first : last + 1]
+        text = " ".join(line.text for line in lines)
+        stop = len(text) - len(lines[-1].text) + end
+        runs = [run for run in lines[0].runs if run.end > start and run.start < stop]
+        attrs = {}
+        if href := next((run.href for run in runs if run.href), ""):
+            attrs["href"] = href
+        if all(run.style.hidden for run in runs):
+            attrs["hidden"] = "true"
+        attrs["source"] = _source(self._layout, first, start, last, end)
+        return Node(tag, text[start:stop], [], attrs)
+
+
+def _source(layout: Layout, first: int, start: int, last: int, end: int | None = None) -> str:
+    """The path of the nearest block around the text, and its offsets in that block's text."""
+    lines, index = layout.lines, layout.lines[first].box
+    while layout.boxes[index].last <= last:
+        index = layout.boxes[index].parent
+    base = lines[layout.boxes[index].first].offset
+    stop = lines[last].offset + (len(lines[last].text) if end is None else end)
+    return f"{layout.path(index)}:{lines[first].offset + start - base}-{stop - base}"

@@ -1,0 +1,68 @@
+"""What the full rules hand on to one another."""
+
+from msgspec import Struct
+
+from ....config.parts import ValueType
+from ...layout.model import Layout
+from ..lexicon import Hit
+
+
+class Token(Struct, array_like=True, gc=False):
+    """The text `start` to `end` of a line."""
+
+    start: int
+    end: int
+    type: ValueType | None = None
+    label: bool = False
+    """It ends in a colon, so it names what follows."""
+    joined: bool = False
+    """No more than a comma, a dash or a bracket parts it from the token before."""
+
+
+class Tokenized(Struct, array_like=True, gc=False):
+    layout: Layout
+    tokens: list[list[Token]]
+    """For each line."""
+
+
+class Identified(Struct, array_like=True, gc=False):
+    """A page with all the evidence for concepts. None of it is weighed yet."""
+
+    layout: Layout
+    tokens: list[list[Token]]
+    hits: list[list[Hit]]
+    """For each line."""
+    named: dict[str, list[str]]
+    """The concepts that each class list and column header speaks of."""
+
+
+class Field(Struct, array_like=True, gc=False):
+    """The text from `start` in the line `line` to `end` in the line `last_line`."""
+
+    concept: str
+    why: str
+    line: int
+    start: int
+    end: int
+    last_line: int
+
+
+class Section(Struct, array_like=True, gc=False):
+    """The lines `first` to `last`, the last excluded."""
+
+    concept: str
+    why: str
+    first: int
+    last: int
+    heading: int = 0
+    """Where its heading ends in the first line; 0 if it has none."""
+    entries: list[tuple[int, int]] = []
+    """The lines of each record."""
+
+
+class Grouped(Struct, array_like=True, gc=False):
+    """Sections and fields in reading order. Neither overlap their own kind."""
+
+    layout: Layout
+    sections: list[Section]
+    fields: list[Field]

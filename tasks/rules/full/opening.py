@@ -1,0 +1,102 @@
+"""What opens a page without a heading: its main title or name, and the text around it."""
+
+import re
+from collections import Counter
+from itertools import groupby
+
+from ....config.parts import Role
+from ..lexicon import words
+from .candidates import first_run
+from .model import Field, Identified, Section
+from .roles import Roles
+
+_MOST_TITLE_WORDS = 20
+_MOST_NAME_WORDS = 5
+_PROSE_WORDS = 14
+_LINES_AROUND = 12
+_FILLER = re.compile(r"^(?:\W|(?:of|for)\b)+|(?:['’]s\b.*|[^\w.])+$")
+
+
+def find_main(page: Identified, role: Role, sections: list[Section]) -> Field | None:
+    """The line that stands out most and that the head's title agrees with."""
+    lines, titled = page.layout.lines, Counter(words(page.layout.metadata.get("title", "")))
+    headings = {section.first for section in sections if section.heading and section.concept}
+    start = min(headings, default=len(lines))
+    offers = []
+    for number, line in enumerate(lines):
+        early = number < start + 3 or first_run(line).style.size >= 20
+        if early and number not in headings and (field := _offer(page, role, number)):
+            said = Counter(words(line.text[field.start : field.end]))
+            agreement = (said & titled).total() / max(said.total(), 2)
+            if role.extent == "line":
+                agreement *= (said & titled).total() / max(titled.total(), 1) + 0.5
+            score = 2 * agreement + _prominence(page, role, number) - 1.5 * (number >= start)
+            offers.append((score - min(number, 5) / 10, -number, field))
+    return max(offers, key=lambda offer: offer[:2])[2] if offers else None
+
+
+def _offer(page: Identified, role: Role, number: int) -> Field | None:
+    """The concept's instances are labels around the value, as in 'Résumé of Ivo Tan'."""
+    line = page.layout.lines[number]
+    if role.extent == "line":
+        short = line.text.count(" ") < _MOST_TITLE_WORDS
+        whole = Field(role.concept, "main title", number, 0, len(line.text), number)
+        return whole if short else None
+    for token in page.tokens[number][:2]:
+        start, end = token.start, token.end
+        hits = [hit for hit in page.hits[number] if start <= hit.start < end]
+        for label in (hit for hit in hits if hit.concept == role.concept):
+            start, end = (label.end, end) if label.start <= start + 3 else (start, label.start)
+        text = line.text[start:end]
+        value = _FILLER.sub("", text)
+        start += text.find(value)
+        foreign = any(h.concept != role.concept and start <= h.start < end for h in hits)
+        if value and not (token.type or token.label or foreign) and _is_name(value):
+            return Field(role.concept, "main title", number, start, start + len(value), number)
+    return None
+
+
+def _is_name(text: str) -> bool:
+    return text.count(" ") < _MOST_NAME_WORDS and not any(map(str.isdigit, text))
+
+
+def _prominence(page: Identified, role: Role, number: int) -> float:
+    line = page.layout.lines[number]
+    style, box = first_run(line).style, page.layout.boxes[line.box]
+    names = [box.names, first_run(line).names]
+    return (
+        min(style.size, 36) / 12
+        + 0.4 * style.bold
+        + 0.7 * (box.tag == "h1")
+        + 0.6 * any(role.concept in page.named.get(name, ()) for name in names)
+        - 0.7 * (" " not in line.text)
+        - 1.0 * (bool(line.zone) or line.hidden)
+    )
+
+
+def opening_sections(
+    page: Identified, roles: Roles, sections: list[Section], main: Field | None
+) -> list[Section]:
+    """Give the lines before the first section, and those after the main title, to the sections
+    that need no heading."""
+    if not roles.opening:
+        return []
+    taken = {n for section in sections for n in range(section.first, section.last)}
+    free = (n for n in range(len(page.layout.lines)) if n not in taken)
+    found = []
+    for _, run in groupby(enumerate(free), key=lambda pair: pair[1] - pair[0]):
+        stretch = [number for _, number in run]
+        if stretch[0] == 0 or (main and main.line in stretch):
+            found += _open(page, roles, stretch if sections else stretch[:_LINES_AROUND])
+    return found
+
+
+def _open(page: Identified, roles: Roles, stretch: list[int]) -> list[Section]:
+    def concept(number: int) -> str:
+        text, tokens = page.layout.lines[number].text, page.tokens[number]
+        longest = max((text.count(" ", token.start, token.end) for token in tokens), default=0)
+        prose = text.count(" ") >= _PROSE_WORDS and longest >= 7
+        return roles.opening[-1 if prose else 0]
+
+    runs = [(name, list(lines)) for name, lines in groupby(stretch, key=concept)]
+    return [Section(name, "opens the page", lines[0], lines[-1] + 1) for name, lines in runs]

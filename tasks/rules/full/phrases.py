@@ -1,0 +1,135 @@
+"""Tokens with their evidence: the phrases that may become fields."""
+
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from ..lexicon import Hit
+from .model import Identified, Token
+from .roles import Roles
+
+# How much each kind of evidence counts.
+TYPED, LABELLED, COLUMN, PATTERN, INSTANCE, CLASS = 9, 5, 5, 3.5, 3, 2.5
+
+_MOST_WORDS = 12
+_JOINING_WORD = re.compile(r" (?:at|from|with|for|as(?: an?)?) ")
+
+
+@dataclass(slots=True)
+class Phrase:
+    line: int
+    start: int
+    end: int
+    text: str
+    joined: bool = False
+    label: bool = False
+    typed: bool = False
+    evidence: dict[str, tuple[float, str]] = field(default_factory=dict)
+    """For each concept, a weight and the strongest reason."""
+
+    def add(self, concept: str, weight: float, why: str) -> None:
+        known, reason = self.evidence.get(concept, (0, why))
+        strongest = why if weight > known else reason
+        self.evidence[concept] = max(known, weight) + min(known, weight) / 4, strongest
+
+    def weight(self, concept: str) -> float:
+        return self.evidence[concept][0] if concept in self.evidence else 0
+
+    @property
+    def is_prose(self) -> bool:
+        said = self.text.split()
+        small = sum(word.islower() and len(word) > 3 for word in said)
+        return not self.typed and (len(said) > _MOST_WORDS or (len(said) > 5 and small > 3))
+
+
+def phrases(page: Identified, roles: Roles, section: str, number: int, start: int) -> list[Phrase]:
+    """The phrases of one line from the offset `start`, with evidence for the section's fields."""
+    allowed, line = roles.fields[section], page.layout.lines[number]
+    hits = [hit for hit in page.hits[number] if hit.concept in allowed]
+    found: list[Phrase] = []
+    for token in _mended([token for token in page.tokens[number] if token.start >= start], hits):
+        for first, last in _pieces(line.text, token, hits, roles.record[section]):
+            phrase = Phrase(number, first, last, line.text[first:last])
+            phrase.joined = token.joined and first == token.start
+            phrase.label, phrase.typed = token.label and last == token.end, bool(token.type)
+            if token.type:
+                for name in (name for name in allowed if roles.of[name].type == token.type):
+                    phrase.add(name, TYPED, f"looks like a {token.type}")
+            else:
+                _weigh(page, phrase, hits, allowed)
+            found.append(phrase)
+    _pass_on_labels(found, hits)
+    return found
+
+
+def _mended(tokens: list[Token], hits: list[Hit]) -> list[Token]:
+    """Join the tokens that one instance or pattern spans, as in 'Davis, CA'."""
+    mended: list[Token] = []
+    for token in tokens:
+        before = mended[-1] if mended and not (token.type or mended[-1].type) else None
+        if before and any(before.start <= h.start < before.end < token.start < h.end for h in hits):
+            spans_most = any(h.start <= before.start + 4 and h.end > token.start for h in hits)
+            if spans_most or not any(before.start <= h.start < h.end <= before.end for h in hits):
+                mended[-1] = Token(before.start, token.end, None, token.label, before.joined)
+                continue
+        mended.append(token)
+    return mended
+
+
+def _pieces(
+    text: str, token: Token, hits: list[Hit], record: tuple[str, ...]
+) -> Iterator[tuple[int, int]]:
+    """Split a token that holds two fields, as 'Editor at Elm Books' does. The first field of a
+    record is a proper name, so 'University of California at Davis' stays whole."""
+    start = token.start
+    inside = [hit for hit in hits if token.start <= hit.start < token.end]
+    if inside and not token.type and text.count(" ", token.start, token.end) < 2 * _MOST_WORDS:
+        for word in _JOINING_WORD.finditer(text, token.start, token.end):
+            left = {hit.concept for hit in inside if start <= hit.start < word.start()}
+            right = {hit.concept for hit in inside if hit.start >= word.end()}
+            names = bool(left) and left.isdisjoint(record[:1])
+            if (names or (right and not left)) and not text[word.end()].islower():
+                yield start, word.start()
+                start = word.end()
+        for hit in inside:
+            ends_token = hit.why == "pattern" and start + 4 < hit.start and hit.end >= token.end
+            if ends_token and any(start <= other.start < hit.start for other in inside):
+                yield start, len(text[: hit.start].rstrip())
+                start = hit.start
+    yield start, token.end
+
+
+def _weigh(page: Identified, phrase: Phrase, hits: list[Hit], allowed: Collection[str]) -> None:
+    inside = [hit for hit in hits if phrase.start <= hit.start < phrase.end]
+    for hit in inside:
+        if hit.why == "pattern":
+            covered = (min(hit.end, phrase.end) - hit.start) / len(phrase.text)
+            phrase.add(hit.concept, PATTERN * (1 + covered) / 2, hit.why)
+        elif not phrase.is_prose:
+            # English names what a thing is last: a 'School Nurse' is a nurse.
+            phrase.add(hit.concept, INSTANCE + 0.5 * (hit.end >= phrase.end - 1), hit.why)
+    if not page.named or phrase.is_prose:
+        return
+    line = page.layout.lines[phrase.line]
+    run = next(run for run in line.runs if run.end > phrase.start)
+    box = page.layout.boxes[line.box]
+    sole = box.last - box.first == 1 and not phrase.joined
+    for names, weight, why in (
+        (line.column * (not phrase.joined), COLUMN, "column header"),
+        (run.names * (not phrase.joined), CLASS, "class or id"),
+        (box.names * sole, CLASS, "class or id"),
+    ):
+        for concept in set(page.named.get(names, ())).intersection(allowed):
+            phrase.add(concept, weight, why)
+
+
+def _pass_on_labels(found: list[Phrase], hits: list[Hit]) -> None:
+    """'Employer: Elm Books' says what the value is, and 'Employer' itself is no value."""
+    for label, value in pairwise(found):
+        if label.label and label.text.count(" ") < 3:
+            for hit in hits:
+                if hit.start >= label.start and hit.end == label.end and hit.why != "pattern":
+                    if not value.evidence.keys() - {hit.concept} and not value.typed:
+                        value.add(hit.concept, LABELLED, f"label '{label.text}'")
+                    label.evidence.clear()

@@ -1,0 +1,71 @@
+"""The tokenization rule, guided by style as well as by punctuation."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from ...layout.model import Layout, Line, Style
+from ..values import values
+from .model import Token, Tokenized
+
+# A comma does not part a name from its legal form or a number from its thousands.
+_NAME_GOES_ON = r"\d{3}\b| ?(?i:inc|incorporated|ltd|llc|l\.l\.c|llp|plc|gmbh|corp|s\.a|jr|sr)\b"
+_DELIMITER = re.compile(
+    rf"[|•·▪●◦♦;]| [/@]+ |(?P<colon>:(?!\d|//)|：)"
+    rf"|(?P<weak>,(?!{_NAME_GOES_ON})|[，、()（）\[\]—]| [-–]+ ?|[-–]+ |--+)"
+)
+_EDGE = " ,;:|/-–—@"
+_LONGEST_TOKENIZED_LINE = 2000
+
+
+def tokenize(layout: Layout) -> Tokenized:
+    """Cut each line at delimiters, wide gaps and changes of style.
+
+    "**Acme, Inc.** Editor, May 2001 - 2004"  →  "Acme, Inc."  "Editor"  "May 2001 - 2004"
+
+    Unlike in the paper, a date, an address or a phone number is never cut.
+    """
+    return Tokenized(layout, [_tokens(line) for line in layout.lines])
+
+
+def _tokens(line: Line) -> list[Token]:
+    text = line.text
+    if len(text) > _LONGEST_TOKENIZED_LINE:
+        return [Token(line.marker, len(text))]
+    breaks = sorted({*line.tabs, *_style_changes(line)})
+    tokens: list[Token] = []
+    reached = line.marker
+    for start, end, kind in values(text):
+        tokens += _split(text, reached, start, breaks)
+        tokens.append(Token(start, end, kind))
+        reached = end
+    return tokens + list(_split(text, reached, len(text), breaks))
+
+
+def _style_changes(line: Line) -> Iterator[int]:
+    def seen(style: Style) -> tuple[object, ...]:
+        return style.bold, style.italic, style.hidden
+
+    for left, right in pairwise(line.runs):
+        between_words = not line.text[right.start - 1 : right.start + 1].isalnum()
+        resized = left.style.size != right.style.size and left.end - left.start > 1
+        renamed = left.names != right.names and left.names and right.names
+        if between_words and (seen(left.style) != seen(right.style) or resized or renamed):
+            yield right.start
+
+
+def _split(text: str, start: int, end: int, breaks: list[int]) -> Iterator[Token]:
+    cuts = [(m.start(), m.end(), m.lastgroup) for m in _DELIMITER.finditer(text, start, end)]
+    cuts += [(at, at, None) for at in breaks if start < at < end]
+    joined = False
+    for stop, resume, kind in [*sorted(cuts, key=lambda cut: cut[:2]), (end, end, None)]:
+        piece = text[start:stop]
+        if any(map(str.isalnum, piece)):
+            first = stop - len(piece.lstrip(_EDGE))
+            last = start + len(piece.rstrip(_EDGE))
+            yield Token(
+                first, last, None, text[last : last + 2].lstrip()[:1] in (":", "："), joined
+            )
+            joined = True
+        joined = joined and kind is not None
+        start = max(start, resume)
