@@ -78,11 +78,12 @@ def build(
     from .server import connect
 
     names = [str(sources)] if isinstance(sources, str | Path) else [*map(str, sources)]
-    checked = check(names, topic, Path(out), thresholds or {}, model)
-    model, schema, cache = (path and str(path) for path in (model, schema, cache))
+    checked = check(names, topic, thresholds or {}, model)
+    files = {"model": model, "schema_file": schema, "cache": cache}
+    given: dict[str, Any] = {name: str(path) for name, path in files.items() if path}
     with connect():
         from . import deployments
 
         return deployments.build(
-            names, str(topic), str(out), rules, checked, parser, model, schema, cache, workers, dask
+            names, str(topic), str(out), rules, checked, parser, workers=workers, dask=dask, **given
         )

@@ -47,14 +47,13 @@ class Build(Struct, frozen=True):
 def check(
     sources: Sequence[str],
     topic: str | Path,
-    out: Path,
     thresholds: Mapping[str, object],
     model: str | Path | None,
 ) -> Thresholds:
     """Refuse a wrong call at once, and not after the wait for a server."""
     load_topic(topic)
     load_model(model)
-    next(find_pages(sources, exclude=[out]), None)
+    next(find_pages(source for source in sources if not Path(source).exists()), None)
     try:
         return Thresholds.model_validate(thresholds)
     except ValidationError as error:

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from ..config.errors import PageError, UsageError
+from ..config.errors import PageError
 from ..tasks.read.page import Page
 from ..tasks.read.sources import read_page
 from .batch import cause
@@ -14,8 +14,6 @@ def apply(steps: dict[str, Step], page: Path | str | bytes | Page) -> Any:
     """The last step's result for a file, or for a page's bytes."""
     if isinstance(page, Page | bytes):
         return _apply(steps, page if isinstance(page, Page) else Page(page))
-    if not Path(page).exists():
-        raise UsageError(f"{page}: no such file")
     try:
         return _apply(steps, read_page(page))
     except PageError as error:

@@ -1,4 +1,4 @@
-"""The Prefect flows. `unrender serve` deploys each as NAME/default, with its parameters as a form."""
+"""The Prefect flows. `unrender serve` deploys each as NAME/default, with a typed form."""
 
 from collections.abc import Callable
 from functools import partial

@@ -27,8 +27,10 @@ Found = tuple[str, str, Callable[[], T]]
 
 
 def read_pages(run: Run, sources: Sequence[str | Path], out: Path | None = None) -> Pages[Page]:
+    ours = [run.cache, *([out, out / "report.html"] if out else [])]  # `out` may be a source too
+
     def found() -> Iterator[Found[Page]]:
-        for source in find_pages(sources, exclude=[run.cache, *([out] if out else [])]):
+        for source in find_pages(sources, exclude=ours):
             if isinstance(source, Skipped):
                 run.record.skipped.append(Skip(source.origin, source.reason))
             else:

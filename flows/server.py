@@ -129,17 +129,15 @@ def _spawn(
 
 @contextmanager
 def _using(address: str) -> Iterator[None]:
-    from prefect import settings
+    from prefect.settings import temporary_settings
 
-    urls = {settings.PREFECT_API_URL: f"{address}/api", settings.PREFECT_UI_URL: address}
-    with settings.temporary_settings(urls):
+    with temporary_settings({"api.url": f"{address}/api", "ui_url": address}):
         yield
 
 
 def _answers(api: str, seconds: float = 10) -> bool:
-    from prefect.client.orchestration import SyncPrefectClient, get_client
-    from prefect.settings import PREFECT_API_URL, PREFECT_CLIENT_MAX_RETRIES, temporary_settings
+    from prefect.client.orchestration import get_client
+    from prefect.settings import temporary_settings
 
-    with temporary_settings({PREFECT_API_URL: api, PREFECT_CLIENT_MAX_RETRIES: 0}):
-        client: SyncPrefectClient = get_client({"timeout": seconds}, sync_client=True)
-        return client.api_healthcheck() is None
+    with temporary_settings({"api.url": api, "client.max_retries": 0}):
+        return get_client({"timeout": seconds}, sync_client=True).api_healthcheck() is None

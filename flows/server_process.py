@@ -1,6 +1,6 @@
 """Prefect's server, on a socket that our parent opened, for as long as our parent lives.
 
-Prefect's own temporary server outlives a killed build, and stops before it has saved the last tasks.
+Prefect's own temporary server would outlive a killed build.
 """
 
 import gc
@@ -11,7 +11,7 @@ import threading
 
 
 def main() -> None:
-    gc.disable()  # Starting makes millions of lasting objects, and collecting them doubles its time.
+    gc.disable()  # Starting makes millions of objects and next to no garbage.
     threading.Thread(target=_end_with_parent, daemon=True).start()
     import uvicorn
     from prefect.server.api.server import create_app

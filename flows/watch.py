@@ -8,7 +8,7 @@ from pathlib import Path
 
 from watchfiles import Change, watch
 
-from ..config.errors import UnrenderError
+from ..config.errors import UnrenderError, UsageError
 from ..config.settings import cache_folder
 
 log = logging.getLogger("unrender")
@@ -25,6 +25,8 @@ def rebuild_on_change(
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     inputs = [*map(_root, sources), *(Path(f).resolve() for f in files if f and Path(f).is_file())]
     ours = [out.resolve(), cache_folder(cache)]
+    if ours[0] in inputs:
+        raise UsageError("--watch needs an --out folder that is not itself a source")
 
     def concerns_us(change: Change, name: str) -> bool:
         path = Path(name)

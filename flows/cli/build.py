@@ -47,7 +47,7 @@ def build(
 
     given = {"support": support, "ratio": ratio}
     thresholds = {name: value for name, value in given.items() if value is not None}
-    check(sources, topic, out, thresholds, settings["model"])
+    check(sources, topic, thresholds, settings["model"])
     with connect() as ui:
 
         def once() -> int:
