@@ -1,54 +1,69 @@
 """From the paths that a user gives to the pages in them."""
 
-from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+import os
+import re
+from collections.abc import Iterable, Iterator
+from itertools import takewhile
 from pathlib import Path
 
-from msgspec import Struct
-
-from ...config.errors import PageError, UsageError
+from ...config.errors import UsageError
+from .folders import Search, real_path
+from .found import ARCHIVE_ENDING, Skipped, Source
+from .load import load_file
+from .names import printable, with_unique_names
 from .page import Page
 
+__all__ = ["Skipped", "Source", "find_pages", "read_page"]
 
-class Source(Struct, frozen=True):
-    """A page that is found but not yet read. It can be pickled, and loaded in any order."""
-
-    name: str
-    """Unique, and safe below an output folder: `a/b` for a/b.html. Append endings to it."""
-    origin: str
-    """What messages call the page: `a/b.html`."""
-    load: Callable[[], Page]
-    """Raises PageError."""
-
-
-class Skipped(Struct, frozen=True):
-    """A file or folder that holds no page to convert."""
-
-    origin: str
-    reason: str
+_WILDCARD = re.compile(r"[*?[]")
 
 
 def find_pages(
     sources: Iterable[str | Path], exclude: Iterable[str | Path] = ()
 ) -> Iterator[Source | Skipped]:
-    """All that is in the files, folders, globs and archives given, in a fixed order."""
-    excluded = [Path(path).resolve() for path in exclude]
-    for source in sorted(Path(source).resolve() for source in sources):
-        if not source.exists():
-            raise UsageError(f"{source}: no such file or folder")
-        root = source if source.is_dir() else source.parent
-        for path in sorted(source.rglob("*")) if source.is_dir() else [source]:
-            if path.is_file() and not any(map(path.is_relative_to, excluded)):
-                origin = path.relative_to(root).as_posix()
-                if path.suffix.lower() in (".html", ".htm"):
-                    yield Source(origin.rpartition(".")[0], origin, partial(read_page, path))
-                else:
-                    yield Skipped(origin, "not a page")
+    """The pages in files, folders, globs and archives, by name, and then what was skipped.
+
+    The files and folders in `exclude` are left out of any folder that holds them.
+    """
+    search = Search({real_path(path) for path in exclude})
+    pages, skipped = [], []
+    for path, pattern in sorted({_locate(source) for source in sources}):
+        root = path if path.is_dir() or ARCHIVE_ENDING.search(path.name) else path.parent
+        for found in search.source(path, pattern):
+            if isinstance(found, Source):
+                pages.append((root, found))
+            else:
+                skipped.append(Skipped(printable(found.origin), found.reason))
+    yield from with_unique_names(pages)
+    yield from sorted(skipped, key=lambda skip: skip.origin)
 
 
 def read_page(path: str | Path) -> Page:
-    """The page in one file."""
-    try:
-        return Page(Path(path).read_bytes())
-    except OSError as error:
-        raise PageError(f"cannot be read: {error.strerror}") from error
+    """The page in one file, with the style sheets in and below its folder."""
+    file = Path(path)
+    if not os.path.lexists(file):
+        raise _missing(path)
+    if ARCHIVE_ENDING.search(file.name) or os.path.isdir(file):  # noqa: PTH112
+        raise UsageError(f"{path}: give one page here, not a folder or an archive")
+    return load_file(real_path(file.parent), file.name)
+
+
+def _locate(source: str | Path) -> tuple[Path, str]:
+    """A source's full path and, if it is a glob, the pattern below that path."""
+    path = Path(os.path.expanduser(source))  # noqa: PTH111
+    if source and os.path.exists(path):  # noqa: PTH110
+        return real_path(path) if path.is_dir() else real_path(path.parent) / path.name, ""
+    fixed = Path(*takewhile(lambda part: not _WILDCARD.search(part), path.parts))
+    if fixed == path or "://" in str(source):
+        raise _missing(source)
+    # pathlib refuses `**.html`, which a shell reads as `*.html`.
+    pattern = re.sub(r"\*{2,}(?=[^/])|(?<=[^/])\*{2,}", "*", path.relative_to(fixed).as_posix())
+    if not any(fixed.glob(pattern)):
+        raise UsageError(f"{source}: nothing matches this pattern")
+    return real_path(fixed), pattern
+
+
+def _missing(source: str | Path) -> UsageError:
+    if re.match(r"https?:/", str(source)):
+        return UsageError(f"{source}: unrender fetches nothing; save the page and give its file")
+    return UsageError(f"{source}: no such file or folder")
