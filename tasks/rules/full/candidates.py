@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from ...layout.model import Line, Run
+from ...layout.model import Box, Line, Run
 from ..lexicon import Hit, words
 from .model import Identified, Token
 from .roles import Roles
@@ -93,7 +93,7 @@ def _candidate(page: Identified, roles: Roles, number: int, end: int, heading: b
     box = page.layout.boxes[line.box]
     markup = (
         box.tag,
-        _classes(box.names),
+        kind_of(box),
         page.layout.boxes[box.parent].tag,
         line.bullet,
         first_run(line).style.align,
@@ -114,9 +114,9 @@ def _candidate(page: Identified, roles: Roles, number: int, end: int, heading: b
     return plain._replace(concept=best.concept, why=f"heading, {best.why}", fit=fit)
 
 
-def _classes(names: str) -> str:
+def kind_of(box: Box) -> str:
     """Ids and later classes tend to name the one element; the first class names its kind."""
-    return re.sub(r"\d+", "", names.partition(" ")[0]) if names else ""
+    return re.sub(r"\d+", "", box.names.partition(" ")[0]) if box.names else ""
 
 
 def _best(text: str, hits: list[Hit]) -> Hit:
