@@ -1,0 +1,177 @@
+"""The evidence that a block is a header. Each cue gives log-odds, and they add up."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from .blocks import CONTINUED, LEVELS, Block, Face
+from .model import Layout, Line
+from .separators import Classes
+from .title import repeats_title
+
+_PRIOR = -2.5
+_PLAIN = Face(16, False, False, False, False, "", "", False)
+_ROLE_WEIGHTS = {**dict.fromkeys(LEVELS, 3), "summary": 4, "legend": 4, "caption": 3, "dt": 2}
+_HEADER_NAMES = re.compile(r"head(?:ing|line|er)?(?![a-z])|title|question", re.IGNORECASE)
+_ADDRESS = re.compile(
+    r"\w@\w|://|\bwww\.|\d{3}\W{1,2}\d{4}\b|^\W*(?:©|copyright\W+(?:c\W+)?\d)", re.I
+)
+_WORD = re.compile(r"[^\W\d_]{2}")
+_LONG_WORDS = re.compile(r"(?<!\S)[^\W\d_]{4}")
+# Words that make a sentence of a text, or a lead-in to what follows.
+_SPEECH = re.compile(
+    r"\b(?:is|are|was|were|be|will|can|may|must|should|have|has|we|you|please|click|here"
+    r"|this|these|follow(?:s|ing)|includ(?:es?|ing)|below|said|says|wrote|last (?:updat|modif)\w+)\b",
+    re.IGNORECASE,
+)
+
+
+class Place(NamedTuple):
+    """A block that starts a line, with what is around it."""
+
+    block: Block
+    before: Block | None
+    """The block that starts the line above."""
+    after: Block
+    separator: Classes
+    """The class of the separator between `block` and `after`."""
+    body: Face
+    """How most of the page's text looks."""
+    names: str
+    """The classes and ids of the elements that hold just this line."""
+    titled: bool
+    """It opens the page with the words of the head's title."""
+
+
+def weigh(place: Place) -> float:
+    return _PRIOR + sum([cue(place) for cue in CUES])
+
+
+def places(layout: Layout, found: list[Block], classes: list[Classes]) -> Iterator[Place]:
+    """The blocks that could be headers."""
+    letters: dict[Face, int] = defaultdict(int)
+    for block in found:
+        letters[block.face] += 0 if block.role else len(block.text)
+    body = max(letters, key=letters.__getitem__) if any(letters.values()) else _PLAIN
+    before = None
+    for block, after, between in zip(found, found[1:] + found[-1:], classes, strict=True):
+        if not block.edge:
+            continue
+        if _may_head(block):
+            box = layout.boxes[block.line.box]
+            names = (box.names if box.last - box.first == 1 else "", block.line.runs[0].names)
+            titled = block.number < 2 and repeats_title(layout, block.text)
+            yield Place(block, before, after, between, body, " ".join(names), titled)
+        before = block
+
+
+def _may_head(block: Block) -> bool:
+    if block.line.zone or block.line.cell == "column header":
+        return False
+    marked = block.role or block.face.bold or block.text[-1] == "?"
+    return len(block.text) < (250 if marked else 100)
+
+
+@lru_cache(maxsize=1 << 12)
+def prominence(face: Face, over: Face) -> float:
+    """How far one face stands out from another."""
+    ratio = face.size / max(over.size, 1)
+    gain = (
+        (3 if ratio > 1.35 else 2 if ratio > 1.11 else -1 if ratio < 0.85 else 0)
+        + 2.5 * (face.bold > over.bold)
+        + 1.8 * (face.capitals > over.capitals)
+        + 2 * (face.underline > over.underline)
+        + 0.8 * (face.italic > over.italic)
+        + 0.8 * (face.color not in ("", over.color))
+        + 0.8 * (face.background not in ("", over.background))
+        + 0.8 * (face.centered > over.centered)
+    )
+    return min(gain, 4.5)
+
+
+def markup(place: Place) -> float:
+    """Elements and class names that are meant for headings."""
+    block, after = place.block, place.after
+    if block.role == "dt" and after.role == "dt" and after.line.indent <= block.line.indent:
+        return 0
+    if block.role == CONTINUED:
+        return 0 if block.colon or block.line.blank else -6
+    if block.role:
+        return _ROLE_WEIGHTS[block.role]
+    return 2.5 * place.titled + 1.5 * bool(_HEADER_NAMES.search(place.names))
+
+
+def style(place: Place) -> float:
+    """A header stands out from the page's text, and from the text that it labels."""
+    face = place.block.face
+    return 0.6 * (prominence(face, place.body) + prominence(face, place.after.face))
+
+
+def separator(place: Place) -> float:
+    return 1.5 * (place.separator.relating - place.separator.non_boundary)
+
+
+def position(place: Place) -> float:
+    """A header starts a paragraph, and what it labels is indented, listed or much longer."""
+    block, before = place.block, place.before
+    line, below = block.line, place.after.line
+    if block.run_in:
+        return 0
+    apart = not before or line.blank or line.ruled
+    weight = 0.4 * apart
+    if below.indent > line.indent + 4 or _listing(below) > _listing(line):
+        weight += 1.5
+    elif len(below.text) > max(80, 3 * len(line.text)):
+        closed = not before or before.line.text[-1] in ".!?" or len(before.line.text) > 80
+        weight += 2.2 if closed and not line.bullet and (apart or block.edge != "br") else 1.2
+    if before and not apart and before.face == block.face and not block.colon:
+        if block.edge == "br":
+            weight -= 1.5
+        elif block.role not in LEVELS and before.line.indent == line.indent and not before.run_in:
+            weight -= 0.7 * (len(before.text) < 80)
+    return weight
+
+
+def _listing(line: Line) -> int:
+    return line.bullet + bool(line.marker)
+
+
+def table(place: Place) -> float:
+    """Row labels are headers. Column headers and values are not."""
+    block, after = place.block, place.after
+    opens_row = block.edge in ("tr", "table", "tbody") and after.edge in ("td", "th")
+    if block.line.cell == "data" and not opens_row and not block.run_in:
+        return -2
+    return 3 if opens_row and after.text[0] == ":" else 0
+
+
+def wording(place: Place) -> float:
+    """A header is a short phrase or a question, not a sentence, an address or a number."""
+    block = place.block
+    text, last = block.text, block.text[-1]
+    if _ADDRESS.search(text) or not _WORD.search(text):
+        return -7
+    if last == "?":
+        return 0.5 - 0.2 * max(block.words - 25, 0) - 1.5 * text[0].islower()
+    weight = -0.3 * max(block.words - (4 if block.run_in or block.colon else 8), 0)
+    if block.words > 1 and _SPEECH.search(text):
+        weight -= 2 if last in ":." or block.run_in else 1
+    if last == ":":
+        return weight + 1.2 - ("," in text) - (block.words > 2 and text[0].islower())
+    if last in ".,;!" and not (block.run_in and last == "."):
+        weight -= 2 if block.words > 3 or last != "." else 1
+    if text[0].islower() or text[0] in "([":
+        weight -= 1.5
+    elif not any(word.islower() for word in _LONG_WORDS.findall(text)):
+        weight += 0.4
+    return weight - (block.run_in and last not in ".-–—")
+
+
+def link(place: Place) -> float:
+    """A link leads elsewhere, where a header leads into what follows."""
+    return -2 if place.block.linked else 0
+
+
+CUES: list[Callable[[Place], float]] = [markup, style, separator, position, table, wording, link]
