@@ -6,7 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 _NAME = r"""['"]?([^\s(),'"]+)['"]?"""
-_NOT = r"(not\b ?|[!¬] ?)?"
+_NOT = r"(not\b ?|¬ ?)?"
 _RELATION = re.compile(rf"{_NOT}(parent|sibling) ?\( ?{_NAME} ?[,;] ?{_NAME} ?\)", re.IGNORECASE)
 _DEPTH = re.compile(rf"{_NOT}depth ?\( ?{_NAME} ?\) ?([<>=!]=|[<>=]) ?(\d{{1,3}})", re.IGNORECASE)
 

@@ -1,14 +1,68 @@
-"""Reading a topic file."""
+"""Reading a topic file. Whatever is wrong with one is reported by line, cause and mend."""
 
 from pathlib import Path
 
-from ruamel.yaml import YAML
+from pydantic import ValidationError
+from pydantic_core import ErrorDetails
 
-from .topic import Topic
+from .document import Document, LineError
+from .errors import UsageError
+from .files import read_text
+from .topic import MisfitError, Topic
+
+_SKELETON = "a topic file needs a line 'name: ...' and a line 'concepts:' with concepts below it"
+
+# What to write instead, by pydantic's type of error.
+_MENDS = {
+    "string_type": "must be text; if it holds a colon or a bracket, put it in 'quotes'",
+    "dict_type": "must be lines of 'key: value', indented below it",
+    "model_type": "must be lines of 'key: value', indented below it",
+    "bool_parsing": "must be true or false",
+    "bool_type": "must be true or false",
+    "missing": f"is missing; {_SKELETON}",
+    "too_short": f"is empty; {_SKELETON}",
+}
 
 
 def load_topic(topic: str | Path) -> Topic:
     """Read a topic file, or the shipped topic of that name."""
-    shipped = Path(__file__).with_name(f"{Path(topic).name}.yaml")
-    path = shipped if shipped.exists() else Path(topic)
-    return Topic.model_validate(YAML(typ="safe").load(path))
+    path = topic_path(topic)
+    try:
+        return _validate(Document(read_text(path)))
+    except LineError as error:
+        raise UsageError(f"{path}, line {error.line}: {error}") from None
+
+
+def topic_path(topic: str | Path) -> Path:
+    """The file that a topic's name or path stands for."""
+    shipped = {path.stem: path for path in sorted(Path(__file__).parent.glob("*.yaml"))}
+    path = shipped.get(str(topic).lower().replace("é", "e"), Path(topic))
+    if not path.exists():
+        raise UsageError(
+            f"{topic}: no such topic file; give the path of a YAML file, or a shipped topic: "
+            + ", ".join(shipped)
+        )
+    return path
+
+
+def _validate(document: Document) -> Topic:
+    if not isinstance(document.data, dict):
+        cause = "the file is empty" if document.data is None else "this is not a topic"
+        raise LineError(1, f"{cause}; {_SKELETON}")
+    try:
+        return Topic.model_validate(document.data)
+    except ValidationError as error:
+        raise _explained(error.errors()[0], document) from None
+
+
+def _explained(error: ErrorDetails, document: Document) -> LineError:
+    place = error["loc"]
+    if error["type"] == "value_error":
+        cause = error["ctx"]["error"]
+        below = cause.place if isinstance(cause, MisfitError) else ()
+        return LineError(document.line((*place, *below)), str(cause))
+    key = next(step for step in reversed(place) if isinstance(step, str))
+    subject = f"an item of {key!r}" if isinstance(place[-1], int) else repr(key)
+    wanted = error["msg"].removeprefix("Input ").partition(", unable")[0]
+    mend = _MENDS.get(error["type"], f"is {error['input']!r}, but {wanted}")
+    return LineError(document.line(place), f"{subject} {mend}")

@@ -57,14 +57,14 @@ class Structure(Struct, frozen=True):
         *above, concept = (name for name in path if name not in RESERVED)
         parents = self._parents(concept)
         return (
-            len(above) + 1 in self._depths(concept, len(above) + 1)
+            len(above) + 1 in self.depths(concept, len(above) + 1)
             and (not parents or not parents.isdisjoint([self.name, *above]))
             and not any(self._keeps_apart(ancestor, concept) for ancestor in above)
         )
 
     def allows_nesting(self, outer: str, inner: str) -> bool:
         """May one concept stand under another, where what is above them is not yet known?"""
-        outers, inners = self._depths(outer), self._depths(inner)
+        outers, inners = self.depths(outer), self.depths(inner)
         return (
             bool(outers and inners)
             and min(outers) < max(inners)
@@ -77,14 +77,14 @@ class Structure(Struct, frozen=True):
         if one in RESERVED or other in RESERVED:
             return True
         return (
-            not self._depths(one).isdisjoint(self._depths(other))
+            not self.depths(one).isdisjoint(self.depths(other))
             and self._parents(one) != {other}
             and self._parents(other) != {one}
             and Constraint("sibling", (one, other), negated=True) not in self.constraints
             and Constraint("sibling", (other, one), negated=True) not in self.constraints
         )
 
-    def _depths(self, concept: str, deepest: int = 16) -> set[int]:
+    def depths(self, concept: str, deepest: int = 16) -> set[int]:
         """Where the concept may stand. The root has depth 0."""
         depths = set(range(1, (self.max_depth or deepest) + 1))
         role = next((role for role in self.roles if role.concept == concept), Role(concept))

@@ -1,10 +1,27 @@
 """A topic: the concepts that the user lists, and how they may be arranged."""
 
-from typing import get_args
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Annotated, Self, get_args
 
-from pydantic import BaseModel, ConfigDict
+from msgspec.structs import replace
+from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
-from .constraints import parse_constraint
+from .constraints import Constraint, parse_constraint
+from .fields import (
+    AnyCase,
+    Delimiters,
+    Depth,
+    ElementName,
+    Instances,
+    Listed,
+    Names,
+    Patterns,
+    Tag,
+    Tags,
+    Weight,
+)
+from .files import one_of
 from .parts import MAX_DEPTH, Extent, Kind, Role, Structure, Term, ValueType, Weights
 
 # The values of Chung et al., section 4. The weights are ours, in the order of their list.
@@ -17,40 +34,101 @@ GROUP_TAGS = {
 LIST_TAGS = ("body", "table", "dl", "ul", "ol", "dir", "menu")
 
 
-class Concept(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
+class MisfitError(ValueError):
+    """A wrong value, with the keys that lead to it from the model that found it."""
 
-    kind: Kind | None = None
+    def __init__(self, place: tuple[str | int, ...], message: str) -> None:
+        super().__init__(message)
+        self.place = place
+
+
+@contextmanager
+def _at(*place: str | int) -> Iterator[None]:
+    try:
+        yield
+    except ValueError as error:
+        raise MisfitError(place, str(error)) from None
+
+
+class _Keys(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _known_keys(cls, given: object) -> object:
+        if not isinstance(given, dict):
+            return given
+        known = {}
+        for key, value in given.items():
+            with _at(key):
+                known[one_of(str(key), cls.model_fields, "key")] = value
+        return known
+
+
+class Concept(_Keys):
+    kind: Annotated[Kind | None, AnyCase] = None
     """The paper's title names are sections and its content names are fields."""
-    instances: tuple[str, ...] = ()
-    patterns: tuple[str, ...] = ()
-    type: ValueType | None = None
+    instances: Instances = ()
+    patterns: Patterns = ()
+    type: Annotated[ValueType | None, AnyCase] = None
     """A kind of value that is recognised without instances."""
     items: str | None = None
     """The field that each item of this section is, as each step of some instructions."""
-    record: tuple[str, ...] = ()
+    record: Names = ()
     """The fields that a record of this section usually has, the most usual first."""
     main: bool = False
     """This field is the page's main title or name."""
     opening: bool = False
-    """This section may open the page without a heading. Where two may, the second takes the prose."""
-    extent: Extent = "token"
+    """This section may open the page without a heading. Of two such, the second takes prose."""
+    extent: Annotated[Extent, AnyCase] = "token"
     """How much text this field takes: its token, the unnamed tokens after it too, or its line."""
 
 
-class Topic(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
-
-    name: str
-    concepts: dict[str, Concept]
-    constraints: tuple[str, ...] = ()
-    max_depth: int | None = MAX_DEPTH
+class Topic(_Keys):
+    name: ElementName
+    concepts: Annotated[dict[ElementName, Concept], Field(min_length=1)]
+    constraints: Annotated[tuple[str, ...], Listed] = ()
+    max_depth: Depth | None = MAX_DEPTH
     """No concept stands deeper than this. The root has depth 0."""
     self_nesting: bool = False
     """A concept may occur twice on a path."""
-    delimiters: tuple[str, ...] = DELIMITERS
-    group_tags: dict[str, float] = dict(GROUP_TAGS)
-    list_tags: tuple[str, ...] = LIST_TAGS
+    delimiters: Delimiters = DELIMITERS
+    group_tags: dict[Tag, Weight] = dict(GROUP_TAGS)
+    list_tags: Tags = LIST_TAGS
+
+    @field_validator("concepts", mode="before")
+    @classmethod
+    def _short_forms(cls, concepts: object) -> object:
+        """A concept may be a bare name, or a name with only its list of instances."""
+        if isinstance(concepts, list) and all(isinstance(name, str) for name in concepts):
+            concepts = dict.fromkeys(concepts)
+        if not isinstance(concepts, dict):
+            return concepts or {}
+        return {
+            name: {"instances": body} if body is None or isinstance(body, list) else body
+            for name, body in concepts.items()
+        }
+
+    @model_validator(mode="after")
+    def _references(self) -> Self:
+        for name, concept in self.concepts.items():
+            with _at("concepts", name, "items"):
+                self._concept(concept.items or name)
+            for i, field in enumerate(concept.record):
+                with _at("concepts", name, "record", i):
+                    self._concept(field)
+        for i, text in enumerate(self.constraints):
+            with _at("constraints", i):
+                self._constraint(text)
+        structure = self.structure
+        for name in self.concepts:
+            if not structure.depths(name):
+                raise MisfitError(
+                    ("concepts", name),
+                    f"no depth is left for {name!r}: its kind, its depth constraints and "
+                    "max_depth contradict each other; loosen one of them",
+                )
+        return self
 
     @property
     def terms(self) -> tuple[Term, ...]:
@@ -61,16 +139,32 @@ class Topic(BaseModel):
 
     @property
     def structure(self) -> Structure:
-        roles = tuple(
-            Role(name, c.kind, self._type(name), c.items, c.record, c.main, c.opening, c.extent)
-            for name, c in self.concepts.items()
-        )
-        constraints = tuple(map(parse_constraint, self.constraints))
+        roles = tuple(map(self._role, self.concepts))
+        constraints = tuple(map(self._constraint, self.constraints))
         return Structure(self.name, roles, constraints, self.max_depth, self.self_nesting)
 
     @property
     def weights(self) -> Weights:
         return tuple(sorted(self.group_tags.items()))
+
+    def _role(self, name: str) -> Role:
+        concept = self.concepts[name]
+        return replace(
+            Role(name, **concept.model_dump(exclude={"instances", "patterns"})),
+            type=self._type(name),
+            items=concept.items and self._concept(concept.items),
+            record=tuple(map(self._concept, concept.record)),
+        )
+
+    def _constraint(self, text: str) -> Constraint:
+        constraint = parse_constraint(text)
+        first, *rest = constraint.concepts
+        root_is_parent = constraint.predicate == "parent" and first == self.name
+        names = (first if root_is_parent else self._concept(first), *map(self._concept, rest))
+        return replace(constraint, concepts=names)
+
+    def _concept(self, name: str) -> str:
+        return name if name in self.concepts else one_of(name, self.concepts, "concept")
 
     def _type(self, name: str) -> ValueType | None:
         """A concept that is named after a type has that type, unless it is given another."""

@@ -1,0 +1,114 @@
+"""YAML as plain data in which every value has its line, and stays text as it was typed."""
+
+from ruamel.yaml import YAML
+from ruamel.yaml.error import MarkedYAMLError
+from ruamel.yaml.nodes import MappingNode, Node, SequenceNode
+from ruamel.yaml.reader import ReaderError
+
+Place = tuple[str | int, ...]
+"""The keys and list positions that lead to a value."""
+
+# Aliases can make a few lines stand for any number of values.
+MAX_VALUES = 200_000
+MAX_NESTING = 8
+
+
+class LineError(ValueError):
+    def __init__(self, line: int, message: str) -> None:
+        super().__init__(message)
+        self.line = line
+
+
+class Document:
+    """YAML's own types would turn the instances `no` and `3.10` into False and 3.1."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._lines: dict[Place, int] = {(): 1}
+        root = _compose(text)
+        self.data = self._value(root, ()) if root else None
+
+    def line(self, place: Place) -> int:
+        """The line of a value or, if it is missing, of the nearest value around it."""
+        place = _folded(place)
+        return next(
+            self._lines[p] for n in range(len(place), -1, -1) if (p := place[:n]) in self._lines
+        )
+
+    def _value(self, node: Node, place: Place) -> object:
+        line = self._lines.setdefault(place, _line(node))
+        if len(place) > MAX_NESTING or len(self._lines) > MAX_VALUES:
+            raise LineError(line, "too many or too deeply nested values; check the aliases (*)")
+        if self._text.startswith("!", node.start_mark.index):
+            raise LineError(line, "'!' starts a YAML tag; write 'not', or put the text in quotes")
+        if isinstance(node, MappingNode):
+            return self._mapping(node, place)
+        if isinstance(node, SequenceNode):
+            items = _rejoined(node.value) if place == ("constraints",) else node.value
+            return [self._value(item, (*place, i)) for i, item in enumerate(items)]
+        in_list = bool(place and node.value) and isinstance(place[-1], int)
+        return None if str(node.tag).endswith(":null") and not in_list else node.value
+
+    def _mapping(self, node: MappingNode, place: Place) -> dict[str, object]:
+        mapping = {}
+        for key, value in node.value:
+            if not isinstance(key.value, str):
+                raise LineError(_line(key), "a key must be one name; remove its brackets")
+            inner = (*place, key.value.casefold())
+            if inner in self._lines:
+                first = self._lines[inner]
+                raise LineError(
+                    _line(key),
+                    f"{key.value!r} is also on line {first}; merge the two or rename one",
+                )
+            self._lines[inner] = _line(key)
+            mapping[key.value] = self._value(value, inner)
+        return mapping
+
+
+def _compose(text: str) -> Node | None:
+    try:
+        root: Node | None = YAML(typ="safe", pure=True).compose(text)
+    except MarkedYAMLError as error:
+        raise _syntax_error(error, text) from None
+    except ReaderError as error:
+        line = text.count("\n", 0, error.position) + 1
+        raise LineError(line, f"remove the control character U+{error.character:04X}") from None
+    except (RecursionError, AssertionError, ValueError):  # as ruamel meets `[[[[...` or `%YAML 9.9`
+        raise LineError(1, "not valid YAML; start again from a shipped topic") from None
+    return root
+
+
+def _syntax_error(error: MarkedYAMLError, text: str) -> LineError:
+    line = error.problem_mark.line + 1
+    if text.startswith("\t", error.problem_mark.index):
+        return LineError(line, "YAML does not allow a tab here; use spaces")
+    if "flow" in (error.context or "") or "end of stream" in error.problem:
+        line = error.context_mark.line + 1 if error.context_mark else line
+        mend = "close the bracket or quote that opens here, and put text with [ ] { } : in 'quotes'"
+    elif "escape" in error.problem:
+        mend = "put text with a backslash in 'single quotes'"
+    else:
+        mend = "check the indentation and colons here and just above, and put odd text in 'quotes'"
+    return LineError(line, f"not valid YAML ({error.problem}); {mend}")
+
+
+def _rejoined(items: list[Node]) -> list[Node]:
+    """YAML reads `[parent(a, b)]` as the two items `parent(a` and `b)`."""
+    joined: list[Node] = []
+    for item in items:
+        last = joined[-1].value if joined else None
+        halves = isinstance(last, str) and isinstance(item.value, str)
+        if halves and "(" in str(last) and ")" not in str(last) and "(" not in item.value:
+            joined[-1].value = f"{last}, {item.value}"
+        else:
+            joined.append(item)
+    return joined
+
+
+def _line(node: Node) -> int:
+    return int(node.start_mark.line) + 1
+
+
+def _folded(place: Place) -> Place:
+    return tuple(step.casefold() if isinstance(step, str) else step for step in place)
