@@ -9,7 +9,7 @@ from .limits import check_size
 from .page import Page
 
 _FIELD = r"[\w-]+:.*\n(?:[ \t]+[^\s<].*\n)*"
-_HEADER = re.compile(rf"\s*(HTTP/\d.*\n)?(?:{_FIELD})*(?:\r*\n|(?=<)|\Z)", re.ASCII)
+_HEADER = re.compile(rf"\s*(HTTP/\d.*\n)?(?:{_FIELD})*(?: *\n|(?=<)|\Z)", re.ASCII)
 _CONTENT_TYPE = re.compile(r"^content-type:\s*(\w+/.*\S)", re.IGNORECASE | re.MULTILINE)
 _LONGEST_HEADER = 65_536
 
@@ -38,6 +38,9 @@ def http_header(text: str) -> tuple[int, str | None]:
     takes a Content-Type to tell a header from a page that begins with "Name: Ada".
     """
     end, content_type = 0, None
+    if text.startswith("<"):
+        return end, content_type
+    text = text.replace("\r\r\n", "  \n").replace("\r\n", " \n").replace("\r", "\n")  # same length
     while header := _HEADER.match(text, end):
         field = _CONTENT_TYPE.search(header[0])
         if not (header[1] or field):

@@ -8,13 +8,12 @@ million nodes, and counting them afterwards is too late.
 import re
 
 from ...config.errors import PageError
-from .limits import MAX_ATTRIBUTES, MAX_NESTING, MAX_NODES, MAX_SEARCH
+from .limits import MAX_ATTRIBUTES, MAX_NESTING, MAX_NODES, MAX_SEARCH, MB
 from .open_elements import FORMATTING, OpenElements, weight
 
 _INSIDE = r"""(?:[^>=]++|=\s*+(?:"[^"]*+"|'[^']*+')?)*+"""
 _TOKEN = re.compile(
     r"<!--(?:-?>|.*?(?:--!?>|\Z))"
-    r"|<(script|style|textarea)(?=[\s>]).*?(?:</\1|\Z)"
     rf"|<(/?)([a-z][^\s/>]*+){_INSIDE}",
     re.IGNORECASE | re.DOTALL | re.ASCII,
 )
@@ -22,23 +21,32 @@ _FORMATTING_TAG = re.compile(
     rf"<(?:a(?=[\s/>]){_INSIDE}()|(?:{'|'.join(sorted(FORMATTING))})(?=[\s/>]){_INSIDE})",
     re.IGNORECASE,
 )
+_RAW_TEXT_END = {
+    name: re.compile(f"</{name}", re.IGNORECASE)
+    for name in ("script", "style", "textarea", "title", "xmp", "iframe", "noembed", "noframes")
+}
+_LONG_TAG = re.compile(rf"<[^<>]{{{2 * MAX_ATTRIBUTES}}}")
 _QUOTED = re.compile(r""""[^"]*"|'[^']*'""")
 
 
 def check_markup(html: str) -> None:
     """Raise PageError if parsing would pass a limit."""
-    if _is_harmless(html):
+    tags = html.count("<")
+    check_nodes(tags // 2)
+    if _is_harmless(html, tags):
         return
-    model, search = OpenElements(), 0
-    for token in _TOKEN.finditer(html):
-        tag, (_, slash, name) = token[0], token.groups("")
-        name = name.lower()
+    model, search, place = OpenElements(), 0, 0
+    while token := _TOKEN.search(html, place):
+        tag, slash, name, place = token[0], token[1], (token[2] or "").lower(), token.end()
         if slash:
             model.close(name)
+        elif name in _RAW_TEXT_END and not model.in_drawing():
+            end = _RAW_TEXT_END[name].search(html, place)
+            place = end.end() if end else len(html)
         elif name:
-            _check_attributes(tag)
+            model.nodes += _many_attributes(tag)
             model.open(name, tag)
-        if not html.startswith("<", token.end() + 1):
+        if not html.startswith("<", place + 1):
             model.reopen()
         search += len(model.stack)
         check_nodes(model.nodes)
@@ -53,10 +61,9 @@ def check_nodes(count: int) -> None:
         raise PageError(f"its tags make more nodes than the limit of {MAX_NODES:,}")
 
 
-def _is_harmless(html: str) -> bool:
+def _is_harmless(html: str, tags: int) -> bool:
     """Whether even the worst order of its tags is cheap, which spares most pages the model."""
-    tags = html.count("<")
-    if tags > MAX_NESTING or len(html) > 250_000:
+    if tags > MAX_NESTING or len(html) > MB or _LONG_TAG.search(html):
         return False
     link = others = 0
     for tag in _FORMATTING_TAG.finditer(html):
@@ -67,6 +74,9 @@ def _is_harmless(html: str) -> bool:
     return tags * (2 + link + others) <= MAX_NODES
 
 
-def _check_attributes(tag: str) -> None:
-    if len(tag) > MAX_ATTRIBUTES and len(_QUOTED.sub(" ", tag).split()) > MAX_ATTRIBUTES + 1:
+def _many_attributes(tag: str) -> int:
+    """How many attributes a tag has, if it is long enough to pass the limit on them."""
+    count = len(_QUOTED.sub(" ", tag).split()) - 1 if len(tag) >= 2 * MAX_ATTRIBUTES else 0
+    if count > MAX_ATTRIBUTES:
         raise PageError(f"a tag has more attributes than the limit of {MAX_ATTRIBUTES:,}")
+    return count

@@ -9,7 +9,7 @@ MB = 1 << 20
 MAX_BYTES = 32 * MB  # of a page once unpacked, and again of all its style sheets
 MAX_NODES = 500_000
 MAX_NESTING = 10_000
-MAX_ATTRIBUTES = 5_000  # on one tag: the parser compares each with all before it
+MAX_ATTRIBUTES = 1_000  # on one tag: the parser compares each with all before it
 MAX_SEARCH = 300_000_000  # nesting summed over all tags: the parser searches what is open at each
 
 # An archive may unpack to FREE_EXPANSION bytes, and MAX_EXPANSION times its own size on top.

@@ -11,6 +11,7 @@ _VOID = _names("area base br col embed frame hr img input link meta param source
 FORMATTING = _names("a b big code em font i nobr s small strike strong tt u")
 _CELLS = _names("td th caption object marquee applet template")  # formatting ends with these
 _TABLE = _names("table tbody thead tfoot tr td th caption")
+_TABLE_PARTS = _TABLE - {"table"}
 _LISTS = _names("ul ol dl menu dir")
 _BLOCKS = (_CELLS | _TABLE | _LISTS) | _names(
     "address article aside blockquote button center dd details div dt fieldset figure footer form"
@@ -39,10 +40,12 @@ class OpenElements:
             self.close("p")
         if name in _END_THEIR_LIKE:
             self.close(name)
+        if name in _TABLE_PARTS and self._places["table"]:
+            self._pop_to(self._innermost(_TABLE) + 1)
         if name not in _BLOCKS:
             self.reopen()
         self.nodes += 1
-        drawn = tag.endswith("/") and (self._places["svg"] or self._places["math"])
+        drawn = tag.endswith("/") and (name == "svg" or self.in_drawing())
         if name not in _VOID and not (drawn and name not in _BLOCKS):
             self._push(_ALIKE.get(name, name), tag)
 
@@ -71,6 +74,9 @@ class OpenElements:
                 if copies[tag] <= 3:  # the standard's "Noah's Ark" clause
                     self._push(name, tag)
                     self.nodes += weight(tag)
+
+    def in_drawing(self) -> bool:
+        return bool(self._places["svg"] or self._places["math"])
 
     def _forget(self, name: str) -> bool:
         for place, (other, _) in enumerate(self._unclosed[-1][:8]):

@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from typing import Any, Literal, TypeVar
 
-from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode, SelectolaxError
 
+from ...config.errors import PageError
 from ..tree import TEXT_NODE, Node
 from .decode import decode
 from .depth import KEPT_HEIGHT, KEPT_LEVELS, flatten
@@ -34,8 +35,11 @@ def parse(page: Page, parser: Parser = "lexbor") -> Node:
 
 
 def _with_lexbor(html: str) -> Node:
-    # Events would copy the chosen option's text into `selectedcontent`.
-    top = LexborHTMLParser(html, options=LexborDocumentOptions.WO_EVENTS).root
+    try:
+        # Events would copy the chosen option's text into `selectedcontent`.
+        top = LexborHTMLParser(html, options=LexborDocumentOptions.WO_EVENTS).root
+    except SelectolaxError as error:  # no markup is an error to it
+        raise PageError("the parser ran out of memory") from error
     assert top is not None
     attrs = {name: value or "" for name, value in top.attributes.items()}
     return _grow(top, Node("html", "", [], attrs), _lexbor_children)
@@ -74,15 +78,15 @@ def _grow(
 
 def _lexbor_children(element: LexborNode, below: _Level[LexborNode]) -> list[Node]:
     nodes: list[Node] = []
-    text = ""
+    text: list[str] = []
     child = element.first_child
     while child is not None:
         if child.is_text_node:
-            text += child.text_content or ""
+            text.append(child.text_content or "")
         elif child.is_element_node:
             if text:
-                nodes.append(Node(TEXT_NODE, text))
-                text = ""
+                nodes.append(Node(TEXT_NODE, "".join(text)))
+                text.clear()
             attrs: dict[str, Any] = child.attributes
             if None in attrs.values():
                 attrs = {name: value or "" for name, value in attrs.items()}
@@ -90,22 +94,22 @@ def _lexbor_children(element: LexborNode, below: _Level[LexborNode]) -> list[Nod
             below.append((child, node))
         child = child.next
     if text:
-        nodes.append(Node(TEXT_NODE, text))
+        nodes.append(Node(TEXT_NODE, "".join(text)))
     return nodes
 
 
 def _html5lib_children(element: Any, below: _Level[Any]) -> list[Node]:
     nodes: list[Node] = []
-    text = ""
+    text: list[str] = []
     for child in element.childNodes:
         if child.nodeType == child.TEXT_NODE:
-            text += child.data
+            text.append(child.data)
         elif child.nodeType == child.ELEMENT_NODE:
             if text:
-                nodes.append(Node(TEXT_NODE, text))
-                text = ""
+                nodes.append(Node(TEXT_NODE, "".join(text)))
+                text.clear()
             nodes.append(node := Node(child.tagName, "", [], dict(child.attributes.items())))
             below.append((child, node))
     if text:
-        nodes.append(Node(TEXT_NODE, text))
+        nodes.append(Node(TEXT_NODE, "".join(text)))
     return nodes

@@ -116,6 +116,7 @@ def test_a_deep_block_still_breaks_the_line():
         (HEADER.format("macintosh") + ZOE).encode("mac_roman"),
         (HEADER.format("utf-8") + ZOE).encode("utf-8-sig"),
         (HEADER.format("utf-8") + ZOE).encode("utf-16"),
+        (HEADER.format("utf-8").replace("\n", "") + ZOE + "\n").encode(),
         ("HTTP/2 301\nlocation: /a\n\n" + HEADER.format("utf-8") + ZOE).encode(),
         f"Date: Mon, 11 Nov 1996\nContent-type: text/html\nX-Long: a\n b\n\n{ZOE}".encode(),
     ],
@@ -133,6 +134,7 @@ def test_labelled_lines_are_not_a_header():
     assert dom("Name: Ada\nDate: 1843\n\n<p>Notes").text() == "Name: Ada\nDate: 1843\n\n Notes"
 
 
+FONTS = b"".join(b"<font size=%d>" % n for n in range(3000))
 REFUSED = {
     "nothing": (b"", "empty"),
     "blank": (b"\xef\xbb\xbf \r\n\0\0", "empty"),
@@ -145,8 +147,12 @@ REFUSED = {
     "fenced": (b"<span><div></span>" * 20_000, "nested deeper"),
     "searched": (b"<div>" * 9000 + b"<hr>" * 40_000, "summed over all tags"),
     "swelling": (b"".join(b"<p><font size=%d>" % n for n in range(3000)), "more nodes"),
+    "fostered": (b"<table>" + FONTS + b"<tr>x" * 3000, "more nodes"),
+    "past a cell": (b"<p>" + FONTS + b"</p><table><td></table>" + b"<p>x" * 3000, "more nodes"),
+    "false comment": (b"<title><!--</title>" + b"<div>" * 50_000, "nested deeper"),
+    "false style": (b"<svg><style>" + b"<div>" * 50_000, "nested deeper"),
     "heavy": (b"<p><a href='" + b"x" * 100_000 + b"'>" + b"<p>x" * 5000, "more nodes"),
-    "attributes": (b"<p " + b" ".join(b"a%d=1" % n for n in range(40_000)) + b">", "attributes"),
+    "attributes": (b"<p " + b" ".join(b"a%d=1" % n for n in range(2000)) + b">", "attributes"),
 }
 
 
