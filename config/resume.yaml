@@ -83,6 +83,7 @@ concepts:
     instances: [university, college, institute, school, academy, polytechnic, conservatory, seminary,
       highschool, univ, universität, université, universidad, universidade, università,
       universiteit, école, hochschule, gymnasium, lycée, instituto, politecnico, faculty, bootcamp]
+    patterns: ['\bUniversit\w+']
   degree:
     kind: field
     extent: phrase

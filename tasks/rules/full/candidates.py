@@ -3,6 +3,8 @@
 import re
 from typing import NamedTuple
 
+from rapidfuzz import fuzz, process
+
 from ...layout.model import Box, Line, Run
 from ..lexicon import Hit, words
 from .model import Identified, Token
@@ -10,7 +12,8 @@ from .roles import Roles
 
 _MOST_WORDS = 8
 _MOST_LABEL_WORDS = 5
-_CONJUNCTION = re.compile(r"[&/,+–—:(-]|\b(?:and|of)\b", re.IGNORECASE)
+_MISSPELT = 84
+_CONJUNCTION = re.compile(r"[&/,+–—:(]| - |\band\b", re.IGNORECASE)
 
 
 class Look(NamedTuple):
@@ -104,14 +107,27 @@ def _candidate(page: Identified, roles: Roles, number: int, end: int, heading: b
     plain = Candidate(number, end, look, markup, stands_out)
     hits = [hit for hit in page.hits[number] if hit.start < end]
     if not (sections := [hit for hit in hits if hit.concept in roles.sections]):
-        return plain
+        return _misspelt(plain, line.text[:end], roles) if stands_out else plain
     best = _best(line.text, sections)
     said = sum(len(words(line.text[start:stop])) for start, stop in {h[:2] for h in sections})
     wordy = [word for word in words(line.text[:end]) if len(word) > 2 and word.isalpha()]
     fit = min(said / max(len(wordy), 1), 1)
     if any(not any(s.start <= h.start < s.end for s in sections) for h in hits):
         fit /= 2  # 'Software Engineer' is no heading, whatever 'Software' may be
+    elif line.text[end - 1] in ":：" and end < len(line.text) and len(hits) > len(sections):
+        fit /= 4  # 'Position: Editor' labels a field
+    if all(run.href[:1] not in ("", "#") for run in line.runs) and look.level[:1] != "h":
+        fit /= 4  # a link to another page
     return plain._replace(concept=best.concept, why=f"heading, {best.why}", fit=fit)
+
+
+def _misspelt(plain: Candidate, text: str, roles: Roles) -> Candidate:
+    said = re.findall(r"\w+", text.lower())
+    for word in (word for word in said if len(word) > 6 and len(said) < 4):
+        near = process.extractOne(word, roles.sections, scorer=fuzz.ratio, score_cutoff=_MISSPELT)
+        if near:
+            return plain._replace(concept=near[0], why="heading, near its name", fit=1 / len(said))
+    return plain
 
 
 def kind_of(box: Box) -> str:
@@ -122,11 +138,11 @@ def kind_of(box: Box) -> str:
 def _best(text: str, hits: list[Hit]) -> Hit:
     """In 'Awards and Activities' the first concept counts, in 'Project Skills' the last."""
     split = _CONJUNCTION.search(text, hits[0].end)
-    leading = [hit for hit in hits if not split or hit.start < split.start()]
 
-    def strength(hit: Hit) -> tuple[int, bool, int]:
+    def strength(hit: Hit) -> tuple[bool, int, bool, int]:
         said = words(text[hit.start : hit.end])
         own_name = said == words(hit.concept)
-        return len(said), own_name, hit.start if own_name else -hit.start
+        leading = not split or hit.start < split.start()
+        return leading, len(said), own_name, hit.start if own_name else -hit.start
 
-    return max(leading or hits, key=strength)
+    return max(hits, key=strength)

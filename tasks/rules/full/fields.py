@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
+from ...tree import SECTION
 from .model import Field, Identified
 from .phrases import Phrase
 from .records import Row
@@ -11,6 +12,7 @@ from .roles import Roles
 Slot = tuple[object, ...]
 
 _ENOUGH = 1.0
+_GUESS = 1.5
 _HEAD_LINES = 5
 
 
@@ -25,7 +27,7 @@ def line_fields(roles: Roles, phrases: list[Phrase], whole: int) -> list[Field]:
             if role.extent == "line" and not role.main:
                 why, start = phrase.evidence[concept][1], phrases[0].start
                 return [Field(concept, why, phrase.line, start, whole, phrase.line)]
-            unfit = role.type and not phrase.typed and phrase.evidence[concept][1][:8] == "instance"
+            unfit = role.type and not phrase.type and phrase.evidence[concept][1] != "pattern"
             if not (role.main or unfit or (prose and role.type == "date")):
                 chosen[i] = concept, phrase.evidence[concept][1]
                 break
@@ -37,15 +39,44 @@ def record_fields(
 ) -> list[Field]:
     """Fill each record's fields, learning from the section itself which slot holds which: where
     one record's bold line is an organization, so is the next one's."""
+    _without_labels(records)
     heads = [list(_slots(page, _head(record))) for record in records]
     votes: dict[Slot, Counter[str]] = defaultdict(Counter)
     for slot, phrase in (pair for head in heads for pair in head):
         votes[slot][max(phrase.evidence, key=phrase.weight, default="")] += 1
     fields: list[Field] = []
-    for head in heads:
+    for record, head in zip(records, heads, strict=True):
         chosen = _assign(roles, section, head, votes)
         fields += _fields(roles, [phrase for _, phrase in head], chosen)
+        fields += _afterthoughts(
+            roles, section, record, {concept for concept, _ in chosen.values()}
+        )
     return fields
+
+
+def _afterthoughts(
+    roles: Roles, section: str, record: list[Row], filled: set[str]
+) -> Iterator[Field]:
+    """The section's own lesser fields may stand among the description, as a grade does."""
+    wanted = set(roles.fields[section]) - {*roles.fields[SECTION], *roles.record[section], *filled}
+    head = {row.line for row in _head(record)}
+    for phrase in (p for row in record if row.line not in head for p in row.phrases):
+        if found := sorted(wanted.intersection(phrase.evidence)):
+            wanted.remove(found[0])
+            yield from _fields(roles, [phrase], {0: (found[0], phrase.evidence[found[0]][1])})
+
+
+def _without_labels(records: list[list[Row]]) -> None:
+    """A label that recurs, as 'Tools:' may, is no field, nor is its value without evidence."""
+    rows = [row for record in records for row in record]
+    labels = Counter(phrase.text for row in rows for phrase in row.phrases if phrase.label)
+    for row in rows:
+        labelled = False
+        for phrase in list(row.phrases):
+            is_label = phrase.label and labels[phrase.text] > 1
+            labelled = labelled or is_label
+            if is_label or (labelled and not phrase.evidence):
+                row.phrases.remove(phrase)
 
 
 def _head(record: list[Row]) -> list[Row]:
@@ -53,9 +84,9 @@ def _head(record: list[Row]) -> list[Row]:
     head: list[Row] = []
     described = False
     for row in record:
-        news = row.cues.difference(*(r.cues for r in head)) and not described
+        news = row.cues.difference(*(r.cues for r in head)) and not (described and row.form.bullet)
         undated = row.dated and not any(r.dated for r in head)
-        described = described or not row.head
+        described = described or not row.head or (row.form.bullet > record[0].form.bullet)
         if row.head and (not described and len(head) < _HEAD_LINES or news or undated):
             head.append(row)
     return head
@@ -68,7 +99,15 @@ def _slots(page: Identified, head: list[Row]) -> Iterator[tuple[Slot, Phrase]]:
         runs = page.layout.lines[row.line].runs
         for phrase in row.phrases:
             style = next(run.style for run in runs if run.end > phrase.start)
-            place = row.form[0], style.bold, style.italic, style.size, phrase.joined, phrase.typed
+            place = (
+                row.form.markup,
+                row.form.bullet,
+                style.bold,
+                style.italic,
+                style.size,
+                phrase.joined,
+                phrase.type,
+            )
             seen[place] += 1
             yield (place, seen[place]), phrase
 
@@ -78,12 +117,14 @@ def _assign(
 ) -> dict[int, tuple[str, str]]:
     """The best offers first, each field and each phrase once."""
     expected = [name for name in roles.record[section] if not roles.of[name].type]
+    known = any(phrase.evidence for _, phrase in head)
+    guesses = {name: _GUESS - 0.3 * bool(i) for i, name in enumerate(expected)} if known else {}
     offers = []
     for i, (slot, phrase) in enumerate(head):
         for concept in {*phrase.evidence, *expected}:
             role = roles.of[concept]
-            if phrase.typed == bool(role.type) and not role.main:
-                worth, why = _worth(phrase, concept, votes[slot], concept in expected)
+            if bool(phrase.type) == bool(role.type) and not role.main:
+                worth, why = _worth(phrase, concept, votes[slot], guesses.get(concept, 0))
                 if worth >= _ENOUGH:
                     offers.append((i / 8 - worth, i, concept, why))
     chosen: dict[int, tuple[str, str]] = {}
@@ -95,7 +136,7 @@ def _assign(
     return chosen
 
 
-def _worth(phrase: Phrase, concept: str, votes: Counter[str], expected: bool) -> tuple[float, str]:
+def _worth(phrase: Phrase, concept: str, votes: Counter[str], guess: float) -> tuple[float, str]:
     own, why = phrase.evidence.get(concept, (0, ""))
     strongest = max(phrase.evidence, key=phrase.weight, default="")
     others = votes - Counter([strongest])
@@ -103,7 +144,7 @@ def _worth(phrase: Phrase, concept: str, votes: Counter[str], expected: bool) ->
     alike = others[concept] / (named + 0.3 * others[""] + 0.5)
     unlike = (named - others[concept]) / (others.total() + 1)
     rival = max((phrase.weight(name) for name in phrase.evidence if name != concept), default=0)
-    guess = 1.5 * (expected and _is_name(phrase)) - 0.3 * phrase.joined
+    guess = guess * _is_name(phrase) - 0.3 * phrase.joined - phrase.bracketed
     worth = own + 3.5 * alike - 1.5 * unlike + guess - 0.4 * rival
     if phrase.label and not own and phrase.text.count(" ") < 2 and not alike:
         worth = 0

@@ -5,6 +5,7 @@ from collections import Counter
 from itertools import groupby
 
 from ....config.parts import Role
+from ...tree import SECTION
 from ..lexicon import words
 from .candidates import first_run
 from .model import Field, Identified, Section
@@ -12,7 +13,7 @@ from .roles import Roles
 
 _MOST_TITLE_WORDS = 20
 _MOST_NAME_WORDS = 5
-_PROSE_WORDS = 14
+_PROSE_WORDS = 8
 _LINES_AROUND = 12
 _FILLER = re.compile(r"^(?:\W|(?:of|for)\b)+|(?:['’]s\b.*|[^\w.])+$")
 
@@ -20,19 +21,21 @@ _FILLER = re.compile(r"^(?:\W|(?:of|for)\b)+|(?:['’]s\b.*|[^\w.])+$")
 def find_main(page: Identified, role: Role, sections: list[Section]) -> Field | None:
     """The line that stands out most and that the head's title agrees with."""
     lines, titled = page.layout.lines, Counter(words(page.layout.metadata.get("title", "")))
-    headings = {section.first for section in sections if section.heading and section.concept}
-    start = min(headings, default=len(lines))
+    headed = [section for section in sections if section.concept != SECTION]
+    inside = {n: section.first for section in headed for n in range(section.first, section.last)}
     offers = []
     for number, line in enumerate(lines):
-        early = number < start + 3 or first_run(line).style.size >= 20
-        if early and number not in headings and (field := _offer(page, role, number)):
+        heading = lines[inside.get(number, number)]
+        free = number not in inside or first_run(line).style.size > first_run(heading).style.size
+        if free and (field := _offer(page, role, number)):
             said = Counter(words(line.text[field.start : field.end]))
             agreement = (said & titled).total() / max(said.total(), 2)
             if role.extent == "line":
                 agreement *= (said & titled).total() / max(titled.total(), 1) + 0.5
-            score = 2 * agreement + _prominence(page, role, number) - 1.5 * (number >= start)
-            offers.append((score - min(number, 5) / 10, -number, field))
-    return max(offers, key=lambda offer: offer[:2])[2] if offers else None
+            score = 2 * agreement + _prominence(page, role, number) - (number in inside)
+            offers.append((score - min(number, 8) / 10, -number, field))
+    score, _, field = max(offers, key=lambda offer: offer[:2], default=(0, 0, None))
+    return field if score > 0.5 else None
 
 
 def _offer(page: Identified, role: Role, number: int) -> Field | None:
@@ -50,8 +53,10 @@ def _offer(page: Identified, role: Role, number: int) -> Field | None:
         text = line.text[start:end]
         value = _FILLER.sub("", text)
         start += text.find(value)
-        foreign = any(h.concept != role.concept and start <= h.start < end for h in hits)
-        if value and not (token.type or token.label or foreign) and _is_name(value):
+        if others := [h for h in hits if h.concept != role.concept and start <= h.start < end]:
+            value = line.text[start : min(hit.start for hit in others)].rstrip()
+            value *= value.count(" ") > others[0].why.startswith("instance")
+        if value and not (token.type or token.label) and _is_name(value):
             return Field(role.concept, "main title", number, start, start + len(value), number)
     return None
 
@@ -92,11 +97,17 @@ def opening_sections(
 
 
 def _open(page: Identified, roles: Roles, stretch: list[int]) -> list[Section]:
-    def concept(number: int) -> str:
-        text, tokens = page.layout.lines[number].text, page.tokens[number]
-        longest = max((text.count(" ", token.start, token.end) for token in tokens), default=0)
-        prose = text.count(" ") >= _PROSE_WORDS and longest >= 7
-        return roles.opening[-1 if prose else 0]
-
-    runs = [(name, list(lines)) for name, lines in groupby(stretch, key=concept)]
-    return [Section(name, "opens the page", lines[0], lines[-1] + 1) for name, lines in runs]
+    """Prose goes to the last of the opening sections, up to the next line with a value in it."""
+    names, name = [], roles.opening[0]
+    for number in stretch:
+        line, tokens = page.layout.lines[number], page.tokens[number]
+        small = sum(word.isalpha() and word.islower() for word in line.text.split())
+        valued = any(token.type and token.type != "date" for token in tokens)
+        if small >= _PROSE_WORDS * (1 + valued):
+            name = roles.opening[-1]
+        elif valued or page.layout.lines[number].style.size >= 20:
+            name = roles.opening[0]
+        names.append(name)
+    runs = groupby(zip(names, stretch, strict=True), key=lambda pair: pair[0])
+    held = [(name, [number for _, number in pairs]) for name, pairs in runs]
+    return [Section(name, "opens the page", lines[0], lines[-1] + 1) for name, lines in held]

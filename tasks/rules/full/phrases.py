@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 
+from ....config.parts import ValueType
 from ..lexicon import Hit
 from .model import Identified, Token
 from .roles import Roles
@@ -24,7 +25,8 @@ class Phrase:
     text: str
     joined: bool = False
     label: bool = False
-    typed: bool = False
+    type: ValueType | None = None
+    bracketed: bool = False
     evidence: dict[str, tuple[float, str]] = field(default_factory=dict)
     """For each concept, a weight and the strongest reason."""
 
@@ -40,7 +42,7 @@ class Phrase:
     def is_prose(self) -> bool:
         said = self.text.split()
         small = sum(word.islower() and len(word) > 3 for word in said)
-        return not self.typed and (len(said) > _MOST_WORDS or (len(said) > 5 and small > 3))
+        return not self.type and (len(said) > _MOST_WORDS or (len(said) > 5 and small > 3))
 
 
 def phrases(page: Identified, roles: Roles, section: str, number: int, start: int) -> list[Phrase]:
@@ -52,7 +54,8 @@ def phrases(page: Identified, roles: Roles, section: str, number: int, start: in
         for first, last in _pieces(line.text, token, hits, roles.record[section]):
             phrase = Phrase(number, first, last, line.text[first:last])
             phrase.joined = token.joined and first == token.start
-            phrase.label, phrase.typed = token.label and last == token.end, bool(token.type)
+            phrase.label, phrase.type = token.label and last == token.end, token.type
+            phrase.bracketed = line.text.rfind("(", 0, first) > line.text.rfind(")", 0, first)
             if token.type:
                 for name in (name for name in allowed if roles.of[name].type == token.type):
                     phrase.add(name, TYPED, f"looks like a {token.type}")
@@ -69,35 +72,60 @@ def _mended(tokens: list[Token], hits: list[Hit]) -> list[Token]:
     for token in tokens:
         before = mended[-1] if mended and not (token.type or mended[-1].type) else None
         if before and any(before.start <= h.start < before.end < token.start < h.end for h in hits):
-            spans_most = any(h.start <= before.start + 4 and h.end > token.start for h in hits)
-            if spans_most or not any(before.start <= h.start < h.end <= before.end for h in hits):
-                mended[-1] = Token(before.start, token.end, None, token.label, before.joined)
-                continue
-        mended.append(token)
+            mended[-1] = Token(before.start, token.end, None, token.label, before.joined)
+        else:
+            mended.append(token)
     return mended
 
 
 def _pieces(
     text: str, token: Token, hits: list[Hit], record: tuple[str, ...]
 ) -> Iterator[tuple[int, int]]:
-    """Split a token that holds two fields, as 'Editor at Elm Books' does. The first field of a
-    record is a proper name, so 'University of California at Davis' stays whole."""
+    """Split a token that holds several fields, as the paper does, but where the words part."""
     start = token.start
-    inside = [hit for hit in hits if token.start <= hit.start < token.end]
+    inside = sorted(hit for hit in hits if token.start <= hit.start < token.end)
     if inside and not token.type and text.count(" ", token.start, token.end) < 2 * _MOST_WORDS:
-        for word in _JOINING_WORD.finditer(text, token.start, token.end):
-            left = {hit.concept for hit in inside if start <= hit.start < word.start()}
-            right = {hit.concept for hit in inside if hit.start >= word.end()}
-            names = bool(left) and left.isdisjoint(record[:1])
-            if (names or (right and not left)) and not text[word.end()].islower():
-                yield start, word.start()
-                start = word.end()
-        for hit in inside:
-            ends_token = hit.why == "pattern" and start + 4 < hit.start and hit.end >= token.end
-            if ends_token and any(start <= other.start < hit.start for other in inside):
-                yield start, len(text[: hit.start].rstrip())
-                start = hit.start
+        cuts = [
+            *_at_joining_words(text, token, inside, record),
+            *_between(text, token, inside, record),
+        ]
+        for end, resume in sorted(cuts):
+            if end > start:
+                yield start, end
+                start = resume
     yield start, token.end
+
+
+def _at_joining_words(
+    text: str, token: Token, hits: list[Hit], record: tuple[str, ...]
+) -> Iterator[tuple[int, int]]:
+    """'Editor at Elm Books' is two fields. The first field of a record is a proper name, so
+    'University of California at Davis' is one."""
+    start = token.start
+    for word in _JOINING_WORD.finditer(text, token.start, token.end):
+        left = {hit.concept for hit in hits if start <= hit.start < word.start()}
+        right = {hit.concept for hit in hits if hit.start >= word.end()}
+        names = bool(left.difference(record[:1]))
+        if (names and not text[word.end()].islower()) or (right and (names or not left)):
+            yield word.span()
+            start = word.end()
+
+
+def _between(
+    text: str, token: Token, hits: list[Hit], record: tuple[str, ...]
+) -> Iterator[tuple[int, int]]:
+    """'Editor Elm Books Ltd Davis, CA' has no delimiters at all."""
+    for hit, later in pairwise(hits):
+        between = text[hit.end : later.start]
+        proper = between.istitle() and between[0] == " " and not _JOINING_WORD.search(between)
+        if proper and hit.concept in record[1:2] and later.concept == record[0]:
+            if hit.why != "pattern" and hit.start > token.start:
+                yield hit.end, hit.end + 1
+    for hit in hits:
+        before = text[token.start : hit.start]
+        trails = hit.why == "pattern" and hit.concept not in record and before.endswith(" ")
+        if trails and before.count(" ") > 1 and before.split()[-1] not in ("of", "at"):
+            yield hit.start - 1, hit.start
 
 
 def _weigh(page: Identified, phrase: Phrase, hits: list[Hit], allowed: Collection[str]) -> None:
@@ -130,6 +158,6 @@ def _pass_on_labels(found: list[Phrase], hits: list[Hit]) -> None:
         if label.label and label.text.count(" ") < 3:
             for hit in hits:
                 if hit.start >= label.start and hit.end == label.end and hit.why != "pattern":
-                    if not value.evidence.keys() - {hit.concept} and not value.typed:
+                    if not value.type and not value.label:
                         value.add(hit.concept, LABELLED, f"label '{label.text}'")
                     label.evidence.clear()

@@ -1,14 +1,25 @@
 """Cutting a section into records, by the best reading of all its lines together."""
 
 from collections import Counter
+from itertools import takewhile
 from typing import NamedTuple
 
-from .candidates import first_run
+from .candidates import first_run, kind_of
 from .model import Identified
 from .phrases import INSTANCE, Phrase
 
 _MOST_HEAD_LINES = 12
 _HEAD_CHARACTERS = 170
+
+
+class Form(NamedTuple):
+    """How a line begins. Lines that play the same part in their records begin alike."""
+
+    markup: tuple[str, ...]
+    bullet: bool
+    emphasis: tuple[float, ...]
+    italic: bool
+    date: bool
 
 
 class Row(NamedTuple):
@@ -18,8 +29,7 @@ class Row(NamedTuple):
     phrases: list[Phrase]
     head: bool
     """It may name the record's fields. The other lines describe the record."""
-    form: tuple[object, ...]
-    """How it begins. Lines that play the same part in their records begin alike."""
+    form: Form
     dated: bool
     cues: frozenset[str]
 
@@ -27,32 +37,33 @@ class Row(NamedTuple):
 def row(page: Identified, number: int, phrases: list[Phrase], record: tuple[str, ...]) -> Row:
     line = page.layout.lines[number]
     style, box = first_run(line).style, page.layout.boxes[line.box]
-    lead = []
-    for phrase in phrases:
-        if phrase.is_prose:
-            break
-        lead.append(phrase)
-    dated = any(page_date(page, phrase) for phrase in lead)
-    cues = frozenset(c for p in lead for c in record if not p.typed and p.weight(c) >= INSTANCE - 1)
+    lead = list(takewhile(lambda phrase: not phrase.is_prose, phrases))
+    if (
+        len(lead) < len(phrases)
+        and not any(p.type or p.evidence for p in lead)
+        and style == line.style
+    ):
+        lead = []
+    dated = any(phrase.type == "date" for phrase in lead)
+    cues = frozenset(c for p in lead for c in record if not p.type and p.weight(c) >= INSTANCE - 1)
     sentence = len(lead) < len(phrases) or len(line.text) > _HEAD_CHARACTERS
     if line.bullet:
-        head = bool(lead) and (
-            style.bold or (dated and not sentence) or (bool(cues) and not sentence)
+        head = (
+            (style.bold and len(lead) > 0)
+            or ((dated or bool(cues)) and not sentence)
+            or (dated and bool(cues))
         )
     else:
         head = bool(lead) and (not sentence or dated or style.bold or bool(cues))
-    opens_with_date = bool(phrases) and page_date(page, phrases[0])
-    form = (
-        (box.tag, box.names.partition(" ")[0], line.bullet, line.column),
-        (style.size, style.bold, style.italic, style.underline),
-        opens_with_date,
+    form = Form(
+        (box.tag, kind_of(box), line.column),
+        line.bullet,
+        (style.size, style.bold, style.underline),
+        style.italic,
+        phrases[0].type == "date",
     )
-    return Row(number, lead, head, form, dated and head, cues if head else frozenset())
-
-
-def page_date(page: Identified, phrase: Phrase) -> bool:
-    return phrase.typed and any(
-        token.start == phrase.start and token.type == "date" for token in page.tokens[phrase.line]
+    return Row(
+        number, lead if head else phrases, head, form, dated and head, cues if head else frozenset()
     )
 
 
@@ -68,7 +79,7 @@ def segment(page: Identified, rows: list[Row], openings: set[int]) -> list[list[
 
 
 def _read(
-    page: Identified, rows: list[Row], heads: list[int], form: object, openings: set[int]
+    page: Identified, rows: list[Row], heads: list[int], form: Form, openings: set[int]
 ) -> tuple[float, list[int]]:
     """Viterbi decoding. `best[k]` is the best reading of the first k head lines, with the head
     line at which its last record starts."""
@@ -78,7 +89,7 @@ def _read(
         offers = [(-1.5 * stop, -1)] if stop < 3 else []  # a subheading before the first record
         held = _Held()
         for first in reversed(range(max(0, stop - _MOST_HEAD_LINES), stop)):
-            held.add(rows[heads[first]], form)
+            held.add(rows[heads[first]])
             offers.append((best[first][0] + starts[first] + held.worth(), first))
         if stop > _MOST_HEAD_LINES:
             offers.append((best[-1][0] - 0.5, best[-1][1]))
@@ -90,15 +101,16 @@ def _read(
     return best[-1][0], chosen[::-1] or heads[:1]
 
 
-def _start(page: Identified, rows: list[Row], i: int, form: object, openings: set[int]) -> float:
+def _start(page: Identified, rows: list[Row], i: int, form: Form, openings: set[int]) -> float:
     """How much the layout says that a record starts here."""
     line = page.layout.lines[rows[i].line]
+    differences = sum(mine != usual for mine, usual in zip(rows[i].form, form, strict=True))
     return (
-        2.0 * (rows[i].form == form)
+        2.0 / (1 + differences) ** 2
         + 1.0 * (i == 0 or not rows[i - 1].head)
         + 1.0 * (line.blank or line.ruled)
         + 1.0 * (rows[i].line in openings)
-        - 2.0 * (line.bullet and rows[i].form != form)
+        + (1.0 if form.bullet else -2.5) * line.bullet
         - 3.6
     )
 
@@ -110,7 +122,7 @@ class _Held:
         self._cues: Counter[str] = Counter()
         self._dates = 0
 
-    def add(self, row: Row, form: object) -> None:
+    def add(self, row: Row) -> None:
         self._cues.update(row.cues)
         self._dates += row.dated
 

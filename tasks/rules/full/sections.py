@@ -3,17 +3,13 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from rapidfuzz import fuzz, process
-
 from ...tree import SECTION
-from ..lexicon import words
 from .candidates import Candidate, Look
 from .model import Identified, Section
 from .roles import Roles
 
 _GOOD_FIT = 0.5
 _MOST_LEVELS = 3
-_MISSPELT = 80
 
 
 def find_sections(
@@ -36,7 +32,7 @@ def find_sections(
             concept, why = _guess(page, roles, heading, end)
         sections.append(Section(concept, why, heading.line, end, heading.end))
     for gap in _gaps(sections, candidates[0].line, last):
-        inner = [c for c in candidates if c.line in gap and c.line not in starts]
+        inner = [c for c in candidates if c.line in gap and c.line not in starts and c.fit > 0.5]
         if found := find_sections(page, roles, inner, gap.stop, level + 1):
             sections += [section for section in found if section.concept != SECTION]
     return _without_overlap(sections)
@@ -135,12 +131,8 @@ def _end(
 
 
 def _guess(page: Identified, roles: Roles, heading: Candidate, end: int) -> tuple[str, str]:
-    """Name a section whose heading has no instance: by spelling, by class or by content."""
+    """Name a section whose heading has no instance, by its class or by its content."""
     line = page.layout.lines[heading.line]
-    for word in words(line.text[: heading.end]):
-        near = process.extractOne(word, roles.sections, scorer=fuzz.ratio, score_cutoff=_MISSPELT)
-        if near and len(word) > 5:
-            return near[0], "heading, near its name"
     for box in page.layout.around(line.box):
         if box.first < heading.line - 1 or box.last > end:
             break
@@ -161,7 +153,14 @@ def _by_content(page: Identified, roles: Roles, lines: range) -> str:
         for section, record in roles.record.items()
         if concept in record and not roles.of[concept].type
     )
-    return next((name for name, n in votes.most_common(1) if dates and 2 * n >= dates + 1), "")
+    return next(
+        (
+            name
+            for name, n in votes.most_common(1)
+            if dates and 2 * n >= dates + 1 and 3 * dates >= n
+        ),
+        "",
+    )
 
 
 def _gaps(sections: list[Section], first: int, last: int) -> Iterator[range]:

@@ -11,10 +11,10 @@ from .model import Token, Tokenized
 # A comma does not part a name from its legal form or a number from its thousands.
 _NAME_GOES_ON = r"\d{3}\b| ?(?i:inc|incorporated|ltd|llc|l\.l\.c|llp|plc|gmbh|corp|s\.a|jr|sr)\b"
 _DELIMITER = re.compile(
-    rf"[|•·▪●◦♦;]| [/@]+ |(?P<colon>:(?!\d|//)|：)"
+    rf"[|•·▪●◦♦;]| @ |(?<=[a-z]{{5}})\. (?=[A-Z])|(?P<colon>:(?!\d|//)|：)"
     rf"|(?P<weak>,(?!{_NAME_GOES_ON})|[，、()（）\[\]—]| [-–]+ ?|[-–]+ |--+)"
 )
-_EDGE = " ,;:|/-–—@"
+_EDGE = ' ,;:|/-–—@"'
 _LONGEST_TOKENIZED_LINE = 2000
 
 
