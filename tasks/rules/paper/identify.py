@@ -63,15 +63,19 @@ class _Identifier:
         kept: list[Hit] = []
         reached = 0
         for hit in sorted(self._hits(token), key=lambda hit: (hit.start, -hit.end)):
-            if hit.start >= reached:
-                reached = hit.end
-                if not kept or self._cuts(kept[-1].concept, hit.concept):
+            if hit.start < reached:
+                continue
+            reached = hit.end
+            if not kept:
+                kept.append(hit)
+            elif self._allows_siblings(kept[-1].concept, hit.concept):
+                # "University College Cork" holds two instances and is one institution.
+                if hit.concept != kept[-1].concept:
                     kept.append(hit)
+            elif token[kept[-1].end : hit.start] == " " and hit.why not in self._typed:
+                # A compound is named by its last word: "Teaching Assistant" is a position.
+                kept[-1] = hit._replace(start=kept[-1].start)
         return kept
-
-    def _cuts(self, one: str, other: str) -> bool:
-        # "University College Cork" holds two instances and is one institution.
-        return one != other and self._allows_siblings(one, other)
 
     def _hits(self, token: str) -> list[Hit]:
         typed = [

@@ -1,0 +1,98 @@
+import random
+
+import pytest
+
+from unrender.config.constraints import Constraint, parse_constraint
+from unrender.config.topic import Topic
+
+
+def structure(*constraints, **settings):
+    concepts = {name: {} for name in "abcx"} | {
+        "section": {"kind": "section"},
+        "field": {"kind": "field"},
+        "title": {"kind": "field", "main": True},
+    }
+    return Topic(name="root", concepts=concepts, constraints=constraints, **settings).structure
+
+
+@pytest.mark.parametrize(
+    ("text", "constraint"),
+    [
+        ("parent(a, b)", Constraint("parent", ("a", "b"))),
+        ("  NOT  Sibling ( a,b ) ", Constraint("sibling", ("a", "b"), negated=True)),
+        ("¬parent('a'; \"b\")", Constraint("parent", ("a", "b"), negated=True)),
+        ("depth(a)>1", Constraint("depth", ("a",), False, ">", 1)),
+        ("depth(a) == 2", Constraint("depth", ("a",), False, "=", 2)),
+        ("depth(a) >= 2", Constraint("depth", ("a",), True, "<", 2)),
+        ("not depth(a) != 2", Constraint("depth", ("a",), False, "=", 2)),
+    ],
+)
+def test_spellings(text, constraint):
+    assert parse_constraint(text) == constraint
+
+
+@pytest.mark.parametrize(
+    "text", ["", "parent(a)", "parent(a, b, c)", "depth(a)", "depth(a, b) = 1", "parent(a, b) > 1"]
+)
+def test_nonsense_is_refused_with_the_right_forms(text):
+    with pytest.raises(ValueError, match=r"write parent\(a, b\)"):
+        parse_constraint(text)
+
+
+def test_mangled_constraints_are_refused_or_survive_a_round_trip():
+    rng = random.Random(1)
+    read = 0
+    for _ in range(3000):
+        letters = list(rng.choice(["not parent(ab, cd)", "sibling(a,b)", "not depth(ab) <= 12"]))
+        for _ in range(rng.randint(1, 3)):
+            at = rng.randrange(len(letters))
+            letters[at : at + rng.randint(0, 1)] = rng.choices("(),;<=>!¬ \t\n'9٣İſé\0", k=1)
+        try:
+            constraint = parse_constraint("".join(letters))
+        except ValueError as error:
+            assert "cannot read the constraint" in str(error)
+        else:
+            read += 1
+            assert parse_constraint(str(constraint)) == constraint
+    assert read > 50
+
+
+@pytest.mark.parametrize(
+    ("constraints", "allowed", "refused"),
+    [
+        ([], ["a", "a/b/c"], ["a/a", "a/b/a", "a/b/c/x"]),
+        ([], ["section", "section/field", "title", "section/title"], ["a/section", "field"]),
+        (["parent(a, x)"], ["a/x", "a/b/x", "b/a"], ["x", "b/x"]),
+        (["parent(a, x)", "parent(b, x)"], ["a/x", "b/x"], ["c/x"]),
+        (["parent(root, x)"], ["x", "a/x"], []),
+        (["not parent(a, x)"], ["x", "b/x", "x/a"], ["a/x", "a/b/x"]),
+        (["sibling(a, b)"], ["c/a", "c/b"], ["a/b", "b/c/a"]),
+        (["depth(x) = 2"], ["a/x", "a/entry/x"], ["x", "a/b/x"]),
+        (["depth(x) < 2"], ["x", "entry/x"], ["a/x"]),
+        (["not depth(x) > 2"], ["x", "a/x"], ["a/b/x"]),
+        ([], ["text", "other/text", "a/b/c/text", "a/entry/b/entry/c"], ["a/entry/a"]),
+    ],
+)
+def test_paths(constraints, allowed, refused):
+    allows = structure(*constraints).allows_path
+    assert [path for path in allowed + refused if allows(path.split("/"))] == allowed
+
+
+def test_the_general_constraints_can_be_lifted():
+    assert structure(self_nesting=True).allows_path(["a", "a"])
+    assert structure(max_depth=None, self_nesting=True).allows_path(["a"] * 40)
+    assert not structure(max_depth=2).allows_path(["a", "b", "c"])
+
+
+def test_siblings():
+    allows = structure("not sibling(a, b)", "parent(c, x)").allows_siblings
+    allowed = [("a", "c"), ("a", "a"), ("section", "title"), ("section", "text")]
+    refused = [("a", "b"), ("b", "a"), ("c", "x"), ("x", "c"), ("section", "field")]
+    assert [pair for pair in allowed + refused if allows(*pair)] == allowed
+
+
+def test_nesting():
+    allows = structure("not parent(a, b)", "parent(c, x)").allows_nesting
+    allowed = [("b", "a"), ("a", "x"), ("section", "field"), ("field", "title")]
+    refused = [("a", "b"), ("a", "a"), ("x", "c"), ("field", "section")]
+    assert [pair for pair in allowed + refused if allows(*pair)] == allowed
