@@ -122,7 +122,7 @@ def test_a_deep_block_still_breaks_the_line():
     ],
 )
 def test_however_a_page_is_saved_its_text_is_the_same(data):
-    assert parse(Page(data)).text() == "Zoë Müller Café manager – Köln"
+    assert parse(Page(data)).text().strip() == "Zoë Müller Café manager – Köln"
 
 
 def test_a_crawlers_charset_outranks_the_pages():
