@@ -13,7 +13,7 @@ class Thresholds(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     support: Share = Field(
-        default=0.1, description="Keep a label path that this share of all documents hold."
+        default=0.05, description="Keep a label path that this share of all documents hold."
     )
     ratio: Share = Field(
         default=0.1,

@@ -1,0 +1,137 @@
+"""`unrender schema` and `unrender query`."""
+
+import csv
+import re
+import sys
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from . import options
+from .terminal import progress, tell
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+SHARE = click.FloatRange(0, 1)
+WIDEST = 60  # characters of a column, past which a cell is no longer aligned
+
+_SQL = re.compile(
+    r"[\s(]*(--|/\* |(select|with|from|show|describe|summarize|pivot|explain)\b(?![-/\[]))", re.I
+)
+_XPATH = re.compile(r"[\s(]*([/.@*]|[\w-]+([/(\[]|::|$))")
+
+
+@click.command()
+@click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@options.out
+@click.option("--topic", metavar="NAME|FILE", help="Prune by this topic's constraints.")
+@click.option("--support", type=SHARE, help="Keep paths that this share of all documents hold.")
+@click.option("--ratio", type=SHARE, help="Keep paths that this share of their parents hold.")
+@click.option(
+    "--target",
+    type=click.Choice(["majority", "dataguide", "lower-bound"]),
+    help="Keep the frequent paths (the default), all, or those in every document.",
+)
+@click.option(
+    "--form",
+    type=click.Choice(["rich", "paper"]),
+    help="With optional elements, choices and groups (the default), or without.",
+)
+@click.option("--compare", is_flag=True, help="Compare the three targets, in both forms.")
+@click.option("--schema", type=options.FILE, help="Map onto this DTD, not a discovered one.")
+@options.cache
+@options.workers
+def schema(
+    folder: Path,
+    out: Path,
+    topic: str | None,
+    schema: Path | None,
+    cache: Path | None,
+    workers: int | None,
+    **given: Any,
+) -> None:
+    """Find the schema of any folder of XML, map the files onto it and write their tables."""
+    from ...config.load import load_topic
+    from ...config.settings import Resources
+    from ...config.thresholds import Thresholds
+    from ..execute import execute
+    from ..schema import xml_repository
+
+    steps = partial(
+        xml_repository,
+        folder=folder,
+        out=out,
+        thresholds=Thresholds(**{name: v for name, v in given.items() if v is not None}),
+        structure=load_topic(topic).structure if topic else None,
+        schema_file=schema,
+    )
+    with progress():
+        record = execute(steps, out, Resources(cache, workers), flow="schema")
+    sys.exit(tell(record, f"Wrote {out}"))
+
+
+@click.command()
+@click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
+@click.argument("question", metavar="[QUERY]", required=False)
+@click.option("--sql", is_flag=True, help="Read QUERY as SQL, whatever it looks like.")
+@click.option("--xpath", is_flag=True, help="Read QUERY as XPath, whatever it looks like.")
+@click.option("--extracted", is_flag=True, help="Run XPath over xml/, not conformed/.")
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["table", "csv", "jsonl"]),
+    default="table",
+    show_default=True,
+)
+def query(
+    folder: Path, question: str | None, sql: bool, xpath: bool, extracted: bool, form: str
+) -> None:
+    """Answer SQL over a repository's tables, or XPath over its XML.
+
+    Without a QUERY, list the tables and their columns.
+    """
+    from ...tasks.publish.repository import Repository
+
+    if sql and xpath:
+        raise click.UsageError("give --sql or --xpath, not both")
+    repository = Repository(folder)
+    if question is None:
+        columns = "array_to_string(column_names, ', ') AS columns"
+        answer = repository.sql(f'SELECT name AS "table", {columns} FROM (SHOW ALL TABLES)')
+    elif xpath or (not sql and _XPATH.match(question) and not _SQL.match(question)):
+        answer = repository.xpath(question, extracted=extracted)
+    else:
+        answer = repository.sql(question)
+    _print(answer, form)
+
+
+def _print(answer: "pd.DataFrame", form: str) -> None:
+    from msgspec import json
+
+    from ...tasks.publish.cells import as_text
+
+    header = list(answer.columns)
+    rows = answer.astype(object).where(answer.notna(), None).to_numpy().tolist()
+    if form == "csv":
+        csv.writer(sys.stdout).writerows(map(as_text, row) for row in [header, *rows])
+    elif form == "jsonl":
+        for row in rows:
+            click.echo(json.encode(dict(zip(header, row, strict=True)), enc_hook=str))
+    else:
+        lines = [[_one_line(value) for value in row] for row in [header, *rows]]
+        widths = [min(max(map(len, column)), WIDEST) for column in zip(*lines, strict=True)]
+        for line in lines:
+            click.echo("  ".join(map(str.ljust, line, widths)).rstrip())
+        click.echo(f"({len(rows):,} row{'s' * (len(rows) != 1)})", err=True)
+
+
+def _one_line(value: object) -> str:
+    """Page text must not reach the terminal as control codes."""
+    return (
+        ""
+        if value is None
+        else re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", str(value).replace("\n", "; "))
+    )

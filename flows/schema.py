@@ -1,0 +1,107 @@
+"""From concept trees to a repository: the schema, the conformed documents and the tables."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+import pandas as pd
+
+from ..config.errors import UsageError
+from ..config.parts import Structure
+from ..config.thresholds import Thresholds
+from ..tasks.mapping.compare import compare
+from ..tasks.mapping.conform import conform, conformed_xml
+from ..tasks.mapping.costs import Costs, mapping_costs
+from ..tasks.mapping.edits import Mapped
+from ..tasks.publish.rows import plan_tables, rows
+from ..tasks.publish.tables import write_tables
+from ..tasks.schema.census import count_paths
+from ..tasks.schema.declare import Form, content_models
+from ..tasks.schema.foreign import find_xml, load_xml
+from ..tasks.schema.frozen import read_dtd
+from ..tasks.schema.majority import bounds, majority, paths_file, search_summary, support
+from ..tasks.schema.model import Schema
+from ..tasks.schema.order import order, repeat
+from ..tasks.schema.paths import label_paths
+from ..tasks.schema.unify import unify
+from ..tasks.schema.write import to_dtd, to_xsd
+from ..tasks.tree import Node
+from .read import read
+from .results import Pages, Result
+from .steps import Run
+
+
+class Delivered(NamedTuple):
+    """For later steps, such as the report."""
+
+    paths: Result[pd.DataFrame]
+    dtd: Result[str]
+    mapped: Pages[Mapped]
+    costs: Result[Costs]
+
+
+def repository(
+    run: Run,
+    documents: Pages[Node],
+    thresholds: Thresholds,
+    structure: Structure | None = None,
+    schema_file: Path | None = None,
+) -> Delivered:
+    """Discover the schema, unless a DTD is given, and map the documents onto it."""
+    census = run.once(count_paths, run.each(label_paths, documents, name="paths").distinct())
+    paths = run.once(support, census, thresholds.repetition)
+    paths = run.once(majority, paths, *bounds(thresholds, structure))
+    run.write("paths.parquet", run.once(paths_file, paths))
+    run.say(search_summary(paths.load()))
+
+    schema: Schema | Result[Schema]
+    if schema_file:
+        schema = read_dtd(schema_file, structure.name if structure else None)
+    else:
+        unified = run.once(unify, paths, thresholds.similarity)
+        children = run.once(repeat, run.once(order, unified), thresholds.multiplicity)
+        schema = run.once(content_models, children, unified, census, Form.of(thresholds))
+    run.write("schema.dtd", dtd := run.once(to_dtd, schema, name="dtd"))
+    run.write("schema.xsd", run.once(to_xsd, schema, name="xsd"))
+    run.show("schema", f"```\n{dtd.load()}```")
+
+    mapped = run.each(conform, documents, schema, name="map")
+    run.write_each("conformed/{}.xml", run.each(conformed_xml, mapped))
+    costs = run.once(mapping_costs, mapped.named())
+    run.say(str(costs.load()))
+
+    plan = run.once(plan_tables, schema, structure)
+    records = run.each(rows, mapped, plan).named()
+    origins = {name: origin for name, (origin, _) in run.origins.items()}
+    run.write_all("tables", run.files(write_tables, records, plan, costs, origins, name="tables"))
+
+    if thresholds.compare:
+        _tell(run, run.once(compare, census, documents.distinct(), thresholds, structure).load())
+    return Delivered(paths, dtd, mapped, costs)
+
+
+def xml_repository(
+    run: Run,
+    folder: Path,
+    out: Path,
+    thresholds: Thresholds,
+    structure: Structure | None = None,
+    schema_file: Path | None = None,
+) -> None:
+    """The same for any folder of XML."""
+    if any(
+        folder.resolve().is_relative_to(out.resolve() / ours) for ours in ("conformed", "tables")
+    ):
+        raise UsageError(f"{folder} would be overwritten. Give another --out")
+    files = read(run, find_xml(folder, [out, out / "conformed", run.cache]), bytes)
+    if not run.record.pages:
+        raise UsageError(f"no XML files in {folder}")
+    documents = run.each(load_xml, files, name="parse")
+    if documents.refs:
+        repository(run, documents, thresholds, structure, schema_file)
+
+
+def _tell(run: Run, comparison: pd.DataFrame) -> None:
+    run.write("comparison.csv", comparison.to_csv(index=False))
+    run.show("schema-comparison", f"```\n{(table := comparison.to_string(index=False))}\n```")
+    for line in table.splitlines():
+        run.say(line)

@@ -1,0 +1,97 @@
+"""A build's folder, opened for questions."""
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+import duckdb
+import pandas as pd
+from lxml import etree
+from pyarrow import dataset
+
+from ...config.errors import PageError, UnrenderError, UsageError
+from ..xml import parse_xml
+from .rows import DOCUMENTS
+
+_TEXT = etree.XPath("descendant-or-self::*/@val | descendant::text()[normalize-space()]")
+
+
+class Repository(Mapping[str, pd.DataFrame]):
+    """The tables of a build as DataFrames, by name. It also answers SQL and XPath."""
+
+    def __init__(self, folder: str | Path) -> None:
+        self.folder = Path(folder).expanduser()
+        self._files = {file.stem: file for file in sorted(self.folder.glob("tables/*.parquet"))}
+        if DOCUMENTS not in self._files:
+            raise UsageError(f"{folder} holds no repository. Give the --out folder of a build")
+
+    def __getitem__(self, table: str) -> pd.DataFrame:
+        frame: pd.DataFrame = self._table(table).to_table().to_pandas()
+        return frame
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._files)
+
+    def __len__(self) -> int:
+        return len(self._files)
+
+    def __repr__(self) -> str:
+        return f"<Repository {self.folder}: {', '.join(self)}>"
+
+    def sql(self, query: str) -> pd.DataFrame:
+        """Ask DuckDB. It sees the tables, and no other file or address."""
+        with duckdb.connect(config={"enable_external_access": False}) as database:
+            for name in self:
+                database.register(name, self._table(name))
+            try:
+                answer = database.execute(query)
+                if answer is None or not answer.description:
+                    raise UsageError("the query is empty")
+                frame: pd.DataFrame = answer.to_arrow_table().to_pandas(types_mapper=pd.ArrowDtype)
+            except duckdb.Error as error:
+                raise UsageError(f"{error}\nTables: {', '.join(self)}") from None
+        return frame
+
+    def xpath(self, expression: str, *, extracted: bool = False) -> pd.DataFrame:
+        """A row of `page` and `value` for each match in conformed/, or else in xml/.
+
+        An element's value is all the text in it.
+        """
+        documents = self._table(DOCUMENTS).to_table(columns=["page", "file"]).to_pylist()
+        folder = self.folder / ("xml" if extracted else "conformed")
+        try:
+            find = etree.XPath(expression, smart_strings=False)
+            matches = [
+                (document["page"], value)
+                for document in documents
+                for value in _values(find(_root(folder / document["file"])))
+            ]
+        except (etree.XPathError, ValueError) as error:
+            raise UsageError(f"{expression!r} is not valid XPath 1.0: {error}") from None
+        return pd.DataFrame(matches, columns=["page", "value"])
+
+    def _table(self, name: str) -> Any:
+        try:
+            return dataset.dataset(self._files[name])
+        except (OSError, ValueError) as error:
+            raise UnrenderError(f"{self._files[name]} cannot be read. Build again") from error
+
+
+def _root(file: Path) -> etree._Element:
+    try:
+        return parse_xml(file.read_bytes())
+    except OSError as error:
+        raise UnrenderError(f"{file}: {error.strerror}") from None
+    except PageError as error:
+        raise UnrenderError(f"{file}: {error}") from None
+
+
+def _values(result: Any) -> list[object]:
+    if isinstance(result, list):
+        return [_text(match) if etree.iselement(match) else match for match in result]
+    return [int(result) if isinstance(result, float) and result.is_integer() else result]
+
+
+def _text(element: etree._Element) -> str:
+    parts: Any = _TEXT(element)
+    return " ".join(part.strip() for part in parts)

@@ -1,0 +1,116 @@
+"""From ordered children to declarations, each with a place for free text."""
+
+from collections import Counter, defaultdict
+from typing import Any, Literal
+
+import pandas as pd
+from msgspec import Struct
+
+from ...config.thresholds import Thresholds
+from ..tree import ENTRY, TEXT, TEXT_NODE
+from .census import Census
+from .model import COMMON, Element, Particle, Schema, any_of, in_order, sequence
+from .rich import Child, Sequences, rich_model
+
+USUAL = 0.5  # the share of elements that must do a thing for it to be the rule
+HEAD = ("title", "author", "description", "keywords")
+
+Row = dict[Any, Any]  # of the frame that `order` and `repeat` make
+
+
+class Form(Struct, frozen=True):
+    """The thresholds that content models read."""
+
+    form: Literal["rich", "paper"]
+    required: float
+    plural: float
+
+    @classmethod
+    def of(cls, thresholds: Thresholds) -> "Form":
+        if thresholds.target == "dataguide":  # which allows all that any document does
+            return cls(thresholds.form, required=1, plural=0)
+        return cls(thresholds.form, thresholds.required, thresholds.plural)
+
+
+def content_models(
+    children: pd.DataFrame, paths: pd.DataFrame, census: Census, form: Form
+) -> Schema:
+    declared = paths[paths["element"] != ""]
+    root = declared["element"].iloc[0]
+    rows: dict[str, list[Row]] = defaultdict(list)
+    for row in children.to_dict("records"):
+        rows[row["element"]].append(row)
+    sequences: dict[str, Sequences] = defaultdict(Counter)
+    for row in census.sequences.merge(declared[["path", "element"]]).to_dict("records"):
+        sequences[row["element"]][tuple(row["children"].split())] += row["elements"]
+    attributes = _attributes(census, root)
+    sections = {row["name"] for row in rows[root] if _is_container(rows[row["name"]])}
+    elements = {TEXT: Element(TEXT, TEXT, attributes=in_order(attributes[TEXT]))}
+    for name, concept in set(zip(declared["element"], declared["concept"], strict=True)):
+        mixed = _is_mixed(rows[name])
+        record = name == root or concept == ENTRY
+        content = _content(rows[name], sequences[name], form, record, sections)
+        content = any_of(list(content.names())) if mixed else content  # all that a DTD can say
+        elements[name] = Element(name, concept, content, in_order(attributes[concept]), mixed)
+    return Schema.rooted(root, elements)
+
+
+def _attributes(census: Census, root: str) -> dict[str, set[str]]:
+    """By concept. Any element but the root may become text, which so takes all of theirs."""
+    attributes: dict[str, set[str]] = defaultdict(lambda: {*COMMON})
+    for concept, name in census.attributes:
+        attributes[concept].add(name)
+        if concept != root or name not in HEAD:
+            attributes[TEXT].add(name)
+    attributes[root].update(HEAD)
+    return attributes
+
+
+def _is_mixed(rows: list[Row]) -> bool:
+    leaf = not any(row["name"] for row in rows)
+    return any(row["child"] == TEXT_NODE and (row["frequent"] or leaf) for row in rows)
+
+
+def _content(
+    rows: list[Row], seen: Sequences, form: Form, record: bool, sections: set[str]
+) -> Particle:
+    """A record has its fields in order and its text last. In a list, text stays where it is.
+
+    experience-entry (position, organization?, date?, text*)
+    ingredients      (ingredient | text)*
+    """
+    named = [row for row in rows if row["name"]]
+    text = Particle(TEXT, optional=True, repeated=True)
+    if not named:
+        return sequence([text] if record or _is_container(rows) else [])
+    if form.form == "paper":
+        return sequence([*(Particle(r["name"], repeated=r["repeated"]) for r in named), text])
+    if not record and _is_list(rows):
+        named.sort(key=lambda row: -row["share"])
+        return any_of([*(row["name"] for row in named), TEXT])
+    names = {row["child"]: row["name"] for row in named}
+    renamed: Sequences = Counter()
+    for concepts, count in seen.items():
+        renamed[tuple(names[concept] for concept in concepts if concept in names)] += count
+    members = [
+        Child(r["name"], r["share"], _repeats(r, form), r["name"] in sections) for r in named
+    ]
+    return sequence([*rich_model(members, renamed, form.required), text])
+
+
+def _repeats(row: Row, form: Form) -> bool:
+    return bool(row["repeated"] or row["plurals"] > form.plural * row["holders"])
+
+
+def _is_container(rows: list[Row]) -> bool:
+    """It may have no frequent child, and still hold something as a rule."""
+    held = [row for row in rows if row["child"] != TEXT_NODE]
+    return any(row["frequent"] for row in held) or sum(row["share"] for row in held) >= USUAL
+
+
+def _is_list(rows: list[Row]) -> bool:
+    """Text stands among its children, and they are not the several fields of one thing."""
+    named = [row for row in rows if row["name"]]
+    fields = [r for r in named if r["share"] >= USUAL and r["plurals"] < USUAL * r["holders"]]
+    has_text = any(row["child"] == TEXT and (row["frequent"] or len(named) == 1) for row in rows)
+    return has_text and len(fields) < 2
