@@ -6,6 +6,7 @@ import gzip
 import io
 import re
 import zlib
+from itertools import takewhile
 from pathlib import Path
 
 from ...config.errors import PageError
@@ -13,10 +14,9 @@ from .limits import read_limited
 from .page import Page
 from .sheets import Shelf, address, is_sheet, with_sheets
 
-_BLANK_LINE = re.compile(rb"\n\r?\n")
 _MIME = re.compile(
-    rb"^Content-(?:Type:\s*multipart/|Transfer-Encoding:\s*(?:quoted-printable|base64))",
-    re.IGNORECASE | re.MULTILINE,
+    rb"Content-(?:Type:\s*multipart/|Transfer-Encoding:\s*(?:quoted-printable|base64))",
+    re.IGNORECASE,
 )
 
 
@@ -55,8 +55,8 @@ def read_file(path: Path) -> bytes:
 
 
 def _is_mhtml(data: bytes) -> bool:
-    header = _BLANK_LINE.split(data[:4096].removeprefix(codecs.BOM_UTF8).lstrip(), maxsplit=1)[0]
-    return not header.startswith(b"<") and bool(_MIME.search(header))
+    start = data[:4096].removeprefix(codecs.BOM_UTF8).lstrip()
+    return not start.startswith(b"<") and any(map(_MIME.match, takewhile(bool, start.splitlines())))
 
 
 def _from_mhtml(data: bytes) -> Page:
