@@ -6,26 +6,29 @@ concepts:
     kind: section
     opening: true
     instances: [contact information, contact details, contact info, contact me, personal information,
-      personal details, personal data, personal particulars, personalia, address, get in touch]
+      personal details, personal data, personal particulars, personalia, address, get in touch,
+      links, find me, connect, social]
   objective:
     kind: section
     opening: true
     instances: [summary, profile, about, about me, career objective, career goal, goal, overview,
       personal statement, statement, highlights, summary of qualifications, qualification summary,
       career summary, career profile, professional summary, executive summary, biography, bio,
-      introduction, intro, who I am, mission, synopsis]
+      introduction, intro, research interests, areas of interest,
+      research statement, who I am, mission, synopsis]
   education:
     kind: section
     record: [institution, degree, date]
     instances: [academic background, academic history, academic qualifications, academic record,
       academics, educational, educational background, educational experience, qualifications,
-      schooling, studies, degrees]
+      schooling, studies, degrees, thesis, dissertation, schools, academic, academic profile]
   experience:
     kind: section
     record: [organization, position, date]
     instances: [employment, work, work history, career, career history, professional background,
       professional history, employment summary, experience summary, work summary, positions,
-      positions held, appointments, internships, jobs, teaching, military service]
+      positions held, appointments, internships, jobs, teaching, military, military service, research,
+      placements, engagements, track record]
   projects:
     kind: section
     instances: [portfolio, open source, selected work, project experience, project work,
@@ -35,7 +38,8 @@ concepts:
     instances: [languages, technologies, tools, expertise, competencies, competences, proficiencies,
       strengths, abilities, capabilities, technical, software, programming, computer experience,
       technical experience, technical summary, technical qualifications, core qualifications,
-      knowledge, skillset, tech stack, toolbox, specialties, computing]
+      knowledge, skillset, tech stack, toolbox, specialties, specialities, computing,
+      computer, frameworks, platforms, operating systems, technical profile, additional information]
   courses:
     kind: section
     instances: [coursework, course work, classes, certificates, certifications, training, licenses,
@@ -102,13 +106,15 @@ concepts:
   organization:
     kind: field
     instances: [company, employer, organisation, Inc, Ltd, LLC, LLP, L.L.C., PLC, Corp, corporation,
-      Co, GmbH, AG, Pvt, Pty, limited, group, holdings, partners, laboratory, labs, university,
+      Co, GmbH, AG, Pvt, Pty, limited, group, holdings, laboratory, labs, university,
       college, institute, school, academy, hospital, clinic, bank, agency, foundation, association,
       society, council, ministry, bureau, department of, center, centre, museum, library, studio,
-      productions, technologies, solutions, industries, enterprises, international, consulting,
+      productions, enterprises, international, consulting,
       restaurant, hotel, army, navy, air force, self-employed]
+    patterns: ['\b\p{Lu}\w+ (?:Technologies|Solutions|Industries|Systems|Services|Software)$']
   position:
     kind: field
+    extent: phrase
     instances: [role, job title, designation, engineer, developer, programmer, architect, designer,
       manager, assistant, intern, internship, trainee, apprentice, analyst, consultant, director,
       president, VP, CEO, CTO, CFO, COO, founder, cofounder, owner, head of, chief, lead, leader,
@@ -119,7 +125,14 @@ concepts:
       secretary, accountant, auditor, attorney, nurse, physician, therapist, pharmacist, operator,
       driver, mechanic, worker, server, waiter, waitress, barista, chef, cook, contractor,
       freelancer, volunteer, member, tester, webmaster, strategist, planner, librarian, curator,
-      senior, junior]
+      senior, junior, attendant, aide, lifeguard, salesperson, salesman, sales associate, bartender,
+      hostess, caregiver, nanny, laborer, labourer, carpenter, electrician, plumber, welder, foreman,
+      machinist, inspector, investigator, surveyor, chemist, biologist, physicist, geologist,
+      economist, statistician, psychologist, surgeon, dentist, paramedic, paralegal, lawyer, counsel,
+      teller, broker, trader, buyer, recruiter, bookkeeper, treasurer, controller, chair, chairman,
+      dean, grader, TA, facilitator, organizer, ambassador, journalist, copywriter, illustrator,
+      animator, musician, actor, interpreter, captain, lieutenant, sergeant, pilot, sysadmin, DBA,
+      SDE, SWE, SRE, freelance, co-op, evangelist, contributor, maintainer, expert, technologist]
   location:
     kind: field
     patterns:

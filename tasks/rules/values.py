@@ -24,8 +24,10 @@ _POINT = rf"""(?:
   | ['’‘]{_SHORT_YEAR}
 )"""
 _TO = r"(?:[ ]?(?:[-‐‑‒–—―−－~→]+>?)[ ]?|[ ](?:to|until|till|through|thru)[ ])"
-_NOW = r"(?:the[ ])?(?:present(?:[ ]day)?|pres|current(?:ly)?|now|today|date|ongoing)\b"
+_NOW = r"(?:the[ ]|till[ ]|to[ ])?(?:present(?:[ ]day)?|pres|current(?:ly)?|now|today|date|ongoing)\b"
+_RANGE = rf"{_POINT}{_TO}(?:{_POINT}|{_NOW})"
 _DATE = rf"""
+    (?:{_RANGE}(?:,|[ ](?:and|&))[ ](?={_RANGE}))?
     (?:(?:since|from|expected)[ ])? (?:{_MONTH}(?:[ ]{_DAY})?{_TO})? {_POINT}
     (?: {_TO} (?:(?:expected[ ])?{_POINT}|{_NOW}|{_SHORT_YEAR}) | [ ]?[-–—](?=[ ]?$|\)) )?
     (?![\w%+])"""
@@ -37,7 +39,7 @@ _VALUE = re.compile(
     | (?P<url> (?:https?://|www\.)[^\s<>|]*[^\s<>|.,;:)]
              | (?:[\w-]{{1,64}}\.){{1,4}}(?:com|org|net|edu|io)/[^\s<>|]*[^\s<>|.,;:)] )
     | (?P<date> {_DATE} (?![-./]\d) )
-    | (?P<phone> (?=(?:[-+(). –]{{0,3}}\d){{7}})
+    | (?P<phone> (?!\({_YEAR}) (?=(?:[-+(). –]{{0,3}}\d){{7}})
                  \(?\+?\d{{1,4}}\)? (?:(?:[ ]?[-.–][ ]?|[ ](?!{_YEAR}[ ]?[-–]))?(?:\(\d{{1,4}}\)|\d)){{3,14}} (?!\w) )
     )""",
     re.IGNORECASE | re.VERBOSE,

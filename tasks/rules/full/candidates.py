@@ -111,7 +111,9 @@ def _candidate(page: Identified, roles: Roles, number: int, end: int, heading: b
     best = _best(line.text, sections)
     said = sum(len(words(line.text[start:stop])) for start, stop in {h[:2] for h in sections})
     wordy = [word for word in words(line.text[:end]) if len(word) > 2 and word.isalpha()]
-    fit = min(said / max(len(wordy), 1), 1)
+    fit = min(said / max(len(wordy), 1), 1, 2.5 / max(len(wordy) - 1, 1))
+    if any(token.type == "date" for token in page.tokens[number]) and end > len(line.text) / 3:
+        fit /= 2
     if any(not any(s.start <= h.start < s.end for s in sections) for h in hits):
         fit /= 2  # 'Software Engineer' is no heading, whatever 'Software' may be
     elif line.text[end - 1] in ":：" and end < len(line.text) and len(hits) > len(sections):

@@ -12,7 +12,7 @@ from ..dates import interval
 from .model import Field, Grouped, Section
 
 # What is left of the delimiters around a field says nothing.
-_LEFT_OVER = " ,;:|•·▪●◦♦/-–—"
+_LEFT_OVER = " .,;:|•·▪●◦♦/-–—"
 _ONLY_DELIMITERS = re.compile(r"[\s,;:|•·▪●◦♦/()\[\].@–—-]*")
 
 

@@ -152,9 +152,8 @@ def _worth(phrase: Phrase, concept: str, votes: Counter[str], guess: float) -> t
 
 
 def _is_name(phrase: Phrase) -> bool:
-    said = phrase.text.split()
-    small = sum(word.islower() and len(word) > 3 for word in said)
-    return len(said) <= 8 and small <= len(said) / 2 and sum(map(str.isalpha, phrase.text)) > 1
+    said = phrase.text.count(" ") + 1
+    return said <= 8 and phrase.small_words <= said / 2 and sum(map(str.isalpha, phrase.text)) > 1
 
 
 def _fields(

@@ -1,17 +1,16 @@
 """The grouping rule, guided by headings and partitions instead of tag weights."""
 
-from collections.abc import Iterator
-
 from ....config.parts import Structure
 from ...layout.partition import span
 from ...tree import SECTION
 from .candidates import candidates
 from .fields import line_fields, record_fields
+from .headless import headless_sections
 from .items import item_sections
 from .model import Field, Grouped, Identified, Section
 from .opening import find_main, opening_sections
-from .phrases import phrases
-from .records import row, segment
+from .phrases import section_phrases
+from .records import rows_of, segment
 from .roles import Roles, roles_of
 from .sections import find_sections
 
@@ -29,8 +28,17 @@ def group(page: Identified, structure: Structure) -> Grouped:
     sections = _around(lists, find_sections(page, roles, headings, len(page.layout.lines)), roles)
     main = find_main(page, roles.main, sections) if roles.main else None
     sections = _ended_at(main, sections)
-    sections += opening_sections(page, roles, sections, main)
     repeats = _repeats(page)
+    lead = range(
+        main.line + 1 if main else 0,
+        min(
+            (s.first for s in sections if not main or s.first > main.line),
+            default=len(page.layout.lines),
+        ),
+    )
+    found = {section.concept for section in sections}
+    sections += headless_sections(page, roles, lead, found, {lines.start for lines in repeats})
+    sections += opening_sections(page, roles, sections, main)
     fields = [f for section in sections for f in _fill(page, roles, section, repeats)] + items
     if main:
         fields = [f for f in fields if not _overlap(f, main)] + [main]
@@ -68,25 +76,18 @@ def _repeats(page: Identified) -> list[range]:
     return [span(node) for node in nodes if node.tag == "record" and len(span(node)) > 1]
 
 
-def _fill(
-    page: Identified, roles: Roles, section: Section, repeats: list[range]
-) -> Iterator[Field]:
+def _fill(page: Identified, roles: Roles, section: Section, repeats: list[range]) -> list[Field]:
     """The section's fields. Its entries are noted on it."""
-    lines, concept = page.layout.lines, section.concept
-    found = {
-        number: phrases(page, roles, concept, number, section.heading * (number == section.first))
-        for number in range(section.first, section.last)
-        if not lines[number].zone or lines[number].zone == lines[section.first].zone
-        if lines[number].cell != "column header"
-    }
-    if record := roles.record[concept]:
-        rows = [row(page, number, held, record) for number, held in found.items() if held]
-        records = segment(page, rows, {lines.start for lines in repeats})
+    if roles.record[section.concept]:
+        records = segment(page, rows_of(page, roles, section), {lines.start for lines in repeats})
         section.entries = [(rows[0].line, rows[-1].line + 1) for rows in records]
-        yield from record_fields(page, roles, concept, records)
-    else:
-        for number, held in found.items():
-            yield from line_fields(roles, held, len(lines[number].text))
+        return record_fields(page, roles, section.concept, records)
+    lines = page.layout.lines
+    return [
+        field
+        for held in section_phrases(page, roles, section)
+        for field in line_fields(roles, held, len(lines[held[0].line].text))
+    ]
 
 
 def _overlap(field: Field, main: Field) -> bool:

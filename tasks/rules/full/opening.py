@@ -23,16 +23,23 @@ def find_main(page: Identified, role: Role, sections: list[Section]) -> Field | 
     lines, titled = page.layout.lines, Counter(words(page.layout.metadata.get("title", "")))
     headed = [section for section in sections if section.concept != SECTION]
     inside = {n: section.first for section in headed for n in range(section.first, section.last)}
+    first_heading = min(inside, default=len(lines))
     offers = []
     for number, line in enumerate(lines):
         heading = lines[inside.get(number, number)]
-        free = number not in inside or first_run(line).style.size > first_run(heading).style.size
+        labelled = any(h.concept == role.concept and h.start == 0 for h in page.hits[number])
+        free = (
+            number not in inside
+            or labelled
+            or first_run(line).style.size > first_run(heading).style.size
+        )
         if free and (field := _offer(page, role, number)):
             said = Counter(words(line.text[field.start : field.end]))
             agreement = (said & titled).total() / max(said.total(), 2)
             if role.extent == "line":
                 agreement *= (said & titled).total() / max(titled.total(), 1) + 0.5
-            score = 2 * agreement + _prominence(page, role, number) - (number in inside)
+            late = 0 if labelled else (number in inside) + (number > first_heading)
+            score = 2 * agreement + _prominence(page, role, number) - late
             offers.append((score - min(number, 8) / 10, -number, field))
     score, _, field = max(offers, key=lambda offer: offer[:2], default=(0, 0, None))
     return field if score > 0.5 else None
@@ -75,7 +82,7 @@ def _prominence(page: Identified, role: Role, number: int) -> float:
         + 0.7 * (box.tag == "h1")
         + 0.6 * any(role.concept in page.named.get(name, ()) for name in names)
         - 0.7 * (" " not in line.text)
-        - 1.0 * (bool(line.zone) or line.hidden)
+        - 0.6 * (bool(line.zone) or line.hidden)
     )
 
 

@@ -1,17 +1,19 @@
 """Tokens with their evidence: the phrases that may become fields."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 
 from ....config.parts import ValueType
 from ..lexicon import Hit
-from .model import Identified, Token
+from .model import Identified, Section, Token
 from .roles import Roles
 
 # How much each kind of evidence counts.
 TYPED, LABELLED, COLUMN, PATTERN, INSTANCE, CLASS = 9, 5, 5, 3.5, 3, 2.5
+CUE = 2.25  # from this weight on, evidence also helps to tell where records begin
 
 _MOST_WORDS = 12
 _JOINING_WORD = re.compile(r" (?:at|from|with|for|as(?: an?)?) ")
@@ -39,18 +41,42 @@ class Phrase:
         return self.evidence[concept][0] if concept in self.evidence else 0
 
     @property
+    def is_clause(self) -> bool:
+        """Written like part of a sentence, not like a name."""
+        return self.text[0].islower() or (self.small_words > 1 and self.text.count(" ") > 3)
+
+    @property
+    def small_words(self) -> int:
+        return sum(len(word) > 3 and word.islower() for word in self.text.split())
+
+    @property
     def is_prose(self) -> bool:
-        said = self.text.split()
-        small = sum(word.islower() and len(word) > 3 for word in said)
-        return not self.type and (len(said) > _MOST_WORDS or (len(said) > 5 and small > 3))
+        said, small = self.text.count(" ") + 1, self.small_words
+        wordy = said > _MOST_WORDS and small > 2
+        return not self.type and (wordy or said > 2 * _MOST_WORDS or (said > 5 and small > 3))
 
 
-def phrases(page: Identified, roles: Roles, section: str, number: int, start: int) -> list[Phrase]:
+def section_phrases(page: Identified, roles: Roles, section: Section) -> list[list[Phrase]]:
+    """The phrases of each line of a section's content that has any."""
+    lines = page.layout.lines
+    zones = ("", lines[section.first].zone) if section.heading else ("",)
+    found = [
+        _phrases(page, roles, section.concept, number, section.heading * (number == section.first))
+        for number in range(section.first, section.last)
+        if lines[number].zone in zones and lines[number].cell != "column header"
+    ]
+    _pass_on_labels(page, [phrase for held in found for phrase in held])
+    return [held for held in found if held]
+
+
+def _phrases(page: Identified, roles: Roles, section: str, number: int, start: int) -> list[Phrase]:
     """The phrases of one line from the offset `start`, with evidence for the section's fields."""
     allowed, line = roles.fields[section], page.layout.lines[number]
     hits = [hit for hit in page.hits[number] if hit.concept in allowed]
     found: list[Phrase] = []
-    for token in _mended([token for token in page.tokens[number] if token.start >= start], hits):
+    for token in _mended(
+        line.text, [token for token in page.tokens[number] if token.start >= start], hits
+    ):
         for first, last in _pieces(line.text, token, hits, roles.record[section]):
             phrase = Phrase(number, first, last, line.text[first:last])
             phrase.joined = token.joined and first == token.start
@@ -62,16 +88,16 @@ def phrases(page: Identified, roles: Roles, section: str, number: int, start: in
             else:
                 _weigh(page, phrase, hits, allowed)
             found.append(phrase)
-    _pass_on_labels(found, hits)
     return found
 
 
-def _mended(tokens: list[Token], hits: list[Hit]) -> list[Token]:
+def _mended(text: str, tokens: list[Token], hits: list[Hit]) -> list[Token]:
     """Join the tokens that one instance or pattern spans, as in 'Davis, CA'."""
     mended: list[Token] = []
     for token in tokens:
         before = mended[-1] if mended and not (token.type or mended[-1].type) else None
-        if before and any(before.start <= h.start < before.end < token.start < h.end for h in hits):
+        spanning = [h for h in hits if before and h.start < before.end < token.start < h.end]
+        if before and any(h.why == "pattern" or "," not in text[h.start : h.end] for h in spanning):
             mended[-1] = Token(before.start, token.end, None, token.label, before.joined)
         else:
             mended.append(token)
@@ -117,9 +143,11 @@ def _between(
     """'Editor Elm Books Ltd Davis, CA' has no delimiters at all."""
     for hit, later in pairwise(hits):
         between = text[hit.end : later.start]
-        proper = between.istitle() and between[0] == " " and not _JOINING_WORD.search(between)
+        proper = between[:1] == between[-1:] == " " and not _JOINING_WORD.search(between)
         if proper and hit.concept in record[1:2] and later.concept == record[0]:
-            if hit.why != "pattern" and hit.start > token.start:
+            if text.startswith(" of ", later.end) and "of" in between.split():
+                yield later.start - 1, later.start
+            elif hit.why != "pattern" and between.istitle():
                 yield hit.end, hit.end + 1
     for hit in hits:
         before = text[token.start : hit.start]
@@ -136,7 +164,9 @@ def _weigh(page: Identified, phrase: Phrase, hits: list[Hit], allowed: Collectio
             phrase.add(hit.concept, PATTERN * (1 + covered) / 2, hit.why)
         elif not phrase.is_prose:
             # English names what a thing is last: a 'School Nurse' is a nurse.
-            phrase.add(hit.concept, INSTANCE + 0.5 * (hit.end >= phrase.end - 1), hit.why)
+            last = hit.end >= phrase.end - 1
+            aside = phrase.bracketed or phrase.is_clause
+            phrase.add(hit.concept, INSTANCE + 0.5 * last - 1.5 * aside, hit.why)
     if not page.named or phrase.is_prose:
         return
     line = page.layout.lines[phrase.line]
@@ -152,12 +182,21 @@ def _weigh(page: Identified, phrase: Phrase, hits: list[Hit], allowed: Collectio
             phrase.add(concept, weight, why)
 
 
-def _pass_on_labels(found: list[Phrase], hits: list[Hit]) -> None:
-    """'Employer: Elm Books' says what the value is, and 'Employer' itself is no value."""
+def _pass_on_labels(page: Identified, found: list[Phrase]) -> None:
+    """'Employer: Elm Books' says what the value is, and 'Employer' itself is no value. The cell
+    or term before a value labels it without a colon."""
+    said = Counter(page.layout.lines[n].text for n in {phrase.line for phrase in found})
     for label, value in pairwise(found):
-        if label.label and label.text.count(" ") < 3:
-            for hit in hits:
-                if hit.start >= label.start and hit.end == label.end and hit.why != "pattern":
-                    if not value.type and not value.label:
-                        value.add(hit.concept, LABELLED, f"label '{label.text}'")
-                    label.evidence.clear()
+        line = page.layout.lines[label.line]
+        box = page.layout.boxes[line.box]
+        beside = box.tag in ("td", "th", "dt") or bool(line.cell)
+        beside = beside and sum(h.end - h.start for h in page.hits[label.line]) > 0.8 * len(
+            line.text
+        )
+        hits = [hit for hit in page.hits[label.line] if hit.concept in label.evidence]
+        for hit in (hit for hit in hits if hit.end == label.end and hit.why != "pattern"):
+            if hit.start == label.start and (label.label or (beside and said[line.text] > 1)):
+                if not (value.type or value.label) and (label.label or label.text == line.text):
+                    value.add(hit.concept, LABELLED, f"label '{label.text}'")
+                label.evidence.clear()
+                label.label = True

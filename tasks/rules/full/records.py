@@ -5,8 +5,9 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from .candidates import first_run, kind_of
-from .model import Identified
-from .phrases import INSTANCE, Phrase
+from .model import Identified, Section
+from .phrases import CUE, Phrase, section_phrases
+from .roles import Roles
 
 _MOST_HEAD_LINES = 12
 _HEAD_CHARACTERS = 170
@@ -34,27 +35,15 @@ class Row(NamedTuple):
     cues: frozenset[str]
 
 
-def row(page: Identified, number: int, phrases: list[Phrase], record: tuple[str, ...]) -> Row:
+def rows_of(page: Identified, roles: Roles, section: Section) -> list[Row]:
+    found = section_phrases(page, roles, section)
+    return [_row(page, held, roles.record[section.concept]) for held in found]
+
+
+def _row(page: Identified, phrases: list[Phrase], record: tuple[str, ...]) -> Row:
+    number = phrases[0].line
     line = page.layout.lines[number]
     style, box = first_run(line).style, page.layout.boxes[line.box]
-    lead = list(takewhile(lambda phrase: not phrase.is_prose, phrases))
-    if (
-        len(lead) < len(phrases)
-        and not any(p.type or p.evidence for p in lead)
-        and style == line.style
-    ):
-        lead = []
-    dated = any(phrase.type == "date" for phrase in lead)
-    cues = frozenset(c for p in lead for c in record if not p.type and p.weight(c) >= INSTANCE - 1)
-    sentence = len(lead) < len(phrases) or len(line.text) > _HEAD_CHARACTERS
-    if line.bullet:
-        head = (
-            (style.bold and len(lead) > 0)
-            or ((dated or bool(cues)) and not sentence)
-            or (dated and bool(cues))
-        )
-    else:
-        head = bool(lead) and (not sentence or dated or style.bold or bool(cues))
     form = Form(
         (box.tag, kind_of(box), line.column),
         line.bullet,
@@ -62,9 +51,20 @@ def row(page: Identified, number: int, phrases: list[Phrase], record: tuple[str,
         style.italic,
         phrases[0].type == "date",
     )
-    return Row(
-        number, lead if head else phrases, head, form, dated and head, cues if head else frozenset()
-    )
+    lead = list(takewhile(lambda phrase: not phrase.is_prose, phrases))
+    dated = any(phrase.type == "date" for phrase in lead)
+    cues = frozenset(c for p in lead for c in record if not p.type and p.weight(c) >= CUE)
+    if len(lead) < len(phrases) or len(line.text) > _HEAD_CHARACTERS:
+        # A sentence heads a record only if it starts by naming one.
+        styled = style.bold > line.style.bold or style.italic > line.style.italic
+        head = bool(lead) and (styled or form.date or dated + len(cues) > line.bullet or style.bold)
+        if not (styled or style.bold or form.date):
+            lead = [phrase for phrase in lead if phrase.evidence or len(phrase.text) > 8]
+    else:
+        head = not line.bullet or style.bold or dated or bool(cues)
+    if not head:
+        return Row(number, phrases, False, form, False, frozenset())
+    return Row(number, lead, True, form, dated, cues)
 
 
 def segment(page: Identified, rows: list[Row], openings: set[int]) -> list[list[Row]]:
@@ -127,4 +127,6 @@ class _Held:
         self._dates += row.dated
 
     def worth(self) -> float:
+        if not (self._dates or self._cues):
+            return -1
         return 2.5 * bool(self._dates) + 1.2 * len(self._cues) - 0.5 * max(self._dates - 1, 0)

@@ -3,8 +3,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
+from ...layout.model import Line
 from ...tree import SECTION
-from .candidates import Candidate, Look
+from .candidates import Candidate, Look, kind_of
 from .model import Identified, Section
 from .roles import Roles
 
@@ -31,10 +32,11 @@ def find_sections(
         if not concept:
             concept, why = _guess(page, roles, heading, end)
         sections.append(Section(concept, why, heading.line, end, heading.end))
-    for gap in _gaps(sections, candidates[0].line, last):
+    for gap in _gaps(sections, {SECTION, *roles.opening[:1]}, candidates[0].line, last):
         inner = [c for c in candidates if c.line in gap and c.line not in starts and c.fit > 0.5]
         if found := find_sections(page, roles, inner, gap.stop, level + 1):
-            sections += [section for section in found if section.concept != SECTION]
+            around = {s.concept for s in sections if s.first in gap and s.first < found[0].first}
+            sections += [s for s in found if s.concept not in (SECTION, *around)]
     return _without_overlap(sections)
 
 
@@ -62,7 +64,23 @@ def _headings(page: Identified, candidates: list[Candidate]) -> list[Candidate]:
             or (c.look.weight >= ruling.weight - 2.5 and c.concept not in named and _apart(page, c))
         )
     ]
-    return sorted(alike + others)
+    return list(_outermost(sorted(alike + others), ruling))
+
+
+def _outermost(headings: list[Candidate], ruling: Look) -> Iterator[Candidate]:
+    """Leave out the subheadings: those with no concept under a greater heading that has one,
+    and those in a look that comes straight after a heading in the ruling look."""
+    above: Candidate | None = None
+    lesser: Look | None = None
+    for heading in headings:
+        if above and heading.look != above.look:
+            if heading.line == above.line + 1 and above.look == ruling and above.concept:
+                lesser = heading.look if heading.look.size <= ruling.size else None
+            under = above.concept and above.look.weight > heading.look.weight + 2
+            if heading.look == lesser or (under and not heading.concept):
+                continue
+        above, lesser = heading, None
+        yield heading
 
 
 def _apart(page: Identified, candidate: Candidate) -> bool:
@@ -110,14 +128,14 @@ def _end(
     page: Identified, heading: Candidate, stop: int, starts: list[int], candidates: list[Candidate]
 ) -> int:
     """A section ends at the next one, at a greater heading, or with the column that it is in."""
-    for box in page.layout.around(page.layout.lines[heading.line].box):
-        if box.last >= stop:
-            break
+    around = page.layout.around(page.layout.lines[heading.line].box)
+    for box in reversed([box for box in around if box.last < stop]):
         holds_others = any(box.first <= start < heading.line for start in starts)
         is_named = box.tag in ("section", "aside") or heading.concept in page.named.get(
             box.names, ()
         )
-        if box.last > heading.line + 1 and (holds_others or is_named) and box.tag != "tbody":
+        ends = box.last > heading.line + 1 and (holds_others or is_named)
+        if ends and not _goes_on(page, heading, box.last):
             return box.last
     greater = (
         c.line
@@ -128,6 +146,17 @@ def _end(
         and heading.look.level[:1] == "h"
     )
     return next(greater, stop)
+
+
+def _goes_on(page: Identified, heading: Candidate, number: int) -> bool:
+    """Authors close a container early, or start one for each record or printed page. The line
+    after it is then marked up like one before."""
+    layout = page.layout
+
+    def markup(line: Line) -> object:
+        return layout.boxes[line.box].tag, kind_of(layout.boxes[line.box]), line.style, line.zone
+
+    return markup(layout.lines[number]) in map(markup, layout.lines[heading.line + 1 : number])
 
 
 def _guess(page: Identified, roles: Roles, heading: Candidate, end: int) -> tuple[str, str]:
@@ -163,13 +192,12 @@ def _by_content(page: Identified, roles: Roles, lines: range) -> str:
     )
 
 
-def _gaps(sections: list[Section], first: int, last: int) -> Iterator[range]:
+def _gaps(sections: list[Section], loose: set[str], first: int, last: int) -> Iterator[range]:
     """The stretches that no known section holds."""
-    for section in [section for section in sections if section.concept != SECTION]:
+    for section in [section for section in sections if section.concept not in loose]:
         yield range(first, section.first)
         first = section.last
-    if first:
-        yield range(first, last)
+    yield range(first, last)
 
 
 def _without_overlap(sections: list[Section]) -> list[Section]:

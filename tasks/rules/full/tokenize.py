@@ -48,7 +48,8 @@ def _style_changes(line: Line) -> Iterator[int]:
 
     for left, right in pairwise(line.runs):
         between_words = not line.text[right.start - 1 : right.start + 1].isalnum()
-        resized = left.style.size != right.style.size and left.end - left.start > 1
+        initial = min(left.end - left.start, right.end - right.start) == 1
+        resized = left.style.size != right.style.size and not initial
         renamed = left.names != right.names and left.names and right.names
         if between_words and (seen(left.style) != seen(right.style) or resized or renamed):
             yield right.start
