@@ -61,8 +61,10 @@ def _is_mhtml(data: bytes) -> bool:
 
 def _from_mhtml(data: bytes) -> Page:
     """The first HTML part is the page. Later ones are its frames."""
+    # Quoted-printable loses all that follows a soft line break which ends in a bare CR.
+    data = re.sub(rb"\r(?!\n)", b"\n", data.removeprefix(codecs.BOM_UTF8).lstrip())
     try:
-        parts = list(email.message_from_bytes(data.removeprefix(codecs.BOM_UTF8).lstrip()).walk())
+        parts = list(email.message_from_bytes(data).walk())
     except RecursionError as error:
         raise PageError("damaged MHTML: its parts are nested too deeply") from error
     page, sheets = None, {}

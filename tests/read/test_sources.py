@@ -187,15 +187,19 @@ def test_only_sheets_within_the_source_are_read():
     assert read_page("x/a.html").sheets == {"in.css": b"i{}"}
 
 
-@pytest.mark.parametrize("name", ["a.mhtml", "a.MHT", "a.html"])
-def test_mhtml(name):
+@pytest.mark.parametrize(
+    ("name", "newline"), [("a.mhtml", b"\r\n"), ("a.MHT", b"\r"), ("a.html", b"\n")]
+)
+def test_mhtml(name, newline):
     message = EmailMessage()
     html = link("s.css") + link("cid:inline@x") + "Привет"
-    message.set_content(html, "html", "koi8-r", "base64", headers=["Content-Location: http://a/b"])
+    message.set_content(
+        html, "html", "koi8-r", "quoted-printable", headers=["Content-Location: http://a/b"]
+    )
     message.add_related("s{}", "css", headers=["Content-Location: http://a/s.css"])
     message.add_related("i{}", "css", cid="<inline@x>")
     message.add_related("a frame", "html")
-    write({name: message.as_bytes()})
+    write({name: message.as_bytes().replace(b"\n", newline)})
     assert read(name)["a"].split() == ["s{}", "i{}", "Привет"]
 
 
