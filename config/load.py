@@ -65,4 +65,6 @@ def _explained(error: ErrorDetails, document: Document) -> LineError:
     subject = f"an item of {key!r}" if isinstance(place[-1], int) else repr(key)
     wanted = error["msg"].removeprefix("Input ").partition(", unable")[0]
     mend = _MENDS.get(error["type"], f"is {error['input']!r}, but {wanted}")
+    if error["input"] is None:
+        mend = "is empty; give it a value"
     return LineError(document.line(place), f"{subject} {mend}")

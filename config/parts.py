@@ -90,7 +90,7 @@ class Structure(Struct, frozen=True):
         role = next((role for role in self.roles if role.concept == concept), Role(concept))
         if role.kind == "section":
             depths &= {1}
-        elif role.kind == "field" and not role.main:
+        elif role.kind == "field" and not role.main and self.name not in self._parents(concept):
             depths -= {1}
         for constraint in self.constraints:
             if constraint.concepts == (concept,):

@@ -103,7 +103,7 @@ class Topic(_Keys):
         if isinstance(concepts, list) and all(isinstance(name, str) for name in concepts):
             concepts = dict.fromkeys(concepts)
         if not isinstance(concepts, dict):
-            return concepts or {}
+            return concepts or {}  # none at all is "too short", not the wrong type
         return {
             name: {"instances": body} if body is None or isinstance(body, list) else body
             for name, body in concepts.items()

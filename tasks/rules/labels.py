@@ -8,7 +8,7 @@ from pathlib import Path
 from ...config.errors import UsageError
 from ...config.files import one_of, read_text
 from ...config.parts import RESERVED
-from ..tree import TEXT_NODE, Node
+from ..tree import SECTION, TEXT_NODE, Node
 from .bayes import UNKNOWN, Example
 
 _COLUMNS = ("text", "concept")
@@ -68,13 +68,12 @@ def _example(cells: list[str], columns: list[str], known: list[str] | None) -> E
 
 
 def examples_from(tree: Node) -> list[Example]:
-    """Each element's text as an example of its concept; `text` elements are 'unknown'."""
+    """Each element's text as an example of its concept, or of 'unknown' if it has none."""
+    elements = (node for child in tree.children for node in child.walk() if node.tag != TEXT_NODE)
     examples = []
-    for section in tree.children:
-        for element in section.walk():
-            concept = element.attrs.get("concept", element.tag)
-            if concept != TEXT_NODE:
-                own = [element, *(child for child in element.children if child.tag == TEXT_NODE)]
-                if text := " ".join(word for node in own for word in node.val.split()):
-                    examples.append(Example(text, UNKNOWN if concept in RESERVED else concept))
+    for element in elements:
+        own = [element, *(child for child in element.children if child.tag == TEXT_NODE)]
+        concept = element.attrs.get("concept", element.tag)
+        if text := " ".join(word for node in own for word in node.val.split()):
+            examples.append(Example(text, UNKNOWN if concept in (*RESERVED, SECTION) else concept))
     return examples

@@ -64,7 +64,7 @@ def test_mangled_constraints_are_refused_or_survive_a_round_trip():
         ([], ["section", "section/field", "title", "section/title"], ["a/section", "field"]),
         (["parent(a, x)"], ["a/x", "a/b/x", "b/a"], ["x", "b/x"]),
         (["parent(a, x)", "parent(b, x)"], ["a/x", "b/x"], ["c/x"]),
-        (["parent(root, x)"], ["x", "a/x"], []),
+        (["parent(root, field)"], ["field", "a/field"], []),
         (["not parent(a, x)"], ["x", "b/x", "x/a"], ["a/x", "a/b/x"]),
         (["sibling(a, b)"], ["c/a", "c/b"], ["a/b", "b/c/a"]),
         (["depth(x) = 2"], ["a/x", "a/entry/x"], ["x", "a/b/x"]),

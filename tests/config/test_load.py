@@ -103,6 +103,7 @@ def test_an_instance_changes_no_other_part(load):
         ("", 1, "the file is empty"),
         ("# to do\n", 1, "the file is empty"),
         ("<html></html>", 1, "this is not a topic"),
+        (edited("cv", ""), 1, "'name' is empty"),
         ("name: cv\n", 1, "'concepts' is missing"),
         ("name: cv\nconcepts:\n", 2, "'concepts' is empty"),
         (CLEAN[:70], 5, "close the bracket or quote"),
