@@ -9,6 +9,7 @@ from .model import Layout, Line, Run
 
 LEVELS = {f"h{level}": level for level in range(1, 7)}
 _ROLES = frozenset([*LEVELS, "dt", "summary", "legend", "caption"])
+_WRAPPERS = frozenset(["html", "body", "div", "center", "section"])
 CONTINUED = "continued"
 """The role of the further lines of such an element."""
 _MOST_LINES_IN_A_HEADING = 4
@@ -45,8 +46,8 @@ class Block(Struct, gc=False):
     role: str
     """The element around it that HTML means for headings, such as h2 or dt."""
     edge: str
-    """What comes before it: the tag of the outermost box that opens there, else 'br' at the start
-    of a line, else nothing."""
+    """What comes before it: the tag of the outermost box that opens there, wrappers aside; else
+    'br' at the start of a line; else nothing."""
 
     @property
     def run_in(self) -> bool:
@@ -68,8 +69,8 @@ def blocks(layout: Layout) -> list[Block]:
     roles: dict[int, str] = {}
     edges: dict[int, str] = {}
     for box in layout.boxes:
-        if box.last > box.first:
-            edges.setdefault(box.first, box.tag)
+        if box.last > box.first and edges.get(box.first, "div") in _WRAPPERS:
+            edges[box.first] = box.tag
         if box.tag in _ROLES:
             # An element that is left open holds far more than its heading.
             if box.last - box.first <= _MOST_LINES_IN_A_HEADING:
@@ -98,7 +99,8 @@ def _cut(line: Line, start: int) -> int:
     cut = colon.start() + 1 if colon else 0
     if len(line.runs) > 1 and (end := _end_of_emphasis(line.runs, start)):
         marks = _TRAILING_MARKS.match(text, end)
-        if marks and marks[0] and (end < cut - 2 or not cut or ":" in text[end - 1 : end + 2]):
+        # In "<b>Re: rent:</b> due" the label runs on to its second colon.
+        if marks and marks[0] and (not cut or end < cut - 2 or ":" in text[end - 1 : end + 2]):
             cut = end + len(marks[0].rstrip())
     return cut if start < cut < len(text) else 0
 
@@ -129,9 +131,12 @@ def _block(number: int, line: Line, start: int, end: int, role: str, edge: str) 
         ][:1]
         run = max(runs, key=lambda r: min(r.end, end) - max(r.start, start))
         bold = all(r.style.bold for r in runs)
+    size = run.style.size
+    if len(line.runs) > 1 and text.isupper():  # small capitals, made with a smaller font
+        size = max(r.style.size for r in line.runs if r.end > start and r.start < end)
     style, linked = run.style, bool(run.href)
     face = Face(
-        style.size,
+        size,
         bold,
         style.italic,
         style.underline and not linked,

@@ -9,8 +9,9 @@ from .clusters import Header, numbering
 from .model import Heading, Layout
 from .title import TITLE
 
-# A header inside one of these does not reach past it.
-_CONTAINERS = frozenset("li dd details fieldset aside section article blockquote ul ol dl".split())
+# A header inside one of these does not reach past it. Only the first kind holds h1 to h6 in.
+_ASIDES = frozenset(["aside", "details", "fieldset"])
+_CONTAINERS = _ASIDES | {"article", "blockquote", "dd", "dl", "li", "ol", "section", "ul"}
 _DEEPEST = 10
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 
@@ -83,7 +84,8 @@ def _rank(first: Header, second: Header) -> int:
     x, y = a.face, b.face
     if a.role in LEVELS and b.role in LEVELS and a.role != b.role:
         return 2 * _sign(LEVELS[b.role] - LEVELS[a.role])
-    if (m := numbering(a)).startswith("1") and (n := numbering(b)).startswith("1") and m != n:
+    m, n = numbering(a), numbering(b)
+    if m != n and m[:1] == n[:1] == "1":
         return 2 * _sign(len(n) - len(m))
     if a.run_in != b.run_in and not (a.colon and b.colon):
         return _sign(b.run_in - a.run_in)
@@ -111,8 +113,10 @@ def _sign(number: float) -> int:
 
 def _reach(layout: Layout, block: Block) -> int:
     """The end of the nearest container that holds both the header and some content."""
+    containers = _ASIDES if block.role in LEVELS else _CONTAINERS
     for box in layout.around(block.line.box):
-        if box.tag in _CONTAINERS and (block.run_in or box.last > block.number + 1):
-            if not (block.run_in and box.tag in ("li", "dd") and box.last == block.number + 1):
-                return box.last
+        # A nested list often stands after its item, where it should stand in it.
+        filled = block.run_in and box.tag not in ("li", "dd")
+        if box.tag in containers and (filled or box.last > block.number + 1):
+            return box.last
     return len(layout.lines)

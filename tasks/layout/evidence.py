@@ -15,15 +15,15 @@ _PRIOR = -2.5
 _PLAIN = Face(16, False, False, False, False, "", "", False)
 _ROLE_WEIGHTS = {**dict.fromkeys(LEVELS, 3), "summary": 4, "legend": 4, "caption": 3, "dt": 2}
 _HEADER_NAMES = re.compile(r"head(?:ing|line|er)?(?![a-z])|title|question", re.IGNORECASE)
-_ADDRESS = re.compile(
-    r"\w@\w|://|\bwww\.|\d{3}\W{1,2}\d{4}\b|^\W*(?:©|copyright\W+(?:c\W+)?\d)", re.I
-)
+_ADDRESS = re.compile(r"@\w|://|www\.|\d{3}\W{1,2}\d{4}\b|©|Copyright\W+(?:[cC]\W+)?\d")
+_CODE = re.compile(r"[{}=<>\\]|\w[_(]\w|^[#%$/]\D")
+_STEPS = frozenset(["Next:", "Previous:", "Prev:", "Up:"])
 _WORD = re.compile(r"[^\W\d_]{2}")
 _LONG_WORDS = re.compile(r"(?<!\S)[^\W\d_]{4}")
 # Words that make a sentence of a text, or a lead-in to what follows.
 _SPEECH = re.compile(
-    r"\b(?:is|are|was|were|be|will|can|may|must|should|have|has|we|you|please|click|here"
-    r"|this|these|follow(?:s|ing)|includ(?:es?|ing)|below|said|says|wrote|last (?:updat|modif)\w+)\b",
+    r"\b(?:is|are|was|were|be|will|can|may|must|should|have|has|we|you|please|click|here|this"
+    r"|these|follow(?:s|ing)|includ(?:es?|ing)|below|said|says|wrote|last (?:updat|modif)\w+)\b",
     re.IGNORECASE,
 )
 
@@ -39,10 +39,7 @@ class Place(NamedTuple):
     """The class of the separator between `block` and `after`."""
     body: Face
     """How most of the page's text looks."""
-    names: str
-    """The classes and ids of the elements that hold just this line."""
-    titled: bool
-    """It opens the page with the words of the head's title."""
+    layout: Layout
 
 
 def weigh(place: Place) -> float:
@@ -53,17 +50,14 @@ def places(layout: Layout, found: list[Block], classes: list[Classes]) -> Iterat
     """The blocks that could be headers."""
     letters: dict[Face, int] = defaultdict(int)
     for block in found:
-        letters[block.face] += 0 if block.role else len(block.text)
+        letters[block.face] += 0 if block.role else len(block.text) // (1 + block.face.bold)
     body = max(letters, key=letters.__getitem__) if any(letters.values()) else _PLAIN
     before = None
     for block, after, between in zip(found, found[1:] + found[-1:], classes, strict=True):
         if not block.edge:
             continue
         if _may_head(block):
-            box = layout.boxes[block.line.box]
-            names = (box.names if box.last - box.first == 1 else "", block.line.runs[0].names)
-            titled = block.number < 2 and repeats_title(layout, block.text)
-            yield Place(block, before, after, between, body, " ".join(names), titled)
+            yield Place(block, before, after, between, body, layout)
         before = block
 
 
@@ -92,7 +86,7 @@ def prominence(face: Face, over: Face) -> float:
 
 
 def markup(place: Place) -> float:
-    """Elements and class names that are meant for headings."""
+    """Elements and class names that are meant for headings, and the words of the head's title."""
     block, after = place.block, place.after
     if block.role == "dt" and after.role == "dt" and after.line.indent <= block.line.indent:
         return 0
@@ -100,13 +94,18 @@ def markup(place: Place) -> float:
         return 0 if block.colon or block.line.blank else -6
     if block.role:
         return _ROLE_WEIGHTS[block.role]
-    return 2.5 * place.titled + 1.5 * bool(_HEADER_NAMES.search(place.names))
+    if block.number < 2 and repeats_title(place.layout, block.text):
+        return 2.5
+    box = place.layout.boxes[block.line.box]
+    names = f"{box.names if box.last - box.first == 1 else ''} {block.line.runs[0].names}"
+    return 1.5 if _HEADER_NAMES.search(names) else 0
 
 
 def style(place: Place) -> float:
     """A header stands out from the page's text, and from the text that it labels."""
-    face = place.block.face
-    return 0.6 * (prominence(face, place.body) + prominence(face, place.after.face))
+    face, after = place.block.face, place.after
+    labelled = place.body if after.run_in else after.face
+    return 0.6 * (prominence(face, place.body) + prominence(face, labelled))
 
 
 def separator(place: Place) -> float:
@@ -139,12 +138,19 @@ def _listing(line: Line) -> int:
 
 
 def table(place: Place) -> float:
-    """Row labels are headers. Column headers and values are not."""
-    block, after = place.block, place.after
-    opens_row = block.edge in ("tr", "table", "tbody") and after.edge in ("td", "th")
-    if block.line.cell == "data" and not opens_row and not block.run_in:
+    """The short first cell of a row of two labels the second. Values label nothing."""
+    block, after, layout = place.block, place.after, place.layout
+    if block.run_in or not block.line.cell:
+        return 0
+    cell = next(box for box in layout.around(block.line.box) if box.tag in ("td", "th"))
+    row = layout.boxes[cell.parent]
+    if cell.first > row.first or cell.last > cell.first + 1:
         return -2
-    return 3 if opens_row and after.text[0] == ":" else 0
+    ends_row = any(
+        box.first == cell.last and box.last == row.last for box in layout.around(after.line.box)
+    )
+    short = block.words < 5 and len(block.text) < len(after.text)
+    return 2.3 if ends_row and short and not any(map(str.isdigit, block.text)) else 0
 
 
 def wording(place: Place) -> float:
@@ -153,8 +159,11 @@ def wording(place: Place) -> float:
     text, last = block.text, block.text[-1]
     if _ADDRESS.search(text) or not _WORD.search(text):
         return -7
+    if not block.role and _CODE.search(text):
+        return -3
     if last == "?":
-        return 0.5 - 0.2 * max(block.words - 25, 0) - 1.5 * text[0].islower()
+        answered = place.after.text[-1] != "?" and not text[0].islower()
+        return (1.2 if answered else -0.5) - 0.2 * max(block.words - 25, 0)
     weight = -0.3 * max(block.words - (4 if block.run_in or block.colon else 8), 0)
     if block.words > 1 and _SPEECH.search(text):
         weight -= 2 if last in ":." or block.run_in else 1
@@ -171,6 +180,8 @@ def wording(place: Place) -> float:
 
 def link(place: Place) -> float:
     """A link leads elsewhere, where a header leads into what follows."""
+    if place.after.linked and place.block.text in _STEPS:
+        return -5
     return -2 if place.block.linked else 0
 
 

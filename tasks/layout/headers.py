@@ -55,6 +55,10 @@ def _merge(found: list[Block], classes: list[Classes]) -> tuple[list[Block], lis
 def _is_one_text(left: Block, between: Classes, right: Block) -> bool:
     if between.non_boundary > 0.5 or (left.role and not left.colon):
         return True
+    if any(
+        left.text.rfind(opening) > left.text.rfind(closing) for opening, closing in ("()", "[]")
+    ):
+        return True
     emphatic = left.face.bold or left.role in LEVELS
     if not emphatic or left.face[:2] != right.face[:2]:
         return False

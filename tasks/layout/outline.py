@@ -4,8 +4,11 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from msgspec.structs import replace
+
 from ..tree import Node
 from .model import Heading, Layout, Line
+from .partition import LINE, span
 
 FORMAT = 1
 _DEEPEST_IN_MARKDOWN = 6
@@ -15,13 +18,13 @@ _LIST_NUMBER = re.compile(r"^(\d+)([.)])(?= |$)")
 
 def outline(layout: Layout) -> dict[str, Any]:
     """The visible headings as `[depth, text]` in reading order, with the head's metadata."""
-    headings = [[h.depth, heading_text(layout, h)] for h in _visible_headings(layout)]
+    headings = [[heading.depth, text] for heading, text in _visible_headings(_revealed(layout))]
     return {"format": FORMAT, "metadata": layout.metadata, "outline": headings}
 
 
 def markdown(layout: Layout) -> str:
     """The visible text under its recovered headings."""
-    return "".join(f"{paragraph}\n\n" for paragraph in _paragraphs(layout))[:-1]
+    return "".join(f"{paragraph}\n\n" for paragraph in _paragraphs(_revealed(layout)))[:-1]
 
 
 def partition_text(layout: Layout) -> str:
@@ -30,11 +33,25 @@ def partition_text(layout: Layout) -> str:
 
 
 def heading_text(layout: Layout, heading: Heading) -> str:
+    """Its visible text."""
     return _visible(layout.lines[heading.line], heading.start, heading.end)
 
 
-def _visible_headings(layout: Layout) -> list[Heading]:
-    return [heading for heading in layout.headings if heading_text(layout, heading)]
+def _revealed(layout: Layout) -> Layout:
+    """A page that hides all of its text leaves it to a script to show it."""
+    if not all(line.hidden or line.zone for line in layout.lines):
+        return layout
+    lines = [line if line.zone else replace(line, runs=[]) for line in layout.lines]
+    return replace(layout, lines=lines)
+
+
+def _visible_headings(layout: Layout) -> Iterator[tuple[Heading, str]]:
+    """Each with its text. A hidden heading does not count towards the depth of those under it."""
+    above: list[Heading] = []
+    for heading in layout.headings:
+        if text := heading_text(layout, heading):
+            above = [outer for outer in above if outer.until > heading.line] + [heading]
+            yield replace(heading, depth=len(above)), text
 
 
 def _visible(line: Line, start: int, end: int) -> str:
@@ -47,12 +64,12 @@ def _visible(line: Line, start: int, end: int) -> str:
 
 
 def _paragraphs(layout: Layout) -> Iterator[str]:
-    headings = {heading.line: heading for heading in _visible_headings(layout)}
+    headings = {heading.line: (heading, text) for heading, text in _visible_headings(layout)}
     for number, line in enumerate(layout.lines):
         start, bullet = line.marker, "- " * line.bullet
-        if heading := headings.get(number):
-            level = "#" * min(heading.depth, _DEEPEST_IN_MARKDOWN)
-            yield f"{level} {_escape(heading_text(layout, heading))}"
+        if number in headings:
+            heading, text = headings[number]
+            yield f"{'#' * min(heading.depth, _DEEPEST_IN_MARKDOWN)} {_escape(text)}"
             start, bullet = heading.end, ""
         if text := _visible(line, start, len(line.text)):
             yield bullet + _escape(text)
@@ -63,9 +80,9 @@ def _escape(text: str) -> str:
 
 
 def _indented(layout: Layout, node: Node, depth: int) -> Iterator[str]:
-    if node.children or node.tag != "line":
+    if node.tag != LINE:
         yield f"{'  ' * depth}[{node.tag}] {node.val}".rstrip() + "\n"
     else:
-        yield f"{'  ' * depth}{layout.lines[int(node.attrs['first'])].text}\n"
+        yield f"{'  ' * depth}{layout.lines[span(node).start].text}\n"
     for child in node.children:
         yield from _indented(layout, child, depth + 1)

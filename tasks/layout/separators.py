@@ -28,8 +28,8 @@ _EDGES = {
     **dict.fromkeys(["td", "th", "dd"], "cell"),
     "br": "br",
 }
-_SMOOTHING = 5
-"""How many observations the coarser version of a factor counts for."""
+_OUTCOMES = 5
+"""About how many values a coarse version, or a detail, can take."""
 _MOST_ROUNDS = 100
 _LEAST_GAIN = 1e-4
 
@@ -69,7 +69,7 @@ def priors() -> Separators:
 def categorise(found: list[Block], model: Separators) -> list[Classes]:
     """The class of the separator after each block."""
     observed = list(_observe(found))
-    known = {s: _anchor(s) or _posterior(s, model) for s in set(observed)}
+    known = {separator: _posterior(separator, model) for separator in set(observed)}
     return [known[separator] for separator in observed] + [Classes(0, 0, 1)] * bool(found)
 
 
@@ -77,10 +77,10 @@ def fit(layouts: Iterable[Layout]) -> Separators:
     """Fit the model on unlabelled pages. It reads `layouts` once and keeps none of them."""
     seen = Counter(separator for layout in layouts for separator in _observe(blocks(layout)))
     sample = sorted(seen.items())
-    model = _maximise((s, n, anchor) for s, n in sample if (anchor := _anchor(s)))
+    model = _maximise((s, n, _possible(s)) for s, n in sample if sum(_possible(s)) == 1)
     before = float("-inf")
     for _ in range(_MOST_ROUNDS):
-        model = _maximise((s, n, _anchor(s) or _posterior(s, model)) for s, n in sample)
+        model = _maximise((s, n, _posterior(s, model)) for s, n in sample)
         likelihood = sum(n * log(sum(_joint(s, model))) for s, n in sample)
         if likelihood - before <= _LEAST_GAIN * -likelihood:
             break
@@ -118,16 +118,19 @@ def _length(block: Block) -> str:
     return "short" if block.words < 6 else "medium" if block.words < 13 else "long"
 
 
-def _anchor(separator: Separator) -> Classes | None:
+def _possible(separator: Separator) -> Classes:
+    """1 for each class that it can have. An anchor has only one."""
     edge, mark = separator.between.split()
     short = separator.left.startswith("short")
     if edge == "/header" or (short and (mark == ":" or (edge, mark) == ("list", "none"))):
         return Classes(0, 1, 0)
     if edge in ("hr", "item", "h"):
         return Classes(0, 0, 1)
-    if edge in ("space", "br") and mark in ("none", ",") and separator.right.startswith("lower"):
+    if edge not in ("space", "br"):
+        return Classes(0, 1, 1)
+    if mark in ("none", ",") and separator.right.startswith("lower"):
         return Classes(1, 0, 0)
-    return None
+    return Classes(1, 1, 1)
 
 
 def _keys(separator: Separator) -> Iterator[tuple[str, str]]:
@@ -144,15 +147,17 @@ def _maximise(expected: Iterable[tuple[Separator, int, Classes]]) -> Separators:
 
 
 def _joint(separator: Separator, model: Separators) -> list[float]:
-    """Each factor is interpolated with its coarse version, and that with a uniform one."""
+    """Each factor is that of the coarse version times that of the detail given it, both smoothed
+    towards uniform. So a string that was never seen falls back on its coarse version."""
     unseen = Classes(0, 0, 0)
     totals = model.counts.get("all", unseen)
-    joint = [(total + 1) / (sum(totals) + 3) for total in totals]
+    possible = zip(_possible(separator), totals, strict=True)
+    joint = [can * (total + 1) / (sum(totals) + 3) for can, total in possible]
     for coarse_key, key in _keys(separator):
         coarse, exact = model.counts.get(coarse_key, unseen), model.counts.get(key, unseen)
         for c in range(3):
-            joint[c] *= (coarse[c] + 1) / (totals[c] + _SMOOTHING)
-            joint[c] *= (exact[c] + 1) / (coarse[c] + _SMOOTHING)
+            joint[c] *= (coarse[c] + 1) / (totals[c] + _OUTCOMES)
+            joint[c] *= (exact[c] + 1) / (coarse[c] + _OUTCOMES)
     return joint
 
 

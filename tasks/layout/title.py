@@ -15,7 +15,8 @@ _TOP = 3
 
 
 def mark_title(layout: Layout, found: list[Header]) -> list[Header]:
-    """Put the title in a cluster of its own, and leave out the subtitles under it."""
+    """Put the title in a cluster of its own, and leave out the subtitles under it and the labels
+    of menus above it."""
     sizes = Counter(header.cluster for header in found)
     at = _find(layout, found, sizes)
     if at is None:
@@ -23,7 +24,8 @@ def mark_title(layout: Layout, found: list[Header]) -> list[Header]:
     end = at + 1
     while end < len(found) and _is_subtitle(found[end], found[end - 1], sizes):
         end += 1
-    return [*found[:at], Header(found[at].block, TITLE), *found[end:]]
+    above = [header for header in found[:at] if not _heads_links(layout, header)]
+    return [*above, Header(found[at].block, TITLE), *found[end:]]
 
 
 def repeats_title(layout: Layout, text: str) -> bool:
@@ -53,6 +55,10 @@ def _find(layout: Layout, found: list[Header], sizes: Counter[int]) -> int | Non
         ):
             return at
     return None
+
+
+def _heads_links(layout: Layout, header: Header) -> bool:
+    return all(run.href for run in layout.lines[header.block.number + 1].runs)
 
 
 def _is_subtitle(header: Header, above: Header, sizes: Counter[int]) -> bool:

@@ -1,0 +1,80 @@
+import pytest
+
+from unrender.tasks.layout.headers import headers
+from unrender.tasks.layout.lines import lines
+from unrender.tasks.layout.outline import markdown, outline, partition_text
+from unrender.tasks.layout.partition import partition
+from unrender.tasks.read.page import Page
+from unrender.tasks.read.parse import parse
+
+
+def read(html):
+    return headers(lines(parse(Page(html.encode()))))
+
+
+def test_the_outline_holds_headings_and_metadata():
+    layout = read("<title>Bees</title><meta name=author content=Ada><h1>Hives</h1><b>Size:</b> 3")
+    assert outline(layout) == {
+        "format": 1,
+        "metadata": {"title": "Bees", "author": "Ada"},
+        "outline": [[1, "Hives"], [2, "Size:"]],
+    }
+
+
+def test_markdown_puts_text_under_its_heading():
+    layout = read("<h1>Hives</h1><b>Size:</b> Three boxes<ul><li>cedar</ul><p>• pine")
+    assert markdown(layout) == "# Hives\n\n## Size:\n\nThree boxes\n\n- cedar\n\n- pine\n"
+
+
+def test_hidden_text_is_left_out():
+    layout = read(
+        "<style>.off{display:none}</style><h2>Notes</h2><p>Serve <i hidden>SECRET0</i> warm.</p>"
+        '<p hidden>SECRET1</p><p style="display:none">SECRET2</p><p class="off">SECRET3</p>'
+    )
+    assert markdown(layout) == "# Notes\n\nServe warm.\n"
+
+
+def test_a_hidden_heading_leaves_no_gap_in_the_depths():
+    layout = read("<h1>Soup</h1><h2 hidden>Main</h2><h3>Stock</h3><p>Simmer it.")
+    assert outline(layout)["outline"] == [[1, "Soup"], [2, "Stock"]]
+
+
+def test_a_page_that_is_all_hidden_is_shown():
+    layout = read('<body style="display:none"><h1>Soup</h1><p>Simmer it.')
+    assert markdown(layout) == "# Soup\n\nSimmer it.\n"
+
+
+def test_cells_are_not_glued():
+    layout = read(
+        "<table><tr><th>Week</th><th>Topics</th></tr>"
+        "<tr><td>1</td><td><div>Sets</div><div>Logic</div></td></tr></table>"
+    )
+    assert markdown(layout) == "Week\n\nTopics\n\n1\n\nSets\n\nLogic\n"
+
+
+@pytest.mark.parametrize(
+    ("html", "escaped"),
+    [
+        ("# not a heading", r"\# not a heading"),
+        ("&lt;script&gt;", r"\<script\>"),
+        ("![a](b) *c* `d`", r"!\[a\](b) \*c\* \`d\`"),
+        ("1984. A year", r"1984\. A year"),
+        ("&amp;lt; R&amp;D", r"\&lt; R&D"),
+        ("---", r"\---"),
+    ],
+)
+def test_page_text_stays_text(html, escaped):
+    assert markdown(read(html)) == escaped + "\n"
+
+
+def test_the_partition_tree_is_indented():
+    layout = partition(read("<p>editor<br>elm<p>clerk<br>oak"))
+    assert partition_text(layout).splitlines() == [
+        "[group]",
+        "  [record] editor",
+        "    editor",
+        "    elm",
+        "  [record] clerk",
+        "    clerk",
+        "    oak",
+    ]
