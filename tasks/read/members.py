@@ -52,10 +52,11 @@ class Allowance:
 
 def members(archive: Path) -> Iterator[Member | Skipped]:
     with archive.open("rb") as file:
+        if not (start := file.peek(8)):
+            raise ArchiveError("it is empty")
         if archive.suffix.lower() == ".zip":
             yield from _zip_members(file)
             return
-        start = file.peek(8)
         opener = next((how for sign, how in _DECOMPRESSORS.items() if start.startswith(sign)), None)
         stream = _Metered(opener(file) if opener else file, Allowance(archive))
         is_warc = ".warc" in "".join(archive.suffixes[-2:]).lower()

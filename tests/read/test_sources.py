@@ -237,10 +237,18 @@ ARCHIVES = {
 @pytest.mark.parametrize("name", ARCHIVES)
 def test_an_archive_cut_short_is_refused_by_name_and_gives_no_half_page(name):
     for size in random.Random(0).sample(range(len(ARCHIVES[name]) - 5), 60):
+        if ARCHIVES[name][size:].lstrip().startswith((b"\x1f\x8b", b"WARC/")):
+            continue  # a WARC file cut between two records is a whole one
         write({name: ARCHIVES[name][:size]})
         pages = read(name)
         assert pages.pop(name).startswith("refused: archive given up")
         assert all(text == PAGES[f"{page}.html"] for page, text in pages.items())
+
+
+@pytest.mark.parametrize("name", ARCHIVES)
+def test_an_empty_archive_is_refused(name):
+    write({name: b""})
+    assert read(name) == {name: "refused: archive given up after 0 pages: it is empty"}
 
 
 def test_a_bad_member_spares_the_others(monkeypatch):
