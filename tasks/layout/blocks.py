@@ -1,11 +1,12 @@
 """Blocks: the stretches of text between separators, each with the way it looks."""
 
 import re
+from itertools import pairwise
 from typing import NamedTuple
 
 from msgspec import Struct
 
-from .model import Layout, Line, Run
+from .model import Layout, Line, Run, Style
 
 LEVELS = {f"h{level}": level for level in range(1, 7)}
 _ROLES = frozenset([*LEVELS, "dt", "summary", "legend", "caption"])
@@ -15,7 +16,9 @@ CONTINUED = "continued"
 _MOST_LINES_IN_A_HEADING = 4
 _LONGEST_LABEL = 80
 # Not the colon of a time, a URL or a namespace.
-_COLON = re.compile(r":(?: |(?<=[^\W\d]:)(?=[A-Z]))")
+_COLON = re.compile(r"(:)(?: |(?<=[^\W\d]:)(?=[A-Z]))")
+_CAPITALS = re.compile(r"([\d. ]{0,8}[A-Z]{5}[A-Z ,&/]{0,60}(?:\.| [-–—])) (?=.{0,20}[a-z])")
+WORD = re.compile(r"[^\W\d_]{2}")
 _TRAILING_MARKS = re.compile(r" ?[:.,|–—-]* ?")
 
 
@@ -93,11 +96,11 @@ def join(left: Block, right: Block) -> Block:
 
 
 def _cut(line: Line, start: int) -> int:
-    """Where a label would end: at a colon, or where the line's opening emphasis does."""
+    """Where a label would end: at a colon, or where its opening capitals or emphasis do."""
     text = line.text
-    colon = _COLON.search(text, start + 1, start + _LONGEST_LABEL)
-    cut = colon.start() + 1 if colon else 0
-    if len(line.runs) > 1 and (end := _end_of_emphasis(line.runs, start)):
+    mark = _CAPITALS.match(text, start) or _COLON.search(text, start + 1, start + _LONGEST_LABEL)
+    cut = mark.end(1) if mark else 0
+    if len(line.runs) > 1 and (end := _end_of_emphasis(line, start)):
         marks = _TRAILING_MARKS.match(text, end)
         # In "<b>Re: rent:</b> due" the label runs on to its second colon.
         if marks and marks[0] and (not cut or end < cut - 2 or ":" in text[end - 1 : end + 2]):
@@ -105,30 +108,32 @@ def _cut(line: Line, start: int) -> int:
     return cut if start < cut < len(text) else 0
 
 
-def _end_of_emphasis(runs: list[Run], start: int) -> int:
-    opening, end = None, 0
-    for run in runs:
-        style = run.style
-        if opening and (
-            opening.bold > style.bold
-            or opening.size > style.size * 1.1
-            or (not opening.bold and opening.italic > style.italic)
-            or (not opening.bold and opening.underline > style.underline)
-        ):
-            return end
-        if run.end > start + 1:
-            opening, end = opening or style, run.end
+def _worded(line: Line, start: int, end: int) -> list[Run]:
+    """The runs that show how a text looks. Numbers and punctuation often stand outside the
+    emphasis that they belong to."""
+    runs = [run for run in line.runs if run.end > start and run.start < end]
+    return [r for r in runs if WORD.search(line.text, max(r.start, start), min(r.end, end))] or runs
+
+
+def _end_of_emphasis(line: Line, start: int) -> int:
+    opening = _worded(line, start, len(line.text))[0]
+    for before, run in pairwise(line.runs):
+        if run.start > opening.start and _falls(opening.style, run.style):
+            return before.end
     return 0
+
+
+def _falls(a: Style, b: Style) -> bool:
+    if a.size > 1.1 * b.size:
+        return True
+    return not b.bold if a.bold else a.italic > b.italic or a.underline > b.underline
 
 
 def _block(number: int, line: Line, start: int, end: int, role: str, edge: str) -> Block:
     text, runs = line.text[start:end], line.runs
     run, bold = runs[0], runs[0].style.bold
     if len(runs) > 1:
-        # Numbers and punctuation often stand outside the emphasis that they belong to.
-        runs = [r for r in runs if min(r.end, end) - max(r.start, start) > 2] or [
-            r for r in runs if r.end > start
-        ][:1]
+        runs = _worded(line, start, end)
         run = max(runs, key=lambda r: min(r.end, end) - max(r.start, start))
         bold = all(r.style.bold for r in runs)
     size = run.style.size

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from .blocks import CONTINUED, LEVELS, Block, Face
+from .blocks import CONTINUED, LEVELS, WORD, Block, Face
 from .model import Layout, Line
 from .separators import Classes
 from .title import repeats_title
@@ -18,12 +18,12 @@ _HEADER_NAMES = re.compile(r"head(?:ing|line|er)?(?![a-z])|title|question", re.I
 _ADDRESS = re.compile(r"@\w|://|www\.|\d{3}\W{1,2}\d{4}\b|©|Copyright\W+(?:[cC]\W+)?\d")
 _CODE = re.compile(r"[{}=<>\\]|\w[_(]\w|^[#%$/]\D")
 _STEPS = frozenset(["Next:", "Previous:", "Prev:", "Up:"])
-_WORD = re.compile(r"[^\W\d_]{2}")
+_YEAR = re.compile(r"(?:19|20)\d\d:?")
 _LONG_WORDS = re.compile(r"(?<!\S)[^\W\d_]{4}")
 # Words that make a sentence of a text, or a lead-in to what follows.
 _SPEECH = re.compile(
     r"\b(?:is|are|was|were|be|will|can|may|must|should|have|has|we|you|please|click|here|this"
-    r"|these|follow(?:s|ing)|includ(?:es?|ing)|below|said|says|wrote|last (?:updat|modif)\w+)\b",
+    r"|these|follow(?:s|ing)|includ(?:es?|ing)|below|example|said|wrote|last (?:updat|modif)\w+)\b",
     re.IGNORECASE,
 )
 
@@ -119,7 +119,8 @@ def position(place: Place) -> float:
     if block.run_in:
         return 0
     apart = not before or line.blank or line.ruled
-    weight = 0.4 * apart
+    underlined = below.ruled and below.box == line.box and line.runs[0].style.preformatted
+    weight = 0.4 * apart + 2.5 * underlined
     if below.indent > line.indent + 4 or _listing(below) > _listing(line):
         weight += 1.5
     elif len(below.text) > max(80, 3 * len(line.text)):
@@ -154,28 +155,31 @@ def table(place: Place) -> float:
 
 
 def wording(place: Place) -> float:
-    """A header is a short phrase or a question, not a sentence, an address or a number."""
-    block = place.block
-    text, last = block.text, block.text[-1]
-    if _ADDRESS.search(text) or not _WORD.search(text):
+    """A header is a short phrase or a question, not a sentence, an address, a number or code."""
+    block, text = place.block, place.block.text
+    if _ADDRESS.search(text) or not (WORD.search(text) or _YEAR.fullmatch(text)):
         return -7
     if not block.role and _CODE.search(text):
         return -3
-    if last == "?":
+    if text[-1] == "?":
         answered = place.after.text[-1] != "?" and not text[0].islower()
         return (1.2 if answered else -0.5) - 0.2 * max(block.words - 25, 0)
-    weight = -0.3 * max(block.words - (4 if block.run_in or block.colon else 8), 0)
-    if block.words > 1 and _SPEECH.search(text):
-        weight -= 2 if last in ":." or block.run_in else 1
-    if last == ":":
-        return weight + 1.2 - ("," in text) - (block.words > 2 and text[0].islower())
-    if last in ".,;!" and not (block.run_in and last == "."):
-        weight -= 2 if block.words > 3 or last != "." else 1
-    if text[0].islower() or text[0] in "([":
-        weight -= 1.5
-    elif not any(word.islower() for word in _LONG_WORDS.findall(text)):
-        weight += 0.4
-    return weight - (block.run_in and last not in ".-–—")
+    excess = max(block.words - (4 if block.run_in or block.colon else 8), 0)
+    return _phrasing(block) - 0.3 * excess
+
+
+def _phrasing(block: Block) -> float:
+    text, last = block.text, block.text[-1]
+    title_case = not any(word.islower() for word in _LONG_WORDS.findall(text))
+    spoken = block.words > 1 and (block.colon or not title_case) and bool(_SPEECH.search(text))
+    if block.colon:
+        return 1.2 - 2 * spoken - ("," in text) - (block.words > 2 and text[0].islower())
+    weight = -1.5 if text[0].islower() or text[0] in "([" else 0.4 * title_case
+    if block.run_in:
+        return weight - 1.5 * spoken - {".": 0, "-": 0, "–": 0, "—": 0, ",": 3}.get(last, 1)
+    if last in ".,;!":
+        return weight - 4 * spoken - (1 if last == "." and block.words <= 3 else 2)
+    return weight - spoken
 
 
 def link(place: Place) -> float:

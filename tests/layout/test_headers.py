@@ -93,6 +93,22 @@ CASES = {
         f"<p><b>Cookies.</b> {PROSE}<p><b>Server logs.</b> {PROSE}",
         ["# Cookies.", "# Server logs."],
     ),
+    "numbers outside the emphasis": (
+        f"<p>1.1 <b>How We Use It</b>. {PROSE}<p>1.2 <b>Fees</b>. {PROSE}",
+        ["# 1.1 How We Use It.", "# 1.2 Fees."],
+    ),
+    "run-in capitals": (
+        f"<p>1. LICENCE. {PROSE}<p>2. LIMITS OF USE. {PROSE}",
+        ["# 1. LICENCE.", "# 2. LIMITS OF USE."],
+    ),
+    "typed underlines": (
+        "<pre>Aims\n----\nTo read.\n\nMeans\n-----\nBy lamp.</pre>",
+        ["# Aims", "# Means"],
+    ),
+    "years": (
+        "<p><b>2002</b><ul><li>On bees</ul><p><b>2001</b><ul><li>On wasps</ul>",
+        ["# 2002", "# 2001"],
+    ),
     "a title with a colon in it": (
         f"<h1>Logic 101: Proofs</h1><p>{PROSE}<p><b>Part 2: Sets</b><p>{PROSE}",
         ["# Logic 101: Proofs", "## Part 2: Sets"],
