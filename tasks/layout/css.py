@@ -23,7 +23,8 @@ _PROPERTIES = (
 )
 _PROPERTY = re.compile(_PROPERTIES)
 _DECLARATION = re.compile(rf"(?<![\w-])(?:{_PROPERTIES})\s*:", re.IGNORECASE)
-_INNERMOST_RULE = re.compile(r"(?:(?<=[{};/])|^)([^{};/]*+)\{([^{}]*+)\}")
+_INNERMOST_RULE = re.compile(r"(?:(?<=[{};/])|^)(?!\s*@)([^{};/]*+)\{([^{}]*+)\}")
+_COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
 _NAME = re.compile(r"[.#](?:[\w-]|\\.)+")
 _OTHER_MEDIA = re.compile(r"max-width|dark|^(?!.*(?:screen|all)).*print", re.IGNORECASE)
 
@@ -88,7 +89,7 @@ def _narrowed(sheet: str, used: set[str]) -> str:
         wanted = selectors and _DECLARATION.search(rule[2])
         return f"{','.join(selectors)}{{{rule[2]}}}" if wanted else ""
 
-    return _INNERMOST_RULE.sub(narrow, sheet)
+    return _INNERMOST_RULE.sub(narrow, _COMMENT.sub("", sheet))
 
 
 @lru_cache(maxsize=64)

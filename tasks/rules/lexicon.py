@@ -13,7 +13,7 @@ from ...config.parts import Term
 # A pattern that backtracks without end costs a page this many seconds, then the page is refused.
 PATTERN_SECONDS = 2
 
-_WORD = re.compile(r"(?:[^\W_]|[\u0300-\u036f])+")
+_WORD = re.compile(r"[^\W_]+(?:[\u0300-\u036f]+[^\W_]*)*(?:(?:\+\+|#)(?!\w))?")  # C++ is not C
 _PLURAL = re.compile(r"(?<=\w{2})(?:(?<=[^aeiou])(?:ies|ie|y)|(?:(?<=[sxzho])es?|(?<!s)s))$")
 
 

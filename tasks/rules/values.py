@@ -24,7 +24,9 @@ _POINT = rf"""(?:
   | ['’‘]{_SHORT_YEAR}
 )"""
 _TO = r"(?:[ ]?(?:[-‐‑‒–—―−－~→]+>?)[ ]?|[ ](?:to|until|till|through|thru)[ ])"
-_NOW = r"(?:the[ ]|till[ ]|to[ ])?(?:present(?:[ ]day)?|pres|current(?:ly)?|now|today|date|ongoing)\b"
+_NOW = (
+    r"(?:the[ ]|till[ ]|to[ ])?(?:present(?:[ ]day)?|pres|current(?:ly)?|now|today|date|ongoing)\b"
+)
 _RANGE = rf"{_POINT}{_TO}(?:{_POINT}|{_NOW})"
 _DATE = rf"""
     (?:{_RANGE}(?:,|[ ](?:and|&))[ ](?={_RANGE}))?
@@ -40,7 +42,7 @@ _VALUE = re.compile(
              | (?:[\w-]{{1,64}}\.){{1,4}}(?:com|org|net|edu|io)/[^\s<>|]*[^\s<>|.,;:)] )
     | (?P<date> {_DATE} (?![-./]\d) )
     | (?P<phone> (?!\({_YEAR}) (?=(?:[-+(). –]{{0,3}}\d){{7}})
-                 \(?\+?\d{{1,4}}\)? (?:(?:[ ]?[-.–][ ]?|[ ](?!{_YEAR}[ ]?[-–]))?(?:\(\d{{1,4}}\)|\d)){{3,14}} (?!\w) )
+                 (?:\(\+?\d{{1,4}}\)|\+?\d{{1,4}}) (?:(?:[ ]?[-.–][ ]?|[ ](?!{_YEAR}[ ]?[-–]))?(?:\(\d{{1,4}}\)|\d)){{3,14}} (?!\w) )
     )""",
     re.IGNORECASE | re.VERBOSE,
 )
@@ -57,4 +59,4 @@ def values(text: str) -> list[Value]:
     """Each value in the text, in order. A range of dates is one value."""
     if not _MAY_HOLD_VALUE.search(text):
         return []
-    return [Value(*m.span(), m.lastgroup) for m in _VALUE.finditer(text)]  # type: ignore[call-arg]
+    return [Value(*m.span(), m.lastgroup) for m in _VALUE.finditer(text)]  # type: ignore[arg-type]

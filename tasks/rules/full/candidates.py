@@ -41,11 +41,18 @@ class Candidate(NamedTuple):
     look: Look
     markup: tuple[object, ...]
     """Finer than its look: style that was not saved with the page still shows in the markup."""
-    stands_out: bool
+    in_header_tree: bool
     concept: str = ""
     why: str = ""
     fit: float = 0
     """The share of its text that speaks of sections."""
+
+    @property
+    def stands_out(self) -> bool:
+        look = self.look
+        return (
+            self.in_header_tree or bool(look.level) or look.bold or look.capitals or look.underline
+        )
 
 
 def candidates(page: Identified, roles: Roles) -> list[Candidate]:
@@ -103,11 +110,10 @@ def _candidate(page: Identified, roles: Roles, number: int, end: int, heading: b
         first_run(line).style.background,
         () if look.level[:1] == "h" else (line.text[end - 1] == ":", end == len(line.text)),
     )
-    stands_out = heading or bool(look.level) or look.bold or look.capitals or look.underline
-    plain = Candidate(number, end, look, markup, stands_out)
+    plain = Candidate(number, end, look, markup, heading)
     hits = [hit for hit in page.hits[number] if hit.start < end]
     if not (sections := [hit for hit in hits if hit.concept in roles.sections]):
-        return _misspelt(plain, line.text[:end], roles) if stands_out else plain
+        return _misspelt(plain, line.text[:end], roles) if plain.stands_out else plain
     best = _best(line.text, sections)
     said = sum(len(words(line.text[start:stop])) for start, stop in {h[:2] for h in sections})
     wordy = [word for word in words(line.text[:end]) if len(word) > 2 and word.isalpha()]

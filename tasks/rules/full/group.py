@@ -1,18 +1,18 @@
 """The grouping rule, guided by headings and partitions instead of tag weights."""
 
 from ....config.parts import Structure
-from ...layout.partition import span
 from ...tree import SECTION
 from .candidates import candidates
 from .fields import line_fields, record_fields
-from .headless import headless_sections
+from .headless import headless_sections, opening_sections
 from .items import item_sections
 from .model import Field, Grouped, Identified, Section
-from .opening import find_main, opening_sections
 from .phrases import section_phrases
 from .records import rows_of, segment
+from .repeats import Repeats
 from .roles import Roles, roles_of
-from .sections import find_sections
+from .sections import headed_sections
+from .title import find_title
 
 
 def group(page: Identified, structure: Structure) -> Grouped:
@@ -22,26 +22,20 @@ def group(page: Identified, structure: Structure) -> Grouped:
     1999  BA, Elm College     →    ├ entry: date, degree, institution
     2001  MA, Oak University       └ entry: date, degree, institution
     """
-    roles = roles_of(structure)
+    roles, repeats = roles_of(structure), Repeats(page.layout)
     headings = candidates(page, roles)
-    lists, items = item_sections(page, roles, headings)
-    sections = _around(lists, find_sections(page, roles, headings, len(page.layout.lines)), roles)
-    main = find_main(page, roles.main, sections) if roles.main else None
-    sections = _ended_at(main, sections)
-    repeats = _repeats(page)
-    lead = range(
-        main.line + 1 if main else 0,
-        min(
-            (s.first for s in sections if not main or s.first > main.line),
-            default=len(page.layout.lines),
-        ),
-    )
-    found = {section.concept for section in sections}
-    sections += headless_sections(page, roles, lead, found, {lines.start for lines in repeats})
-    sections += opening_sections(page, roles, sections, main)
-    fields = [f for section in sections for f in _fill(page, roles, section, repeats)] + items
-    if main:
-        fields = [f for f in fields if not _overlap(f, main)] + [main]
+    lists, fields = item_sections(page, roles, headings)
+    sections = _around(lists, headed_sections(page, roles, headings), roles)
+    title = find_title(page, roles.main, sections + lists) if roles.main else None
+    if title:
+        sections = [s for s in sections if s.first != title.line]
+        _end_at(title.line, sections)
+    sections += headless_sections(page, roles, sections + lists, title, repeats)
+    sections += opening_sections(page, roles, sections + lists, title)
+    for section in sections:
+        fields += _fill(page, roles, section, repeats)
+    if title:
+        fields = [field for field in fields if not field.overlaps(title)] + [title]
     return Grouped(
         page.layout,
         sorted(sections + lists, key=lambda section: section.first),
@@ -51,47 +45,32 @@ def group(page: Identified, structure: Structure) -> Grouped:
 
 def _around(lists: list[Section], sections: list[Section], roles: Roles) -> list[Section]:
     """The sections, made to give way to the lists of items."""
-    kept = []
-    for section in sections:
-        if not any(items.first <= section.first < items.last for items in lists):
-            starts = [items.first for items in lists if items.first > section.first]
-            section.last = min(section.last, *starts, section.last)
-            if roles.of[section.concept].items:
-                section.concept, section.why = SECTION, "styled like the other sections"
-            kept.append(section)
+    kept = [s for s in sections if not any(items.first <= s.first < items.last for items in lists)]
+    for items in lists:
+        _end_at(items.first, kept)
+    for section in kept:
+        if roles.of[section.concept].items and any(s.concept == section.concept for s in lists):
+            section.concept, section.why = SECTION, f"speaks of {section.concept}, listed elsewhere"
     return kept
 
 
-def _ended_at(main: Field | None, sections: list[Section]) -> list[Section]:
-    """The main title belongs to no section that came before it."""
+def _end_at(line: int, sections: list[Section]) -> None:
     for section in sections:
-        if main and section.first < main.line < section.last:
-            section.last = main.line
-    return sections
+        if section.first < line < section.last:
+            section.last = line
 
 
-def _repeats(page: Identified) -> list[range]:
-    """The lines of each repeating partition that has several."""
-    nodes = page.layout.partitions.walk() if page.layout.partitions else ()
-    return [span(node) for node in nodes if node.tag == "record" and len(span(node)) > 1]
-
-
-def _fill(page: Identified, roles: Roles, section: Section, repeats: list[range]) -> list[Field]:
+def _fill(page: Identified, roles: Roles, section: Section, repeats: Repeats) -> list[Field]:
     """The section's fields. Its entries are noted on it."""
     if roles.record[section.concept]:
-        records = segment(page, rows_of(page, roles, section), {lines.start for lines in repeats})
+        records = segment(page, rows_of(page, roles, section), repeats.starts)
         section.entries = [(rows[0].line, rows[-1].line + 1) for rows in records]
         return record_fields(page, roles, section.concept, records)
+    if section.concept not in roles.opening:
+        section.entries = repeats.within(section.first + 1, section.last)
     lines = page.layout.lines
     return [
         field
         for held in section_phrases(page, roles, section)
         for field in line_fields(roles, held, len(lines[held[0].line].text))
     ]
-
-
-def _overlap(field: Field, main: Field) -> bool:
-    return (field.line, field.start) < (main.line, main.end) and (main.line, main.start) < (
-        field.last_line,
-        field.end,
-    )

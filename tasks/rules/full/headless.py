@@ -1,37 +1,46 @@
-"""Sections with no heading, known by their records: some pages go straight to the jobs."""
+"""Sections with no heading: those known by their records, and those that open the page."""
 
 from itertools import groupby
 
-from .model import Identified, Section
+from .model import Field, Identified, Section
 from .records import Row, rows_of, segment
+from .repeats import Repeats
 from .roles import Roles
 
 _FEWEST_RECORDS = 2
+_PROSE_WORDS = 8
+_LINES_AROUND = 12
 
 
 def headless_sections(
-    page: Identified, roles: Roles, stretch: range, found: set[str], openings: set[int]
+    page: Identified, roles: Roles, sections: list[Section], title: Field | None, repeats: Repeats
 ) -> list[Section]:
-    """Look in a stretch that no section holds for the kinds of record that no heading named."""
+    """Some pages go straight from their title to their records. Look there for the kinds of
+    record that no heading named."""
     kinds = [name for name in roles.sections if roles.record[name]]
-    if found.issuperset(kinds):
+    missing = set(kinds) - {section.concept for section in sections}
+    first = title.line + 1 if title else 0
+    last = min((s.first for s in sections if s.last > first), default=len(page.layout.lines))
+    if not missing or first >= last:
         return []
-    readings = [
-        rows_of(page, roles, Section(name, "", stretch.start, stretch.stop)) for name in kinds
-    ]
+    readings = [rows_of(page, roles, Section(name, "", first, last)) for name in kinds]
     rows = max(readings, key=lambda rows: sum(len(row.cues) for row in rows))
     named = [
         (kind, record[0].line)
-        for record in segment(page, rows, openings)
+        for record in segment(page, rows, repeats.starts)
         if (kind := _kind(page, roles, kinds, record))
     ]
-    if sum(kind not in found for kind, _ in named) < _FEWEST_RECORDS:
+    if sum(kind in missing for kind, _ in named) < _FEWEST_RECORDS:
         return []
+    return _runs(named, last, "its records")
+
+
+def _runs(named: list[tuple[str, int]], last: int, why: str) -> list[Section]:
+    """A section for each run of one concept, from concepts with the lines that they start at."""
     starts = [next(run) for _, run in groupby(named, key=lambda pair: pair[0])]
-    stops = [*(first for _, first in starts[1:]), stretch.stop]
+    stops = [*(first for _, first in starts[1:]), last]
     return [
-        Section(kind, "its records", first, stop)
-        for (kind, first), stop in zip(starts, stops, strict=True)
+        Section(name, why, first, stop) for (name, first), stop in zip(starts, stops, strict=True)
     ]
 
 
@@ -45,3 +54,35 @@ def _kind(page: Identified, roles: Roles, kinds: list[str], record: list[Row]) -
     cues = {hit.concept for row in head for hit in page.hits[row.line]}
     best = max(kinds, key=lambda name: len(cues.intersection(roles.record[name])))
     return best if cues.intersection(roles.record[best]) else ""
+
+
+def opening_sections(
+    page: Identified, roles: Roles, sections: list[Section], title: Field | None
+) -> list[Section]:
+    """Give the lines before the first section, and those after the main title, to the sections
+    that need no heading."""
+    if not roles.opening:
+        return []
+    taken = {n for section in sections for n in range(section.first, section.last)}
+    free = (n for n in range(len(page.layout.lines)) if n not in taken)
+    found = []
+    for _, run in groupby(enumerate(free), key=lambda pair: pair[1] - pair[0]):
+        stretch = [number for _, number in run]
+        if stretch[0] == 0 or (title and title.line in stretch):
+            found += _open(page, roles, stretch if sections else stretch[:_LINES_AROUND])
+    return found
+
+
+def _open(page: Identified, roles: Roles, stretch: list[int]) -> list[Section]:
+    """Prose goes to the last of the opening sections, up to the next line with a value in it."""
+    named, name = [], roles.opening[0]
+    for number in stretch:
+        line, tokens = page.layout.lines[number], page.tokens[number]
+        small = sum(word.isalpha() and word.islower() for word in line.text.split())
+        valued = any(token.type and token.type != "date" for token in tokens)
+        if small >= _PROSE_WORDS * (1 + valued):
+            name = roles.opening[-1]
+        elif valued or page.layout.lines[number].style.size >= 20:
+            name = roles.opening[0]
+        named.append((name, number))
+    return _runs(named, stretch[-1] + 1, "opens the page")

@@ -181,6 +181,7 @@ class _Reader:
             + (1.5 + 0.5 * heading.fit if heading else 0)
             + 1.0 * (first in self._in_named_box)
             + 1.5 * follows
+            - 0.02 * (first - heading.line if heading else 0)
             + 0.3 * self._lines[first].bullet
             - 0.3 * self._lines[first].hidden
         )

@@ -46,6 +46,10 @@ class Field(Struct, array_like=True, gc=False):
     end: int
     last_line: int
 
+    def overlaps(self, other: "Field") -> bool:
+        start = max((self.line, self.start), (other.line, other.start))
+        return start < min((self.last_line, self.end), (other.last_line, other.end))
+
 
 class Section(Struct, array_like=True, gc=False):
     """The lines `first` to `last`, the last excluded."""

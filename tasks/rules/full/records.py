@@ -104,12 +104,13 @@ def _read(
 def _start(page: Identified, rows: list[Row], i: int, form: Form, openings: set[int]) -> float:
     """How much the layout says that a record starts here."""
     line = page.layout.lines[rows[i].line]
+    box = page.layout.boxes[line.box]
     differences = sum(mine != usual for mine, usual in zip(rows[i].form, form, strict=True))
     return (
         2.0 / (1 + differences) ** 2
         + 1.0 * (i == 0 or not rows[i - 1].head)
         + 1.0 * (line.blank or line.ruled)
-        + 1.0 * (rows[i].line in openings)
+        + 1.0 * (rows[i].line in openings or box.first == rows[i].line < box.last - 1)
         + (1.0 if form.bullet else -2.5) * line.bullet
         - 3.6
     )
@@ -129,4 +130,4 @@ class _Held:
     def worth(self) -> float:
         if not (self._dates or self._cues):
             return -1
-        return 2.5 * bool(self._dates) + 1.2 * len(self._cues) - 0.5 * max(self._dates - 1, 0)
+        return 2.5 * bool(self._dates) + 1.2 * len(self._cues) - 0.8 * max(self._dates - 1, 0)

@@ -1,151 +1,71 @@
-"""Finding a page's sections: the headings that look alike and name concepts."""
+"""The sections that headings open: where each ends, and what it is called."""
 
-from collections import Counter, defaultdict
+from bisect import bisect_left
+from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
 
 from ...layout.model import Line
 from ...tree import SECTION
-from .candidates import Candidate, Look, kind_of
+from .candidates import Candidate, kind_of
+from .headings import AS_PROMINENT, choose_headings
 from .model import Identified, Section
 from .roles import Roles
 
-_GOOD_FIT = 0.5
 _MOST_LEVELS = 3
+_LONGEST_HEAD_LINE = 120
 
 
-def find_sections(
-    page: Identified, roles: Roles, candidates: list[Candidate], last: int, level: int = 1
-) -> list[Section]:
-    """The sections that the candidates open, none reaching past the line `last`.
+def headed_sections(page: Identified, roles: Roles, candidates: list[Candidate]) -> list[Section]:
+    """A lesser heading inside a known section is part of it. Outside those, and inside sections
+    that name no concept, the search starts again among the lesser headings."""
+    sections = list(_search(page, roles, candidates, len(page.layout.lines), _MOST_LEVELS))
+    sections.sort(key=lambda section: section.first)
+    for section, following in pairwise(sections):
+        section.last = min(section.last, following.first)
+    return sections
 
-    A lesser heading inside a known section is part of it. Before the first section, and inside
-    those that name no concept, the search starts again among the lesser headings.
-    """
-    headings = _headings(page, candidates)
-    if not headings or level > _MOST_LEVELS:
-        return []
+
+def _search(
+    page: Identified, roles: Roles, candidates: list[Candidate], last: int, levels: int
+) -> Iterator[Section]:
+    headings = choose_headings(page, roles, candidates) if levels else []
+    if not headings:
+        return
     starts = [heading.line for heading in headings]
-    sections = []
-    for heading, stop in zip(headings, [*starts[1:], last], strict=True):
+    loose = {SECTION, *roles.opening[:1]}
+
+    def lesser(first: int, stop: int, around: str = SECTION) -> list[Section]:
+        inner = [c for c in _between(candidates, first, stop) if c.fit >= 0.5]
+        found = _search(page, roles, inner, stop, levels - 1)
+        return [section for section in found if section.concept not in (SECTION, around)]
+
+    yield from lesser(0, starts[0])
+    for before, heading, stop in zip([-1, *starts], headings, [*starts[1:], last], strict=False):
+        end = _container_end(page, heading, before, stop)
+        end = _next_peer(roles, heading, _between(candidates, heading.line + 2, end)) or end
         concept, why = heading.concept, heading.why
-        end = _end(page, heading, stop, starts, candidates)
         if not concept:
             concept, why = _guess(page, roles, heading, end)
-        sections.append(Section(concept, why, heading.line, end, heading.end))
-    for gap in _gaps(sections, {SECTION, *roles.opening[:1]}, candidates[0].line, last):
-        inner = [c for c in candidates if c.line in gap and c.line not in starts and c.fit > 0.5]
-        if found := find_sections(page, roles, inner, gap.stop, level + 1):
-            around = {s.concept for s in sections if s.first in gap and s.first < found[0].first}
-            sections += [s for s in found if s.concept not in (SECTION, *around)]
-    return _without_overlap(sections)
+        yield Section(concept, why, heading.line, end, heading.end)
+        if concept in loose:
+            yield from lesser(heading.line + 1, end, concept)
+        yield from lesser(end, stop)
 
 
-def _headings(page: Identified, candidates: list[Candidate]) -> list[Candidate]:
-    """Those in the look that names most concepts, and any that name one more prominently."""
-    by_look: dict[Look, list[Candidate]] = defaultdict(list)
-    for candidate in candidates:
-        by_look[candidate.look].append(candidate)
-    strengths = {look: _strength(members) for look, members in by_look.items()}
-    strongest = max(strengths.values(), default=0)
-    if not strongest:
-        return []
-    rivals = [look for look, strength in strengths.items() if strength >= 0.6 * strongest]
-    ruling = max(rivals, key=lambda look: (look.weight, strengths[look]))
-    alike = _alike(page, by_look[ruling])
-    named = {heading.concept for heading in alike}
-    others = [
-        c
-        for c in candidates
-        if c.look != ruling
-        and c.fit >= _GOOD_FIT
-        and c.stands_out
-        and (
-            c.look.weight >= ruling.weight - 0.6
-            or (c.look.weight >= ruling.weight - 2.5 and c.concept not in named and _apart(page, c))
-        )
-    ]
-    return list(_outermost(sorted(alike + others), ruling))
+def _between(candidates: list[Candidate], first: int, last: int) -> list[Candidate]:
+    left, right = (bisect_left(candidates, n, key=lambda c: c.line) for n in (first, last))
+    return candidates[left:right]
 
 
-def _outermost(headings: list[Candidate], ruling: Look) -> Iterator[Candidate]:
-    """Leave out the subheadings: those with no concept under a greater heading that has one,
-    and those in a look that comes straight after a heading in the ruling look."""
-    above: Candidate | None = None
-    lesser: Look | None = None
-    for heading in headings:
-        if above and heading.look != above.look:
-            if heading.line == above.line + 1 and above.look == ruling and above.concept:
-                lesser = heading.look if heading.look.size <= ruling.size else None
-            under = above.concept and above.look.weight > heading.look.weight + 2
-            if heading.look == lesser or (under and not heading.concept):
-                continue
-        above, lesser = heading, None
-        yield heading
-
-
-def _apart(page: Identified, candidate: Candidate) -> bool:
-    line = page.layout.lines[candidate.line]
-    return candidate.fit == 1 and candidate.end == len(line.text) and (line.blank or line.ruled)
-
-
-def _strength(members: list[Candidate]) -> float:
-    """How many different concepts a look names, each by its best heading."""
-    best: dict[str, float] = defaultdict(float)
-    for member in members:
-        if member.fit >= (0.3 if member.stands_out else 1):
-            fit = (1 + member.fit) / 2 if member.stands_out else 0.5
-            best[member.concept] = max(best[member.concept], fit)
-    return sum(best.values())
-
-
-def _alike(page: Identified, members: list[Candidate]) -> list[Candidate]:
-    """Where most lines in one markup name concepts, the rest are headings too."""
-    by_markup: dict[object, list[Candidate]] = defaultdict(list)
-    for member in members:
-        by_markup[member.markup].append(member)
-    mostly_named = _mostly_named(members)
-    chosen = []
-    for group in by_markup.values():
-        if _mostly_named(group) or (mostly_named and group[0].look.level[:1] == "h"):
-            chosen += [c for c in group if c.concept or _could_head(page, c, members)]
-        else:
-            chosen += [c for c in group if c.fit >= (0.6 if c.stands_out else 1)]
-    return chosen
-
-
-def _mostly_named(members: list[Candidate]) -> bool:
-    named = [member for member in members if member.fit >= 0.3]
-    return len({member.concept for member in named}) > 1 and len(named) >= 0.45 * len(members)
-
-
-def _could_head(page: Identified, candidate: Candidate, members: list[Candidate]) -> bool:
-    """A line that opens the page is its title, and one with a date or address is content."""
-    first_named = next(member.line for member in members if member.concept)
-    return candidate.line > first_named and not any(t.type for t in page.tokens[candidate.line])
-
-
-def _end(
-    page: Identified, heading: Candidate, stop: int, starts: list[int], candidates: list[Candidate]
-) -> int:
-    """A section ends at the next one, at a greater heading, or with the column that it is in."""
+def _container_end(page: Identified, heading: Candidate, before: int, stop: int) -> int:
+    """A section ends with the column that it is in, or with an element made for it."""
     around = page.layout.around(page.layout.lines[heading.line].box)
-    for box in reversed([box for box in around if box.last < stop]):
-        holds_others = any(box.first <= start < heading.line for start in starts)
-        is_named = box.tag in ("section", "aside") or heading.concept in page.named.get(
-            box.names, ()
-        )
-        ends = box.last > heading.line + 1 and (holds_others or is_named)
-        if ends and not _goes_on(page, heading, box.last):
+    for box in reversed([box for box in around if heading.line + 1 < box.last < stop]):
+        named = box.tag in ("section", "aside") or heading.concept in page.named.get(box.names, ())
+        if (named or box.first <= before) and not _goes_on(page, heading, box.last):
             return box.last
-    greater = (
-        c.line
-        for c in candidates
-        if heading.line + 1 < c.line < stop
-        and c.look.size > 1.3 * heading.look.size
-        and heading.look.bold <= c.look.bold
-        and heading.look.level[:1] == "h"
-    )
-    return next(greater, stop)
+    return stop
 
 
 def _goes_on(page: Identified, heading: Candidate, number: int) -> bool:
@@ -159,10 +79,21 @@ def _goes_on(page: Identified, heading: Candidate, number: int) -> bool:
     return markup(layout.lines[number]) in map(markup, layout.lines[heading.line + 1 : number])
 
 
+def _next_peer(roles: Roles, heading: Candidate, later: list[Candidate]) -> int | None:
+    """The line of a heading that is too great to belong under this one. Records have heads of
+    their own, which some authors set as large as a section's."""
+    for candidate in later:
+        mine, its = heading.look, candidate.look
+        greater = mine.level[:1] == "h" and its.size > 1.3 * mine.size and its.bold >= mine.bold
+        peer = candidate.in_header_tree and its.weight > mine.weight + AS_PROMINENT
+        if greater or (peer and heading.concept and not roles.record[heading.concept]):
+            return candidate.line
+    return None
+
+
 def _guess(page: Identified, roles: Roles, heading: Candidate, end: int) -> tuple[str, str]:
     """Name a section whose heading has no instance, by its class or by its content."""
-    line = page.layout.lines[heading.line]
-    for box in page.layout.around(line.box):
+    for box in page.layout.around(page.layout.lines[heading.line].box):
         if box.first < heading.line - 1 or box.last > end:
             break
         if named := [name for name in page.named.get(box.names, ()) if name in roles.sections]:
@@ -173,35 +104,14 @@ def _guess(page: Identified, roles: Roles, heading: Candidate, end: int) -> tupl
 
 
 def _by_content(page: Identified, roles: Roles, lines: range) -> str:
-    short = [n for n in lines if len(page.layout.lines[n].text) < 120]
+    """The section whose record fields occur here about as often as dates do."""
+    short = [n for n in lines if len(page.layout.lines[n].text) < _LONGEST_HEAD_LINE]
     dates = sum(token.type == "date" for n in short for token in page.tokens[n])
     votes = Counter(
         section
         for n in short
-        for concept in {hit.concept for hit in page.hits[n]}
+        for concept in sorted({hit.concept for hit in page.hits[n]})
         for section, record in roles.record.items()
         if concept in record and not roles.of[concept].type
     )
-    return next(
-        (
-            name
-            for name, n in votes.most_common(1)
-            if dates and 2 * n >= dates + 1 and 3 * dates >= n
-        ),
-        "",
-    )
-
-
-def _gaps(sections: list[Section], loose: set[str], first: int, last: int) -> Iterator[range]:
-    """The stretches that no known section holds."""
-    for section in [section for section in sections if section.concept not in loose]:
-        yield range(first, section.first)
-        first = section.last
-    yield range(first, last)
-
-
-def _without_overlap(sections: list[Section]) -> list[Section]:
-    sections.sort(key=lambda section: section.first)
-    for section, following in zip(sections, sections[1:], strict=False):
-        section.last = min(section.last, following.first)
-    return sections
+    return next((name for name, n in votes.most_common(1) if dates < 2 * n <= 6 * dates), "")

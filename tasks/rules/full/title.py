@@ -1,36 +1,32 @@
-"""What opens a page without a heading: its main title or name, and the text around it."""
+"""Finding the page's main title or name."""
 
 import re
 from collections import Counter
-from itertools import groupby
 
 from ....config.parts import Role
 from ...tree import SECTION
 from ..lexicon import words
 from .candidates import first_run
 from .model import Field, Identified, Section
-from .roles import Roles
 
 _MOST_TITLE_WORDS = 20
 _MOST_NAME_WORDS = 5
-_PROSE_WORDS = 8
-_LINES_AROUND = 12
 _FILLER = re.compile(r"^(?:\W|(?:of|for)\b)+|(?:['’]s\b.*|[^\w.])+$")
 
 
-def find_main(page: Identified, role: Role, sections: list[Section]) -> Field | None:
+def find_title(page: Identified, role: Role, sections: list[Section]) -> Field | None:
     """The line that stands out most and that the head's title agrees with."""
     lines, titled = page.layout.lines, Counter(words(page.layout.metadata.get("title", "")))
-    headed = [section for section in sections if section.concept != SECTION]
+    first_heading = min((s.first for s in sections if s.concept != SECTION), default=len(lines))
+    headed = [section for section in sections if section.first >= first_heading]
     inside = {n: section.first for section in headed for n in range(section.first, section.last)}
-    first_heading = min(inside, default=len(lines))
     offers = []
     for number, line in enumerate(lines):
         heading = lines[inside.get(number, number)]
         labelled = any(h.concept == role.concept and h.start == 0 for h in page.hits[number])
         free = (
             number not in inside
-            or labelled
+            or (labelled and heading is not line)
             or first_run(line).style.size > first_run(heading).style.size
         )
         if free and (field := _offer(page, role, number)):
@@ -84,37 +80,3 @@ def _prominence(page: Identified, role: Role, number: int) -> float:
         - 0.7 * (" " not in line.text)
         - 0.6 * (bool(line.zone) or line.hidden)
     )
-
-
-def opening_sections(
-    page: Identified, roles: Roles, sections: list[Section], main: Field | None
-) -> list[Section]:
-    """Give the lines before the first section, and those after the main title, to the sections
-    that need no heading."""
-    if not roles.opening:
-        return []
-    taken = {n for section in sections for n in range(section.first, section.last)}
-    free = (n for n in range(len(page.layout.lines)) if n not in taken)
-    found = []
-    for _, run in groupby(enumerate(free), key=lambda pair: pair[1] - pair[0]):
-        stretch = [number for _, number in run]
-        if stretch[0] == 0 or (main and main.line in stretch):
-            found += _open(page, roles, stretch if sections else stretch[:_LINES_AROUND])
-    return found
-
-
-def _open(page: Identified, roles: Roles, stretch: list[int]) -> list[Section]:
-    """Prose goes to the last of the opening sections, up to the next line with a value in it."""
-    names, name = [], roles.opening[0]
-    for number in stretch:
-        line, tokens = page.layout.lines[number], page.tokens[number]
-        small = sum(word.isalpha() and word.islower() for word in line.text.split())
-        valued = any(token.type and token.type != "date" for token in tokens)
-        if small >= _PROSE_WORDS * (1 + valued):
-            name = roles.opening[-1]
-        elif valued or page.layout.lines[number].style.size >= 20:
-            name = roles.opening[0]
-        names.append(name)
-    runs = groupby(zip(names, stretch, strict=True), key=lambda pair: pair[0])
-    held = [(name, [number for _, number in pairs]) for name, pairs in runs]
-    return [Section(name, "opens the page", lines[0], lines[-1] + 1) for name, lines in held]
