@@ -18,24 +18,27 @@ def gather(nodes: list[Node], place: Place, origins: Origins, edits: list[Edit])
     └─ date                  ├─ degree
                              └─ date
 
-    A field that the record already has starts the next one.
+    A field that the record already has starts the next one. Only an `entry` takes free text along.
     """
     gathered: list[Node] = []
-    record: Place | None = None
+    wrapper: Node | None = None
     for node in nodes:
-        home = place.homes.get(node.tag)
-        if record and (is_free(node) or _joins(node, gathered[-1], record, place)):
-            gathered[-1].children.append(node)
-        elif record := home:
+        if is_free(node):
+            (wrapper.children if wrapper and wrapper.tag == ENTRY else gathered).append(node)
+        elif wrapper and _joins(node, wrapper, place):
+            wrapper.children.append(node)
+        elif home := place.homes.get(node.tag):
             wrapper = origins.beside(node, Node(home.concept, "", [node], {"inserted": "true"}))
             gathered.append(wrapper)
             edits.append(Edit("insert", origins.path(wrapper)))
         else:
+            wrapper = None
             gathered.append(node)
     return gathered
 
 
-def _joins(node: Node, wrapper: Node, record: Place, parent: Place) -> bool:
+def _joins(node: Node, wrapper: Node, parent: Place) -> bool:
+    record = parent.children[wrapper.tag]
     if node.tag in parent.children or node.tag not in record.children:
         return False
     return node.tag not in record.once or all(node.tag != held.tag for held in wrapper.children)
@@ -53,14 +56,13 @@ def lift(nodes: list[Node], place: Place, origins: Origins, edits: list[Edit]) -
     waiting = [(node, False) for node in reversed(nodes)]
     while waiting:
         node, moved = waiting.pop()
-        child = place.children.get(node.tag) if node.tag != TEXT else None
         if is_free(node):
             lifted += origins.as_text(node) if moved else [node]
             continue
-        if child is None:
+        if node.tag == TEXT or node.tag not in place.children:
             edits.append(Edit("delete", origins.path(node)))
             lifted += origins.as_text(node)
-        elif child.is_leaf and node.children and TEXT in place.children:
+        elif node.children and node.tag in place.leaves:
             edits.append(Edit("move", origins.path(node.children[0])))
             lifted.append(origins.beside(node, Node(node.tag, node.val, [], node.attrs)))
         else:

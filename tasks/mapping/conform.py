@@ -79,7 +79,15 @@ class _Mapper:
         return _Fit(element(node, place, children), edits, cost_of(edits))
 
     def _mended(self, node: Node, place: Place, nodes: list[Node], edits: list[Edit]) -> _Fit:
-        choices = search(nodes, place, lambda *pair: self.fit(*pair).cost, _is_small(node))
+        choices: list[Choice] = []
+        for choice in search(nodes, place, lambda *pair: self.fit(*pair).cost, _is_small(node)):
+            if choice[0] == "keep" and choice[1].children and choice[1].tag in place.leaves:
+                leaf, *inside = choice[1].walk()
+                choices.append(("keep", Node(leaf.tag, leaf.val, [], leaf.attrs)))
+                choices += [("delete", inner) for inner in inside]
+                edits += [Edit("move", self.origins.path(n)) for n in inside if is_free(n)][:1]
+            else:
+                choices.append(choice)
         return self._made(node, place, choices, edits)
 
     def _made(self, node: Node, place: Place, choices: list[Choice], edits: list[Edit]) -> _Fit:

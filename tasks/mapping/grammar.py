@@ -30,12 +30,14 @@ class Place:
         once = Counter(element.content.names())
         once.update(_repeatable(element.content))
         self.once = {children[name].concept for name, count in once.items() if count == 1}
-        self.is_leaf = not children and not element.mixed
+        # What a page has inside one of these children can only stand after it.
+        self.leaves = {c.concept for c in children.values() if not c.children and not c.mixed}
+        self.leaves = self.leaves | {TEXT} if TEXT in self.children else set()
 
     def accepts(self, nodes: list[Node]) -> bool:
         state: int | None = 0
         for node in nodes:
-            if node.tag == TEXT and node.children:
+            if node.children and node.tag in self.leaves:
                 return False
             if not (self.mixed and node.tag == TEXT_NODE):
                 state = self.moves[state or 0].get(node.tag)

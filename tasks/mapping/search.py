@@ -15,9 +15,14 @@ Choice = tuple[Literal["keep", "delete"], Node] | tuple[Literal["insert"], Place
 
 
 class _Way(NamedTuple):
-    cost: int
+    cost: int = 0
+    haste: int = 0
+    """How early its deletions come. Of two equal ways, the one that keeps the first node wins."""
     choices: tuple[Choice, ...] = ()
     before: "_Way | None" = None
+
+    def then(self, cost: int, choices: tuple[Choice, ...], haste: int = 0) -> "_Way":
+        return _Way(self.cost + cost, self.haste + haste, choices, self)
 
 
 def search(
@@ -28,29 +33,27 @@ def search(
     Only a `deep` search tries to keep the children of an element that it deletes.
     """
     items = _positions(nodes, deep)
-    ways: list[dict[int, _Way]] = [{0: _Way(0)}, *({} for _ in items)]
+    ways: list[dict[int, _Way]] = [{0: _Way()}, *({} for _ in items)]
 
     def offer(position: int, state: int, way: _Way) -> None:
-        if state not in ways[position] or way.cost <= ways[position][state].cost:
+        if state not in ways[position] or way[:2] < ways[position][state][:2]:
             ways[position][state] = way
 
     for position, (node, end) in enumerate(items):
         child = place.children.get(node.tag) if node.tag != TEXT else None
-        keeping = cost(node, child) if child and ways[position] else 0
+        keeping = cost(node, child) if child else 0
         dropped = [node] if deep else list(node.walk())
-        deletion: tuple[Choice, ...] = tuple(
-            ("keep", n) if n is node and is_free(n) else ("delete", n) for n in dropped
-        )
-        deleting = DELETE * sum(not is_free(n) for n in dropped)
+        deleting = DELETE * sum(not is_free(inner) for inner in dropped)
+        passing: tuple[Choice, ...] = (("keep", node),)
+        if not is_free(node):
+            passing = tuple(("delete", inner) for inner in dropped)
         for state, way in ways[position].items():
             for to, fill in place.steps[state].get(node.tag, {}).items() if child else ():
-                choices = (*_inserting(fill), ("keep", node))
-                offer(end, to, _Way(way.cost + fill.size + keeping, choices, way))
-        for state, way in ways[position].items():  # last, so that of two equals the first stays
-            offer(position + 1, state, _Way(way.cost + deleting, deletion, way))
+                offer(end, to, way.then(fill.size + keeping, (*_inserting(fill), ("keep", node))))
+            offer(position + 1, state, way.then(deleting, passing, len(items) - position))
     endings = ((place.endings[state], way) for state, way in ways[-1].items())
-    finished = (_Way(way.cost + fill.size, _inserting(fill), way) for fill, way in endings)
-    return _traced(min(finished, key=lambda way: way.cost))
+    finished = (way.then(fill.size, _inserting(fill)) for fill, way in endings)
+    return _traced(min(finished, key=lambda way: way[:2]))
 
 
 def _positions(nodes: list[Node], deep: bool) -> list[tuple[Node, int]]:

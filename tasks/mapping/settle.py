@@ -32,15 +32,17 @@ def settle(node: Node, place: Place, children: list[tuple[str | None, Node]]) ->
     settled: list[Node] = []
     waiting: list[Node] = []
     state, gap, moved = 0, None, False
+    native = False  # whether any waiting text is the page's own, and not left by a deletion
     for concept, child in [*children, (None, None)]:
         if child and not concept:
             moved |= child.tag == TEXT_NODE
+            native |= "was" not in child.attrs
             waiting.append(child)
             continue
         if place.has_gap(state, concept):
             settled += [_text(text, place) for text in waiting]
-            waiting, gap = [], len(settled)
-        moved |= any("was" not in text.attrs for text in waiting[-1:])
+            waiting, gap, native = [], len(settled), False
+        moved |= native and not (child and "inserted" in child.attrs)
         if child and concept:
             settled.append(child)
             state = place.moves[state][concept]

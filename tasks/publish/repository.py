@@ -44,9 +44,9 @@ class Repository(Mapping[str, pd.DataFrame]):
             for name in self:
                 database.register(name, self._table(name))
             try:
-                answer = database.execute(query)
-                if answer is None or not answer.description:
-                    raise UsageError("the query is empty")
+                answer: Any = database.sql(query)
+                if answer is None:
+                    raise UsageError("the query asks nothing. Begin it with SELECT")
                 frame: pd.DataFrame = answer.to_arrow_table().to_pandas(types_mapper=pd.ArrowDtype)
             except duckdb.Error as error:
                 raise UsageError(f"{error}\nTables: {', '.join(self)}") from None

@@ -61,7 +61,7 @@ def _load(data: bytes) -> Any:
     try:
         return etree.DTD(io.BytesIO(data))
     except etree.DTDParseError as error:
-        first = next(iter(error.error_log.filter_from_errors()), None)  # type: ignore[attr-defined]
+        first = next(iter(error.error_log.filter_from_errors()), None)
         cause = f"line {first.line}: {first.message}" if first else str(error)
         raise UsageError(f"not a well-formed DTD: {cause}") from None
 

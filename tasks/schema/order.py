@@ -19,7 +19,7 @@ def order(paths: pd.DataFrame) -> pd.DataFrame:
     below = below.merge(declared[["path", "element"]], left_on="parent", right_on="path")
     groups = below.groupby(["element", "child"])
     children = groups[_COUNTS].sum().join(groups["name"].max()).reset_index()
-    parents = children["element"].map(declared.groupby("element")["elements"].sum())
+    parents = declared.groupby("element")["elements"].sum()[children["element"]].to_numpy()
     children = children.assign(
         frequent=children["frequent"] > 0,
         mean_position=children["position"] / children["documents"] / 1000,

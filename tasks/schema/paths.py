@@ -1,6 +1,7 @@
 """A document as a set of label paths (Chung et al., section 3.2)."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from itertools import groupby, islice
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ from ..tree import TEXT, TEXT_NODE, Node
 FREE = (TEXT, TEXT_NODE)
 
 MAX_LEVELS = 16  # of a schema; whatever lies deeper is mapped as text
-MAX_RUNS = 40  # of a child sequence, which is enough to show its pattern
+MAX_RUNS = 40
 
 
 class LabelPath(NamedTuple):
@@ -64,8 +65,13 @@ def label_paths(tree: Node) -> Profile:
         for name, positions in held.items():
             places[f"{path}/{name}"].append(positions)
         if names:
-            sequences.append((path, " ".join(run for run, _ in islice(groupby(names), MAX_RUNS))))
+            sequences.append((path, " ".join(shortened(names))))
     return Profile([_summary(*item) for item in places.items()], sequences, sorted(attributes))
+
+
+def shortened(names: Iterable[str]) -> tuple[str, ...]:
+    """Enough of a child sequence to show its pattern: its first runs, each cut to two."""
+    return tuple(name for _, run in islice(groupby(names), MAX_RUNS) for name in islice(run, 2))
 
 
 def _summary(path: str, by_parent: list[list[int]]) -> LabelPath:

@@ -10,12 +10,13 @@ from itertools import combinations, groupby, pairwise, permutations
 from msgspec import Struct
 
 from .model import Particle
+from .paths import shortened
 
 INTERLEAVED = 0.25  # of the elements that hold either of two names must alternate them
-REGULAR = 0.8  # of a group's rounds must hold a name for it to mark the group as a sequence
-NOISE = 0.05  # of the rarer of two alternatives may stand beside the other
+REGULAR = 0.9  # of a group's rounds must hold a name for it to mark the group as a sequence
+NOISE = 0.05  # of cases may go against a pattern
 
-# Child sequences, with runs of one name cut to one, and how many elements have each.
+# Child sequences, `shortened`, and how many elements have each.
 Sequences = Counter[tuple[str, ...]]
 
 
@@ -55,7 +56,7 @@ def rich_model(children: list[Child], seen: Sequences, required: float) -> list[
 def _restricted(seen: Sequences, names: set[str]) -> Sequences:
     kept: Sequences = Counter()
     for sequence, count in seen.items():
-        if runs := tuple(name for name, _ in groupby(filter(names.__contains__, sequence))):
+        if runs := shortened(filter(names.__contains__, sequence)):
             kept[runs] += count
     return kept
 
@@ -109,17 +110,20 @@ def _share(members: list[Child], seen: Sequences) -> float:
 def _group(members: list[Child], seen: Sequences, required: float) -> Particle:
     """`(a, b)+` if the names come in regular rounds, and `(a | b)+` if they come anyhow."""
     names = [child.name for child in members]
-    rounds: Counter[str] = Counter()
-    total = 0
+    held, doubled, rounds = Counter[str](), Counter[str](), 0
     for sequence, count in _restricted(seen, set(names)).items():
-        total += count * (1 + sum(names.index(a) > names.index(b) for a, b in pairwise(sequence)))
-        for name in sequence:
-            rounds[name] += count
+        rounds += count * (1 + sum(names.index(a) > names.index(b) for a, b in pairwise(sequence)))
+        for name, run in groupby(sequence):
+            held[name] += count
+            doubled[name] += count * (len(list(run)) > 1)
+    items = tuple(
+        Particle(n, optional=held[n] < required * rounds, repeated=doubled[n] > NOISE * held[n])
+        for n in names
+    )
     optional = _share(members, seen) < required
-    if sum(rounds[name] >= REGULAR * total for name in names) < 2:
-        items = tuple(map(Particle, names))
+    if sum(held[n] >= REGULAR * rounds for n in names) < 2 or all(i.repeated for i in items):
+        items = tuple(map(Particle, sorted(names)))
         return Particle(items=items, choice=True, optional=optional, repeated=True)
-    items = tuple(Particle(name, optional=rounds[name] < required * total) for name in names)
     return Particle(items=items, optional=optional, repeated=True)
 
 

@@ -77,7 +77,8 @@ def _names(homonyms: dict[str, list[_Component]]) -> dict[str, str]:
 
     A record that only one section holds is named after it even so: `education-entry`.
     """
-    names, taken = {}, {*homonyms, *FREE}
+    names: dict[str, str] = {}
+    taken = {*homonyms, *FREE}
     for concept, components in sorted(homonyms.items()):
         plain = max(components, key=lambda c: (concept in c.paths, len(c.paths)))
         one_of_a_kind = concept == ENTRY and len(components) > 1 and len(plain.paths) == 1

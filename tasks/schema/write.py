@@ -3,12 +3,10 @@
 import textwrap
 
 from lxml import etree
-from lxml.builder import ElementMaker
 
 from .model import Element, Particle, Schema
 
 _XS = "http://www.w3.org/2001/XMLSchema"
-_xs = ElementMaker(namespace=_XS, nsmap={"xs": _XS})
 
 
 def to_dtd(schema: Schema) -> str:
@@ -40,30 +38,38 @@ def _implied(attribute: str) -> str:
 
 def to_xsd(schema: Schema) -> bytes:
     common = schema.common_attributes()
-    root = _xs.schema(
+    root = _xs(
+        "schema",
         *(_declaration(element, common) for element in schema.elements),
-        _xs.attributeGroup(*map(_attribute, common), name="common"),
+        _xs("attributeGroup", *map(_attribute, common), name="common"),
     )
     return etree.tostring(root, encoding="UTF-8", xml_declaration=True, pretty_print=True)
 
 
 def _declaration(element: Element, common: list[str]) -> etree._Element:
     parts = [_particle(element.content)] if element.content.items else []
-    parts.append(_xs.attributeGroup(ref="common"))
+    parts.append(_xs("attributeGroup", ref="common"))
     parts += [_attribute(name) for name in element.attributes if name not in common]
     if element.concept != element.name:
         parts.append(_attribute("concept", fixed=element.concept))
     mixed = {"mixed": "true"} if element.mixed else {}
-    return _xs.element(_xs.complexType(*parts, mixed), name=element.name)
+    return _xs("element", _xs("complexType", *parts, **mixed), name=element.name)
 
 
 def _attribute(name: str, **more: str) -> etree._Element:
-    return _xs.attribute(name=name, type="xs:string", **more)
+    return _xs("attribute", name=name, type="xs:string", **more)
 
 
 def _particle(particle: Particle) -> etree._Element:
     occurs = {"minOccurs": "0"} if particle.optional else {}
     occurs |= {"maxOccurs": "unbounded"} if particle.repeated else {}
     if particle.name:
-        return _xs.element({"ref": particle.name, **occurs})
-    return _xs("choice" if particle.choice else "sequence", occurs, *map(_particle, particle.items))
+        return _xs("element", ref=particle.name, **occurs)
+    kind = "choice" if particle.choice else "sequence"
+    return _xs(kind, *map(_particle, particle.items), **occurs)
+
+
+def _xs(tag: str, /, *children: etree._Element, **attributes: str) -> etree._Element:
+    element = etree.Element(f"{{{_XS}}}{tag}", attributes, {"xs": _XS})
+    element.extend(children)
+    return element
