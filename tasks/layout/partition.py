@@ -12,6 +12,8 @@ from .patterns import Type, occurrences, sequence, similar
 
 LINE, RECORD, GROUP = "line", "record", "group"
 _LONGEST_LABEL = 80
+_MOST_FLATTENED = 200
+"""A longer stretch with no pattern is not searched again in every element around it."""
 
 
 class _Part(Struct, gc=False):
@@ -90,7 +92,7 @@ def _find_partition(children: list[_Part]) -> _Part:
         else:
             parts += [inner for part in run for inner in (part.children if part.loose else [part])]
     arranged = _arrange(parts)
-    if any(part.tag == RECORD for part in arranged):
+    if len(parts) > _MOST_FLATTENED or any(part.tag == RECORD for part in arranged):
         return _wrap(arranged)
     return _wrap(parts, loose=True)
 
