@@ -1,5 +1,6 @@
 """A page as the eye meets it: lines of styled text in nested boxes."""
 
+from bisect import bisect_right
 from collections.abc import Iterator
 from typing import Literal
 
@@ -89,6 +90,9 @@ class Line(Struct, array_like=True, gc=False):
     def style(self) -> Style:
         """The style of its longest run."""
         return max(self.runs, key=lambda run: run.end - run.start).style
+
+    def run_at(self, offset: int) -> Run:
+        return self.runs[bisect_right(self.runs, offset, key=lambda run: run.end)]
 
     @property
     def hidden(self) -> bool:

@@ -12,6 +12,7 @@ from ...config.parts import Term
 
 # A pattern that backtracks without end costs a page this many seconds, then the page is refused.
 PATTERN_SECONDS = 2
+PATTERN = "pattern"  # the reason that a hit by a pattern gives
 
 _WORD = re.compile(r"[^\W_]+(?:[\u0300-\u036f]+[^\W_]*)*(?:(?:\+\+|#)(?!\w))?")  # C++ is not C
 _PLURAL = re.compile(r"(?<=\w{2})(?:(?<=[^aeiou])(?:ies|ie|y)|(?:(?<=[sxzho])es?|(?<!s)s))$")
@@ -79,7 +80,7 @@ class Lexicon:
                     f"the pattern '{pattern.pattern}' of {concept} ran for over "
                     f"{PATTERN_SECONDS} s on one line; remove its nested repetition"
                 ) from None
-            hits += [Hit(start, end, concept, "pattern") for start, end in spans if start < end]
+            hits += [Hit(start, end, concept, PATTERN) for start, end in spans if start < end]
         return hits
 
 

@@ -83,17 +83,6 @@ class _Writer:
         return nodes
 
     def _field(self, field: Field) -> Node:
-        text = self._layout.lines[field.last_line].text
-        if text.count("(", field.start, field.end) > text.count(")", field.start, field.end):
-            field = Field(
-                *(
-                    *[field.concept, field.why],
-                    field.line,
-                    field.start,
-                    field.end + text.startswith(")", field.end),
-                    field.last_line,
-                )
-            )
         node = self._node(field.concept, field.line, field.start, field.last_line, field.end)
         if field.concept in self._dates:
             node.attrs |= interval(node.val)

@@ -1,17 +1,19 @@
 """The grouping rule, guided by headings and partitions instead of tag weights."""
 
+from collections.abc import Iterable
+
 from ....config.parts import Structure
 from ...tree import SECTION
 from .candidates import candidates
-from .fields import line_fields, record_fields
-from .headless import headless_sections, opening_sections
+from .fields import loose_fields
+from .headless import gaps, headless_sections, opening_sections
 from .items import item_sections
 from .model import Field, Grouped, Identified, Section
-from .phrases import section_phrases
 from .records import rows_of, segment
 from .repeats import Repeats
-from .roles import Roles, roles_of
+from .roles import ROOT, Roles, roles_of
 from .sections import headed_sections
+from .slots import record_fields
 from .title import find_title
 
 
@@ -32,7 +34,8 @@ def group(page: Identified, structure: Structure) -> Grouped:
         _end_at(title.line, sections)
     sections += headless_sections(page, roles, sections + lists, title, repeats)
     sections += opening_sections(page, roles, sections + lists, title)
-    for section in sections:
+    outside = [Section(ROOT, "", gap.start, gap.stop) for gap in gaps(page, sections + lists)]
+    for section in sections + outside:
         fields += _fill(page, roles, section, repeats)
     if title:
         fields = [field for field in fields if not field.overlaps(title)] + [title]
@@ -60,17 +63,12 @@ def _end_at(line: int, sections: list[Section]) -> None:
             section.last = line
 
 
-def _fill(page: Identified, roles: Roles, section: Section, repeats: Repeats) -> list[Field]:
+def _fill(page: Identified, roles: Roles, section: Section, repeats: Repeats) -> Iterable[Field]:
     """The section's fields. Its entries are noted on it."""
     if roles.record[section.concept]:
         records = segment(page, rows_of(page, roles, section), repeats.starts)
         section.entries = [(rows[0].line, rows[-1].line + 1) for rows in records]
         return record_fields(page, roles, section.concept, records)
-    if section.concept not in roles.opening:
+    if section.concept not in (ROOT, *roles.opening):
         section.entries = repeats.within(section.first + 1, section.last)
-    lines = page.layout.lines
-    return [
-        field
-        for held in section_phrases(page, roles, section)
-        for field in line_fields(roles, held, len(lines[held[0].line].text))
-    ]
+    return loose_fields(page, roles, section)

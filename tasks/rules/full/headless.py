@@ -59,21 +59,24 @@ def _kind(page: Identified, roles: Roles, kinds: list[str], record: list[Row]) -
 def opening_sections(
     page: Identified, roles: Roles, sections: list[Section], title: Field | None
 ) -> list[Section]:
-    """Give the lines before the first section, and those after the main title, to the sections
+    """Give the lines before the first section, and those around the main title, to the sections
     that need no heading."""
-    if not roles.opening:
-        return []
-    taken = {n for section in sections for n in range(section.first, section.last)}
-    free = (n for n in range(len(page.layout.lines)) if n not in taken)
-    found = []
-    for _, run in groupby(enumerate(free), key=lambda pair: pair[1] - pair[0]):
-        stretch = [number for _, number in run]
-        if stretch[0] == 0 or (title and title.line in stretch):
-            found += _open(page, roles, stretch if sections else stretch[:_LINES_AROUND])
-    return found
+    return [
+        section
+        for gap in (gaps(page, sections) if roles.opening else ())
+        if gap.start == 0 or (title and title.line in gap)
+        for section in _open(page, roles, gap if sections else gap[:_LINES_AROUND])
+    ]
 
 
-def _open(page: Identified, roles: Roles, stretch: list[int]) -> list[Section]:
+def gaps(page: Identified, sections: list[Section]) -> list[range]:
+    """The stretches of lines that no section holds."""
+    edges = sorted(edge for section in sections for edge in (section.first, section.last))
+    edges = [0, *edges, len(page.layout.lines)]
+    return [range(a, b) for a, b in zip(edges[::2], edges[1::2], strict=True) if a < b]
+
+
+def _open(page: Identified, roles: Roles, stretch: range) -> list[Section]:
     """Prose goes to the last of the opening sections, up to the next line with a value in it."""
     named, name = [], roles.opening[0]
     for number in stretch:
@@ -85,4 +88,4 @@ def _open(page: Identified, roles: Roles, stretch: list[int]) -> list[Section]:
         elif valued or page.layout.lines[number].style.size >= 20:
             name = roles.opening[0]
         named.append((name, number))
-    return _runs(named, stretch[-1] + 1, "opens the page")
+    return _runs(named, stretch.stop, "opens the page")

@@ -5,7 +5,7 @@ from collections import Counter
 
 from ....config.parts import Role
 from ...tree import SECTION
-from ..lexicon import words
+from ..lexicon import PATTERN, words
 from .candidates import first_run
 from .model import Field, Identified, Section
 
@@ -58,7 +58,7 @@ def _offer(page: Identified, role: Role, number: int) -> Field | None:
         start += text.find(value)
         if others := [h for h in hits if h.concept != role.concept and start <= h.start < end]:
             value = line.text[start : min(hit.start for hit in others)].rstrip()
-            value *= value.count(" ") > others[0].why.startswith("instance")
+            value *= value.count(" ") > (others[0].why != PATTERN)
         if value and not (token.type or token.label) and _is_name(value):
             return Field(role.concept, "main title", number, start, start + len(value), number)
     return None

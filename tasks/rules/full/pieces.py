@@ -1,0 +1,98 @@
+"""Mending tokens by the evidence in them: joining some, and splitting those with several fields."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from ..lexicon import PATTERN, Hit
+from .model import Token
+
+Cut = tuple[int, int]
+"""Where one piece ends and the next begins."""
+
+_MOST_WORDS = 24
+_JOINING_WORD = re.compile(r" (?:at|from|with|for|as(?: an?)?) ")
+
+
+def pieces(text: str, tokens: list[Token], hits: list[Hit], record: tuple[str, ...]) -> list[Token]:
+    """Split tokens that hold several instances.
+
+    "Editor at Elm Books Davis"  "CA"  →  "Editor"  "Elm Books"  "Davis, CA"
+
+    The paper cuts just before each instance, which would give "Elm" and "Books".
+    """
+    if not hits:
+        return tokens
+    return [
+        piece
+        for token in _joined(text, tokens, hits)
+        for piece in _split(text, token, hits, record)
+    ]
+
+
+def _joined(text: str, tokens: list[Token], hits: list[Hit]) -> list[Token]:
+    """An instance or a pattern may span a delimiter, though only a pattern spans a comma."""
+    spanning = [h for h in hits if h.why == PATTERN or "," not in text[h.start : h.end]]
+    joined = tokens[:1]
+    for token in tokens[1:]:
+        before = joined[-1]
+        spanned = any(hit.start < before.end < token.start < hit.end for hit in spanning)
+        if spanned and not (token.type or before.type):
+            joined[-1] = Token(before.start, token.end, None, token.label, before.joined)
+        else:
+            joined.append(token)
+    return joined
+
+
+def _split(text: str, token: Token, hits: list[Hit], record: tuple[str, ...]) -> Iterator[Token]:
+    start, joined = token.start, token.joined
+    inside = sorted(hit for hit in hits if token.start <= hit.start < token.end)
+    if inside and not token.type and text.count(" ", token.start, token.end) < _MOST_WORDS:
+        cuts = [
+            *_at_joining_words(text, token, inside, record),
+            *_between_fields(text, inside, record),
+            *_before_patterns(text, token, inside, record),
+        ]
+        for end, resume in sorted(cuts):
+            if start < end and resume < token.end:
+                yield Token(start, end, None, False, joined)
+                start, joined = resume, False
+    yield Token(start, token.end, token.type, token.label, joined)
+
+
+def _at_joining_words(
+    text: str, token: Token, hits: list[Hit], record: tuple[str, ...]
+) -> Iterator[Cut]:
+    """'Editor at Elm Books' is two fields. The first field of a record is a proper name, so
+    'University of California at Davis' is one."""
+    start = token.start
+    for word in _JOINING_WORD.finditer(text, token.start, token.end):
+        left = {hit.concept for hit in hits if start <= hit.start < word.start()}
+        right = any(hit.start >= word.end() for hit in hits)
+        name_follows = right or not text[word.end()].islower()
+        if (left.difference(record[:1]) and name_follows) or (right and not left):
+            yield word.span()
+            start = word.end()
+
+
+def _between_fields(text: str, hits: list[Hit], record: tuple[str, ...]) -> Iterator[Cut]:
+    """'Editor Elm Books Ltd' and 'Bachelor of Arts University of Elm' have no delimiter at all."""
+    for hit, later in pairwise(hits):
+        between = text[hit.end : later.start]
+        spaced = between[:1] == between[-1:] == " " and not _JOINING_WORD.search(between)
+        if spaced and (later.concept, hit.concept) == record[:2]:
+            if text.startswith(" of ", later.end) and " of " in between:
+                yield later.start - 1, later.start
+            elif hit.why != PATTERN and between.istitle():
+                yield hit.end, hit.end + 1
+
+
+def _before_patterns(
+    text: str, token: Token, hits: list[Hit], record: tuple[str, ...]
+) -> Iterator[Cut]:
+    """A lesser field may trail a name, as a town does."""
+    for hit in hits:
+        before = text[token.start : hit.start]
+        trails = hit.why == PATTERN and hit.concept not in record and before.endswith(" ")
+        if trails and before.count(" ") > 1 and not before.endswith((" of ", " at ")):
+            yield hit.start - 1, hit.start
