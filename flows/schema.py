@@ -59,7 +59,7 @@ def repository(
     else:
         unified = run.once(unify, paths, thresholds.similarity)
         children = run.once(repeat, run.once(order, unified), thresholds.multiplicity)
-        schema = run.once(content_models, children, unified, census, Form.of(thresholds))
+        schema = run.once(content_models, children, unified, census, Form.of(thresholds, structure))
     run.write("schema.dtd", dtd := run.once(to_dtd, schema, name="dtd"))
     run.write("schema.xsd", run.once(to_xsd, schema, name="xsd"))
     run.show("schema", f"```\n{dtd.load()}```")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct, json
 
-from ...config.parts import Structure
+from ...config.parts import Role, Structure
 from ..mapping.edits import Edit, Mapped
 from ..schema.model import COMMON, Element, Schema
 from ..schema.paths import FREE
@@ -22,6 +22,8 @@ class Table(Struct):
     columns: list[str]
     records: list[str]
     """The concepts of which each element makes a row."""
+    strict: bool
+    """The topic says what a record is, so text between records is none."""
 
 
 class Plan(Struct):
@@ -43,7 +45,7 @@ class Rows(Struct, array_like=True):
 def plan_tables(schema: Schema, structure: Structure | None) -> Plan:
     """A table for each first-level element that holds others. The rest describe the document."""
     elements = schema.by_name()
-    items = {role.concept: role.items for role in structure.roles} if structure else {}
+    roles = {role.concept: role for role in structure.roles} if structure else {}
 
     def children(element: Element) -> list[Element]:
         return [elements[name] for name in dict.fromkeys(element.content.names()) if name != TEXT]
@@ -60,13 +62,14 @@ def plan_tables(schema: Schema, structure: Structure | None) -> Plan:
         if not section.content.items:
             plan.columns += columns(section)
         elif section.concept != OTHER:
-            held = children(section)
+            held, role = children(section), roles.get(section.concept, Role(section.concept))
             lists = structure is not None or len(held) == 1
             records = [c.concept for c in held if c.content.items and (lists or c.concept == ENTRY)]
-            records += filter(None, [items.get(section.concept)])
+            records += filter(None, [role.items])
             fields = [*_attribute_columns(section), *(name for c in held for name in columns(c))]
             names = list(dict.fromkeys(["heading", *fields, TEXT, "links"]))
-            plan.sections[section.concept] = Table(_name(section.concept), names, records)
+            strict = bool(role.items or role.record)
+            plan.sections[section.concept] = Table(_name(section.concept), names, records, strict)
     plan.columns = list(dict.fromkeys([*plan.columns, TEXT, "links"]))
     return plan
 
@@ -88,8 +91,8 @@ def rows(mapped: Mapped, plan: Plan) -> Rows:
     │  └─ date 2001
     └─ text See below
 
-    What a section holds besides records makes one more row if it has a field, or if there are no
-    records. A subheading between ingredients is not an ingredient.
+    What a section holds besides records makes one more row, unless it is only text between the
+    records of a strict table: a subheading between ingredients is not an ingredient.
     """
     root, loose = mapped.tree, []
     sections: dict[str, list[Row]] = defaultdict(list)
@@ -105,7 +108,7 @@ def rows(mapped: Mapped, plan: Plan) -> Rows:
 def _section_rows(section: Node, table: Table) -> list[Row]:
     records = [[node] for node in section.children if _concept(node) in table.records]
     rest = [node for node in section.children if _concept(node) not in table.records]
-    if not records or any(node.tag not in FREE for node in rest):
+    if not (records and table.strict) or any(node.tag not in FREE for node in rest):
         records.append(rest)
     shared = _attributes(section) | ({"heading": section.val} if section.val else {})
     return [shared | row for row in map(_row, records) if row or (shared and len(records) == 1)]

@@ -6,6 +6,7 @@ from typing import Any, Literal
 import pandas as pd
 from msgspec import Struct
 
+from ...config.parts import Structure
 from ...config.thresholds import Thresholds
 from ..tree import ENTRY, TEXT, TEXT_NODE
 from .census import Census
@@ -19,17 +20,22 @@ Row = dict[Any, Any]  # of the frame that `order` and `repeat` make
 
 
 class Form(Struct, frozen=True):
-    """The thresholds that content models read."""
+    """What content models read of the settings and the topic."""
 
     form: Literal["rich", "paper"]
     required: float
     plural: float
+    single: tuple[str, ...] = ()
+    """Opening sections. One that begins a page and resumes under a heading is still one."""
 
     @classmethod
-    def of(cls, thresholds: Thresholds) -> "Form":
+    def of(cls, thresholds: Thresholds, structure: Structure | None) -> "Form":
         if thresholds.target == "dataguide":  # which allows all that any document does
             return cls(thresholds.form, required=1, plural=0)
-        return cls(thresholds.form, thresholds.required, thresholds.plural)
+        single = (
+            tuple(role.concept for role in structure.roles if role.opening) if structure else ()
+        )
+        return cls(thresholds.form, thresholds.required, thresholds.plural, single)
 
 
 def content_models(
@@ -99,7 +105,8 @@ def _content(
 
 
 def _repeats(row: Row, form: Form) -> bool:
-    return bool(row["repeated"] or row["plurals"] > form.plural * row["holders"])
+    often = row["repeated"] or row["plurals"] > form.plural * row["holders"]
+    return bool(often) and row["child"] not in form.single
 
 
 def _is_container(rows: list[Row]) -> bool:

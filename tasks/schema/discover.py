@@ -14,4 +14,4 @@ def discover(census: Census, thresholds: Thresholds, structure: Structure | None
     paths = majority(support(census, thresholds.repetition), *bounds(thresholds, structure))
     paths = unify(paths, thresholds.similarity)
     children = repeat(order(paths), thresholds.multiplicity)
-    return content_models(children, paths, census, Form.of(thresholds))
+    return content_models(children, paths, census, Form.of(thresholds, structure))

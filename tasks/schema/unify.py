@@ -9,8 +9,7 @@ from itertools import count
 import pandas as pd
 from msgspec import Struct
 
-from ..tree import ENTRY
-from .paths import FREE
+from ..tree import ENTRY, TEXT, TEXT_NODE
 
 
 class _Component(Struct, eq=False):
@@ -45,7 +44,7 @@ def unify(paths: pd.DataFrame, similarity: float) -> pd.DataFrame:
     Likeness is the Jaccard index of two paths' children, weighted by their support ratios. Only
     paths of one height are unified, from the leaves up, so no element comes to contain itself.
     """
-    frequent = paths[paths["frequent"] & ~paths["concept"].isin(FREE)]
+    frequent = paths[paths["frequent"] & (paths["concept"] != TEXT_NODE)]
     shares: dict[str, dict[str, float]] = defaultdict(dict)
     heights = dict.fromkeys(frequent["path"], 0)
     for row in reversed(frequent.to_dict("records")):
@@ -58,6 +57,7 @@ def unify(paths: pd.DataFrame, similarity: float) -> pd.DataFrame:
         children = {name: of_path[f"{path}/{name}"] for name in shares[path]}
         new = _Component(path.rpartition("/")[2], heights[path], shares[path], children, [path])
         of_path[path] = _absorb(new, homonyms[new.concept], similarity)
+    homonyms.pop(TEXT, None)  # it makes two paths more alike, but is declared once for all
     names = _names(homonyms)
     return paths.assign(element=[names.get(path, "") for path in paths["path"]])
 
@@ -78,7 +78,7 @@ def _names(homonyms: dict[str, list[_Component]]) -> dict[str, str]:
     A record that only one section holds is named after it even so: `education-entry`.
     """
     names: dict[str, str] = {}
-    taken = {*homonyms, *FREE}
+    taken = {*homonyms, TEXT}
     for concept, components in sorted(homonyms.items()):
         plain = max(components, key=lambda c: (concept in c.paths, len(c.paths)))
         one_of_a_kind = concept == ENTRY and len(components) > 1 and len(plain.paths) == 1

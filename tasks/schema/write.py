@@ -1,6 +1,7 @@
 """A schema as a DTD and as an XSD. The two accept the same documents."""
 
 import textwrap
+from collections.abc import Iterable
 
 from lxml import etree
 
@@ -12,17 +13,17 @@ _XS = "http://www.w3.org/2001/XMLSchema"
 def to_dtd(schema: Schema) -> str:
     """The paper's `((#PCDATA), contact+)` is not legal XML, so text is declared as `val`."""
     common = schema.common_attributes()
-    lines = [f"<!ELEMENT {element.name} {content_of(element)}>" for element in schema.elements]
-    lines += ["", f'<!ENTITY % common "{" ".join(map(_implied, common))}">']
-    for element in schema.elements:
-        own = [_implied(name) for name in element.attributes if name not in common]
-        if element.concept != element.name:
-            own.append(f'concept CDATA #FIXED "{element.concept}"')
-        lines.append(f"<!ATTLIST {' '.join([element.name, '%common;', *own])}>")
     wrapper = textwrap.TextWrapper(
         100, subsequent_indent="    ", break_long_words=False, break_on_hyphens=False
     )
-    return "".join(f"{wrapper.fill(line)}\n" for line in lines)
+    lines = [wrapper.fill(f"<!ELEMENT {e.name} {content_of(e)}>") for e in schema.elements]
+    lines += ["", f'<!ENTITY % common "{_implied(common)}">']
+    for element in schema.elements:
+        own = _implied(name for name in element.attributes if name not in common)
+        if element.concept != element.name:
+            own += f'\n    concept CDATA #FIXED "{element.concept}"'
+        lines.append(f"<!ATTLIST {element.name} %common;{own}>")
+    return "".join(f"{line}\n" for line in lines)
 
 
 def content_of(element: Element) -> str:
@@ -32,8 +33,8 @@ def content_of(element: Element) -> str:
     return str(element.content) if names else "EMPTY"
 
 
-def _implied(attribute: str) -> str:
-    return f"{attribute} CDATA #IMPLIED"
+def _implied(attributes: Iterable[str]) -> str:
+    return "".join(f"\n    {name} CDATA #IMPLIED" for name in attributes)
 
 
 def to_xsd(schema: Schema) -> bytes:

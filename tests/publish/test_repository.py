@@ -56,7 +56,8 @@ def test_every_conformed_file_is_valid(build):
 
 
 def test_a_row_for_each_record(build):
-    repository = Repository(build(PAGES))
+    assert Repository(build(PAGES))["experience"]["text"][2] == "Recent"
+    repository = Repository(build(PAGES, "--topic", "resume"))
     assert list(repository) == ["contact", "documents", "edits", "experience"]
     assert rows(repository["experience"])[0] == {
         "page": "ivo.xml",
@@ -99,7 +100,7 @@ def test_foreign_xml_keeps_its_text_and_attributes(build):
 
 def test_formulas_stay_text_in_csv(build):
     with (build(PAGES) / "tables/experience.csv").open(encoding="utf-8", newline="") as file:
-        assert [row["position"] for row in csv.DictReader(file)] == ["Cook", "'=1+1", "Pilot"]
+        assert [row["position"] for row in csv.DictReader(file)] == ["Cook", "'=1+1", "", "Pilot"]
 
 
 def test_json_lines_hold_whole_documents(build):
@@ -151,7 +152,7 @@ def test_the_comparison_has_each_target_in_each_form(build):
     [
         (
             "select name, position from experience join contact using (page) "
-            "where date_end is null",
+            "where date_start is not null and date_end is null",
             "name,position\nIvo,Cook\n",
         ),
         ("FROM contact SELECT phone ORDER BY name", "phone\n'+1 555 0100\n555 0101\n"),

@@ -123,6 +123,17 @@ def test_like_components_are_unified_and_homonyms_kept_apart():
     }
 
 
+def test_records_that_are_mostly_text_share_a_declaration():
+    schema = mined(["r(a(entry(text)) b(entry(text date)))", "r(a(entry(text)) b(entry(text)))"])
+    assert models(schema)["entry"] == "(date?, text*)"
+
+
+def test_an_opening_section_comes_once():
+    structure = Structure("r", (Role("contact", opening=True),))
+    schema = mined(["r(contact(name) contact(email) skills skills)"], structure)
+    assert models(schema)["r"] == "(contact, skills+, text*)"
+
+
 def test_the_papers_two_kinds_of_date():
     schema = mined(["r(education(date(degree)) courses(date) awards(date))"])
     assert models(schema)["education"] == "(education-date, text*)"
