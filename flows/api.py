@@ -49,7 +49,7 @@ def outline(
     page: str | Path | bytes, *, parser: Parser = "lexbor", model: str | Path | None = None
 ) -> dict[str, Any]:
     """One page's headings, as `{"outline": [[depth, heading], ...], "metadata": {...}}`."""
-    return _outline.outline(apply(layout_rules(parser, load_model(model)), page))
+    return _outline.outline(apply(layout_rules(parser, load_model(model), "headers"), page))
 
 
 def partition(
@@ -84,6 +84,7 @@ def build(
     with connect():
         from . import deployments
 
-        return deployments.build(
+        record: Record = deployments.build(
             names, str(topic), str(out), rules, checked, parser, workers=workers, dask=dask, **given
         )
+    return record

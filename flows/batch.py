@@ -23,9 +23,12 @@ class Job(Struct):
     parts: list[object]
     shelf: Shelf
 
-    def __call__(self, batch: Batch) -> Index:
+    def run(self, batch: Batch) -> Index:
         if code_digest(self.rule) != self.code:
-            raise UnrenderError("a worker has another version of unrender, Python or a library")
+            raise UnrenderError(
+                f"a worker has other code for {self.rule.__name__}: it was edited during the run, "
+                "or the worker has another version of unrender, Python or a library"
+            )
         parts = [part.load() if isinstance(part, Result) else part for part in self.parts]
         return self.shelf.add((key, self._apply(refs, parts)) for key, refs in batch)
 

@@ -18,6 +18,7 @@ from .prefect_tracker import PrefectTracker
 from .record import Record
 from .steps import Run
 from .summary import problems, summarize
+from .train import Train
 
 
 @flow(name="build", persist_result=False)
@@ -73,6 +74,28 @@ def outline(
     return _tracked(steps, Path(out), Resources(cache, workers, dask), "outline")
 
 
+@flow(name="train", persist_result=False)
+def train(
+    out: str,
+    labels: list[str] | None = None,
+    sources: list[str] | None = None,
+    topic: str | None = None,
+    parser: Parser = "lexbor",
+    cache: str | None = None,
+    workers: int | None = None,
+) -> Record:
+    """Fit a model for the `model` parameter of the other flows.
+
+    Args:
+        out: The model file to write.
+        labels: CSV files of labels, and corrected XML, for the Bayes classifier.
+        sources: Unlabelled pages, for the separators.
+        topic: A topic to check the labels against.
+    """
+    steps = Train(Path(out), labels or (), sources or (), topic, parser)
+    return _tracked(steps, None, Resources(cache, workers), "train")
+
+
 def _tracked(
     steps: Callable[[Run], object], out: Path | None, resources: Resources, name: str
 ) -> Record:
@@ -81,4 +104,4 @@ def _tracked(
     return record
 
 
-FLOWS = (build, outline)
+FLOWS = (build, train, outline)

@@ -32,11 +32,16 @@ def execute(
         if out and flow != "outline":  # There, run.json would be the outline of run.html.
             publish(out, {"run.json": run.record.to_json()}, "run")
     except OSError as error:
-        raise UnrenderError(f"{error.filename or 'cannot write'}: {error.strerror}") from error
+        raise UnrenderError(_fault(error, cache, out)) from error
     show_record(run)
     for key, artifact in run.artifacts.items():
         tracker.show(key, artifact)
     return run.record
+
+
+def _fault(error: OSError, cache: Path, out: Path | None) -> str:
+    place = error.filename or " or ".join(str(folder) for folder in (cache, out) if folder)
+    return f"cannot write to {place}: {error.strerror or error}"
 
 
 def _mending(

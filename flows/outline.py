@@ -16,8 +16,7 @@ from .steps import Run
 def outlines(
     run: Run, sources: Sequence[str | Path], out: Path, parser: Parser, model: Model
 ) -> None:
-    steps = layout_rules(parser, model)
-    del steps["partition"]
+    steps = layout_rules(parser, model, until="headers")
     layouts = apply_each(run, steps, read_pages(run, sources, out))["headers"]
     run.write_each("{}.json", run.each(outline_json, layouts, name="outline"))
     run.write_each("{}.md", run.each(markdown, layouts))

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import uuid
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -41,6 +42,17 @@ def publish(out: Path, files: Mapping[str, Ref | bytes], flow: str) -> None:
             _write_ledger(ledger, files, drafts)
         finally:
             shutil.rmtree(drafts, ignore_errors=True)
+
+
+def replace_file(path: Path, data: bytes) -> None:
+    """Write one file whole or not at all."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{uuid.uuid4().hex}.draft")
+    try:
+        draft.write_bytes(data)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def _differs(path: Path, content: Ref | bytes) -> bool:

@@ -4,8 +4,9 @@ Each is given only the parts of the topic that it reads, as those key its cache.
 """
 
 from collections.abc import Callable
-from typing import Any, Concatenate, NamedTuple, ParamSpec
+from typing import Any, Concatenate, NamedTuple, ParamSpec, get_args
 
+from ..config.errors import UsageError
 from ..config.settings import Rules
 from ..config.topic import Topic
 from ..tasks.layout.headers import headers
@@ -27,17 +28,25 @@ def step(rule: Callable[Concatenate[Any, P], Any], /, *parts: P.args, **_: P.kwa
 
 
 def conversion(topic: Topic, rules: Rules, parser: Parser, model: Model) -> dict[str, Step]:
+    check_choices(rules, parser)
     return {"full": full_rules, "paper": paper_rules}[rules](topic, parser, model)
 
 
-def layout_rules(parser: Parser, model: Model) -> dict[str, Step]:
+def check_choices(rules: Rules, parser: Parser) -> None:
+    for name, given, kind in (("rules", rules, Rules), ("parser", parser, Parser)):
+        if given not in get_args(kind):
+            raise UsageError(f"{name} must be one of {', '.join(get_args(kind))}, not {given!r}")
+
+
+def layout_rules(parser: Parser, model: Model, until: str = "partition") -> dict[str, Step]:
     """Hadi et al. No topic is read, so these outlast any edit of a concept."""
-    return {
+    steps = {
         "parse": step(parse, parser),
         "style": step(lines),
         "headers": step(headers, model.separators),
         "partition": step(partition),
     }
+    return dict(list(steps.items())[: list(steps).index(until) + 1])
 
 
 def full_rules(topic: Topic, parser: Parser, model: Model) -> dict[str, Step]:

@@ -162,7 +162,7 @@ class Run:
         key = digest(shelf.folder.name.encode())
         task = self.tracker.task(name, work, _tasks(arguments), key, cached)
         mark_used(index.values())
-        pages = len(self.origins)
+        pages = len(self.origins) or 1  # Training on labels has no pages.
         self.tally(name, 0 if cached else pages, pages if cached else 0, started)
         return {key: ref for key, ref in index.items() if isinstance(ref, Ref)}, task
 

@@ -23,7 +23,12 @@ def summarize(record: Record) -> list[str]:
     computed = [name for name, tally in record.steps.items() if tally.computed]
     cached = len(record.steps) - len(computed)
     return [
-        ", ".join([f"{count(done, 'page')} in {record.seconds:.1f} s", *filter(None, counts)]),
+        ", ".join(
+            [
+                f"{count(done, 'page') if record.pages else 'Done'} in {record.seconds:.1f} s",
+                *filter(None, counts),
+            ]
+        ),
         f"Steps: {len(computed)} computed, {cached} cached",
         *record.summary,
     ]

@@ -15,6 +15,7 @@ from .cache.store import Index
 
 BATCH = 128  # pages at most, which bounds the work that a killed run loses
 FEW = 64  # this many pages are done before a worker process has started
+DASK_SECONDS = 10  # the wait for a scheduler
 
 
 class Workers:
@@ -25,12 +26,12 @@ class Workers:
     def map(self, job: Job, pages: Batch) -> Iterator[Index]:
         """Run the job on the pages in batches, yielding each batch's results when it is done."""
         if not self.remote and (self.count == 1 or len(pages) <= FEW):
-            yield from map(job, _split(pages, BATCH))
+            yield from map(job.run, _split(pages, BATCH))
             return
         batches = _split(pages, min(BATCH, len(pages) // (4 * self.count) + 1))
         parallel = Parallel(self.count, return_as="generator_unordered", batch_size=1)
         try:
-            yield from parallel(delayed(job)(batch) for batch in batches)
+            yield from parallel(delayed(Job.run)(job, batch) for batch in batches)
         except BrokenExecutor as error:
             raise UnrenderError(
                 "a worker process was killed, perhaps for want of memory. "
@@ -53,7 +54,7 @@ def start_workers(count: int | None, dask: str | None) -> Iterator[Workers]:
     except ImportError as error:
         raise UsageError("--dask needs the extra: pip install 'unrender[dask]'") from error
     try:
-        client = Client(dask, timeout=10)  # type: ignore[no-untyped-call]
+        client = Client(dask, timeout=DASK_SECONDS)  # type: ignore[no-untyped-call]
     except (OSError, ValueError) as error:
         raise UnrenderError(f"no Dask scheduler answers at {dask}: {error}") from error
     with client, parallel_config("dask"):

@@ -7,6 +7,7 @@ versions of Python and of the libraries that they import.
 
 import re
 import sys
+import time
 from collections.abc import Callable, Iterator
 from functools import cache
 from importlib import metadata
@@ -16,6 +17,7 @@ from pathlib import Path
 from .codec import digest, fingerprint
 
 _ROOT = Path(__file__).parents[2]
+_STARTED = time.time()
 _DISTRIBUTIONS = {"sklearn": "scikit-learn", "ruamel": "ruamel.yaml"}
 
 # Parsing every module would take longer than a whole rebuild. A false match only adds to a digest.
@@ -24,8 +26,8 @@ _IMPORT = re.compile(r"^ *(?:from ([\w.]+) import (\([^)]*\)|.*)|import ([\w.]+)
 
 @cache
 def code_digest(function: Callable[..., object]) -> bytes:
-    found: dict[str, bytes] = {}
-    waiting = [function.__module__, __name__.replace(".code", ".codec")]
+    found = {".codec": _read(Path(__file__).with_name("codec.py"))}
+    waiting = [function.__module__]
     while waiting:
         if (module := waiting.pop()) not in found:
             found[module], imports = _ours(module, _path(module) or _file_of(function))
@@ -48,11 +50,18 @@ def _path(module: str) -> Path | None:
 @cache
 def _ours(module: str, path: Path) -> tuple[bytes, set[str]]:
     """A module's digest, with its data files, and the names of what it may import."""
-    source = path.read_text("utf-8")
+    source = _read(path).decode()
     data = _data_files(path.parent)
     named = any(file.name in source or f'"{file.parent.name}"' in source for file in data)
-    contents = [file.read_bytes() for file in data] if named else []
+    contents = [*map(_read, data)] if named else []
     return digest(source.encode(), *contents), set(_imports(module, source))
+
+
+@cache
+def _read(path: Path) -> bytes:
+    """A file edited since we started may not be what we run, so it matches no other run."""
+    edited = _STARTED < path.stat().st_mtime < time.time()
+    return path.read_bytes() + f"#{_STARTED}".encode() * edited
 
 
 @cache

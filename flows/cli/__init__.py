@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from ...config.errors import PageError, UnrenderError, UsageError
-from . import build, cache, pages, serve
+from . import build, cache, pages, serve, train
 from .terminal import EXIT_FAILED, EXIT_REFUSED, EXIT_USAGE, Notices
 
 
@@ -38,6 +38,7 @@ for command in (
     pages.convert,
     pages.outline,
     pages.partition,
+    train.train,
     serve.serve,
     cache.cache,
 ):

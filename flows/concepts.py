@@ -1,0 +1,69 @@
+"""Finding concepts without a build: drafting a topic file, and adding suggested instances to one."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from ..config.errors import UsageError
+from ..config.files import read_text
+from ..config.load import load_topic, topic_path
+from ..config.settings import Resources
+from ..tasks.read.parse import Parser
+from ..tasks.review.accept import accept
+from ..tasks.review.draft import draft
+from ..tasks.review.passages import passages
+from ..tasks.review.suggest import Suggestion, Suggestions
+from .build import apply_each
+from .execute import execute
+from .model import Model
+from .read import read_pages
+from .record import Record
+from .review import suggestions_for
+from .rules import full_rules, layout_rules
+from .steps import Run
+
+
+def draft_topic(
+    sources: Sequence[str], name: str, parser: Parser, model: Model, resources: Resources
+) -> tuple[str, Record]:
+    drafts = []
+
+    def steps(run: Run) -> None:
+        rules = layout_rules(parser, model, until="headers")
+        layouts = apply_each(run, rules, read_pages(run, sources))["headers"]
+        drafts.append(run.once(draft, run.each(passages, layouts).distinct(), name).load())
+
+    record = execute(steps, None, resources)
+    return drafts[-1], record
+
+
+def find_suggestions(
+    sources: Sequence[str], topic: str, parser: Parser, model: Model, resources: Resources
+) -> tuple[Suggestions, Record]:
+    """The same steps as a build's, so that either finds the other's results in the cache."""
+    loaded, found = load_topic(topic), []
+
+    def steps(run: Run) -> None:
+        stages = apply_each(run, full_rules(loaded, parser, model), read_pages(run, sources))
+        found.append(suggestions_for(run, stages["headers"], stages["consolidate"], loaded).load())
+
+    record = execute(steps, None, resources)
+    return found[-1], record
+
+
+def own_topic(topic: str) -> Path:
+    """The file that `accept_into` may change."""
+    if (path := topic_path(topic)) != Path(topic):
+        raise UsageError(f"{topic} is a shipped topic; copy {path} and give the copy to --topic")
+    return path
+
+
+def accept_into(path: Path, suggestions: Sequence[Suggestion]) -> None:
+    text = accept(read_text(path), [(row.concept, row.instance) for row in suggestions])
+    write_topic(path, text)
+
+
+def write_topic(path: Path, text: str) -> None:
+    try:
+        path.write_text(text, "utf-8")
+    except OSError as error:
+        raise UsageError(f"cannot write to {path}: {error.strerror}") from error

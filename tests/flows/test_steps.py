@@ -1,0 +1,102 @@
+"""Declaring steps, shown on toy rules. None of this needs Prefect."""
+
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from msgspec import Struct
+
+from unrender.config.errors import PageError
+from unrender.config.settings import Resources
+from unrender.flows.cache import code
+from unrender.flows.execute import execute
+from unrender.flows.read import read
+from unrender.tasks.read.parse import parse
+
+
+class Table(Struct):
+    frame: pd.DataFrame
+
+
+def length(data: bytes) -> int:
+    if data == b"refuse":
+        raise PageError("it asked for it")
+    if data == b"hog":
+        raise MemoryError
+    return 12 // len(data)
+
+
+def tabulate(lengths) -> Table:
+    return Table(pd.DataFrame({"length": sorted(lengths)}))
+
+
+def total(table: Table) -> int:
+    return int(table.frame["length"].sum())
+
+
+def describe(data: bytes, own: int, whole: int, word: str) -> str:
+    return f"{data.decode()}: {own} {word} {whole}"
+
+
+def listing(folder: Path, named) -> None:
+    (folder / "names.txt").write_text(" ".join(name for name, _ in named))
+
+
+@pytest.fixture
+def run_on(tmp_path):
+    def run_on(**documents):
+        def steps(run):
+            found = [(name, name, lambda d=data: d) for name, data in documents.items()]
+            pages = read(run, found, bytes)
+            lengths = run.each(length, pages)
+            whole = run.once(total, run.once(tabulate, lengths.distinct()))
+            run.write_each("{}.txt", run.each(describe, pages, lengths, whole, "of"))
+            run.write_all("all", run.files(listing, lengths.named()))
+
+        return execute(steps, tmp_path, Resources())
+
+    return run_on
+
+
+def computed(record):
+    return {name for name, tally in record.steps.items() if tally.computed}
+
+
+def test_steps_over_pages_and_over_the_corpus_feed_each_other(run_on, tmp_path):
+    run_on(b=b"xxx", a=b"xx", c=b"xx")
+    files = {file.name: file.read_text() for file in tmp_path.rglob("*.txt")}
+    assert files == {
+        "a.txt": "xx: 6 of 10",
+        "b.txt": "xxx: 4 of 10",
+        "c.txt": "xx: 6 of 10",
+        "names.txt": "a b c",
+    }
+
+
+def test_a_result_that_did_not_change_stops_the_rerun(run_on):
+    run_on(a=b"xx", b=b"xxx")
+    assert computed(run_on(a=b"yy", b=b"xxx")) == {"read", "length", "describe"}
+    assert computed(run_on(z=b"yy", b=b"xxx")) == {"listing"}
+
+
+def test_any_exception_in_a_rule_refuses_only_its_page(run_on):
+    record = run_on(a=b"xx", b=b"", c=b"refuse")
+    assert [(failure.page, failure.error) for failure in record.failed] == [
+        ("b", "length failed on it with ZeroDivisionError: integer division or modulo by zero"),
+        ("c", "it asked for it"),
+    ]
+    assert record.steps["describe"].computed == 1
+
+
+def test_a_page_that_ran_out_of_memory_is_tried_again(run_on):
+    run_on(a=b"hog", b=b"refuse")
+    assert run_on(a=b"hog", b=b"refuse").steps["length"].computed == 1
+
+
+def test_a_librarys_version_is_part_of_the_code(monkeypatch):
+    def digest_after_upgrading(library):
+        monkeypatch.setattr(code, "_version", lambda name: b"2" if name == library else b"1")
+        return code.code_digest.__wrapped__(parse)
+
+    assert digest_after_upgrading("pandas") == digest_after_upgrading(None)
+    assert digest_after_upgrading("selectolax") != digest_after_upgrading(None)
