@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..config.errors import PageError, UnrenderError, UsageError
 from ..config.load import load_topic
@@ -14,7 +14,10 @@ from ..tasks.xml import to_xml
 from .convert import apply
 from .model import load_model
 from .record import Record
-from .rules import conversion, layout_rules, step
+from .rules import check_choices, conversion, layout_rules, step
+
+if TYPE_CHECKING:
+    from ..tasks.publish.repository import Repository
 
 __all__ = [
     "PageError",
@@ -25,6 +28,7 @@ __all__ = [
     "build",
     "convert",
     "load_topic",
+    "open_repository",
     "outline",
     "partition",
 ]
@@ -77,8 +81,9 @@ def build(
     from .build import check
     from .server import connect
 
+    check_choices(rules, parser)
     names = [str(sources)] if isinstance(sources, str | Path) else [*map(str, sources)]
-    checked = check(names, topic, thresholds or {}, model)
+    checked = check(names, topic, thresholds or {}, model, schema)
     files = {"model": model, "schema_file": schema, "cache": cache}
     given: dict[str, Any] = {name: str(path) for name, path in files.items() if path}
     with connect():
@@ -88,3 +93,10 @@ def build(
             names, str(topic), str(out), rules, checked, parser, workers=workers, dask=dask, **given
         )
     return record
+
+
+def open_repository(folder: str | Path) -> "Repository":
+    """A build's tables as DataFrames by name, with `sql` and `xpath` for questions."""
+    from ..tasks.publish.repository import Repository
+
+    return Repository(folder)

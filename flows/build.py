@@ -15,13 +15,15 @@ from ..config.topic import Topic
 from ..tasks.read.parse import Parser
 from ..tasks.read.sources import find_pages
 from ..tasks.rules.coverage import coverage
+from ..tasks.schema.frozen import read_dtd
 from ..tasks.xml import to_xml
 from .formats import total_coverage
 from .model import Model, load_model
 from .read import read_pages
 from .results import Pages
-from .rules import Step, conversion
-from .steps import Run
+from .rules import conversion
+from .schema import repository
+from .steps import Run, apply_each
 
 
 class Build(Struct, frozen=True):
@@ -42,6 +44,7 @@ class Build(Struct, frozen=True):
         documents = stages["consolidate"]
         run.write_each("xml/{}.xml", run.each(to_xml, documents, name="xml"))
         _tell_coverage(run, documents)
+        repository(run, documents, self.thresholds, self.topic.structure, self.schema)
 
 
 def check(
@@ -49,9 +52,12 @@ def check(
     topic: str | Path,
     thresholds: Mapping[str, object],
     model: str | Path | None,
+    schema: str | Path | None,
 ) -> Thresholds:
     """Refuse a wrong call at once, and not after the wait for a server."""
-    load_topic(topic)
+    root = load_topic(topic).name
+    if schema:
+        read_dtd(Path(schema), root)
     load_model(model)
     next(find_pages(source for source in sources if not Path(source).exists()), None)
     try:
@@ -59,14 +65,6 @@ def check(
     except ValidationError as error:
         fault = error.errors()[0]
         raise UsageError(f"the threshold {fault['loc'][0]}: {fault['msg']}") from error
-
-
-def apply_each(run: Run, steps: dict[str, Step], pages: Pages[Any]) -> dict[str, Pages[Any]]:
-    """Take the pages through the steps in turn, and return each step's results by its name."""
-    stages = {}
-    for name, (rule, parts) in steps.items():
-        pages = stages[name] = run.each(rule, pages, *parts, name=name)
-    return stages
 
 
 def _tell_coverage(run: Run, documents: Pages[Any]) -> None:

@@ -16,6 +16,7 @@ from .model import load_model
 from .outline import outlines
 from .prefect_tracker import PrefectTracker
 from .record import Record
+from .schema import xml_repository
 from .steps import Run
 from .summary import problems, summarize
 from .train import Train
@@ -45,14 +46,14 @@ def build(
         thresholds: What enters the schema, and in what form.
         parser: The HTML parser.
         model: A file from `unrender train`.
-        schema_file: A schema to map onto, in place of the discovered one.
+        schema_file: A DTD to map onto, in place of the discovered one.
         cache: The cache folder.
         workers: Worker processes; by default one for each core.
         dask: The address of a Dask scheduler.
     """
-    schema = Path(schema_file) if schema_file else None
+    dtd = Path(schema_file) if schema_file else None
     steps = Build(
-        sources, load_topic(topic), Path(out), rules, thresholds, parser, load_model(model), schema
+        sources, load_topic(topic), Path(out), rules, thresholds, parser, load_model(model), dtd
     )
     return _tracked(steps, Path(out), Resources(cache, workers, dask), "build")
 
@@ -72,6 +73,28 @@ def outline(
         outlines, sources=sources, out=Path(out), parser=parser, model=load_model(model)
     )
     return _tracked(steps, Path(out), Resources(cache, workers, dask), "outline")
+
+
+@flow(name="schema", persist_result=False)
+def schema(
+    folder: str,
+    out: str,
+    topic: str | None = None,
+    thresholds: Thresholds = Thresholds(),  # noqa: B008
+    schema_file: str | None = None,
+    cache: str | None = None,
+    workers: int | None = None,
+) -> Record:
+    """Find the schema of any folder of XML, map the files onto it and write their tables."""
+    steps = partial(
+        xml_repository,
+        folder=Path(folder),
+        out=Path(out),
+        thresholds=thresholds,
+        structure=load_topic(topic).structure if topic else None,
+        schema_file=Path(schema_file) if schema_file else None,
+    )
+    return _tracked(steps, Path(out), Resources(cache, workers), "schema")
 
 
 @flow(name="train", persist_result=False)
@@ -104,4 +127,4 @@ def _tracked(
     return record
 
 
-FLOWS = (build, train, outline)
+FLOWS = (build, schema, train, outline)

@@ -15,7 +15,7 @@ reads. Arguments that come from other steps arrive as plain values, and streams 
 """
 
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, TypeVar
@@ -26,6 +26,7 @@ from .cache.codec import digest, encode, fingerprint, result_type
 from .cache.store import Index, Ref, Refusal, Shelf, mark_used
 from .record import Failure, Record, Tally
 from .results import Files, Pages, Result, Stream
+from .rules import Step
 from .tracker import Artifact, Tracker, on_progress
 from .workers import Workers
 
@@ -173,6 +174,14 @@ class Run:
             if isinstance(result, Refusal):
                 self.refused.setdefault(id, result.cause)
         return {id: result for id, result in results.items() if isinstance(result, Ref)}
+
+
+def apply_each(run: Run, steps: Mapping[str, Step], pages: Pages[Any]) -> dict[str, Pages[Any]]:
+    """Take the pages through the steps in turn, and return each step's results by its name."""
+    stages = {}
+    for name, (rule, parts) in steps.items():
+        pages = stages[name] = run.each(rule, pages, *parts, name=name)
+    return stages
 
 
 def _name(step: Callable[..., object]) -> str:

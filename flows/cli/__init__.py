@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from ...config.errors import PageError, UnrenderError, UsageError
-from . import build, cache, pages, serve, train
+from . import build, cache, pages, schema, serve, train
 from .terminal import EXIT_FAILED, EXIT_REFUSED, EXIT_USAGE, Notices
 
 
@@ -36,6 +36,8 @@ def main() -> None:
 for command in (
     build.build,
     pages.convert,
+    schema.schema,
+    schema.query,
     pages.outline,
     pages.partition,
     train.train,

@@ -9,17 +9,14 @@ import click
 from . import options
 from .terminal import progress, tell
 
-SHARE = click.FloatRange(0, 1)
-
 
 @click.command()
 @options.sources
 @options.topic
 @options.out
 @options.rules
-@click.option("--support", type=SHARE, help="Keep paths that this share of all pages hold.")
-@click.option("--ratio", type=SHARE, help="Keep paths that this share of their parents hold.")
-@click.option("--schema", type=options.FILE, help="Map onto this schema, not a discovered one.")
+@options.thresholds
+@click.option("--schema", type=options.FILE, help="Map onto this DTD, not a discovered one.")
 @options.model
 @options.parser
 @options.cache
@@ -30,8 +27,6 @@ def build(
     sources: tuple[str, ...],
     topic: str,
     out: Path,
-    support: float | None,
-    ratio: float | None,
     watch: bool,
     **settings: Any,
 ) -> None:
@@ -45,9 +40,9 @@ def build(
     from ..server import connect
     from ..watch import rebuild_on_change
 
-    given = {"support": support, "ratio": ratio}
+    given = {name: settings.pop(name) for name in options.THRESHOLDS}
     thresholds = {name: value for name, value in given.items() if value is not None}
-    check(sources, topic, thresholds, settings["model"])
+    check(sources, topic, thresholds, settings["model"], settings["schema"])
     with connect() as ui:
 
         def once() -> int:

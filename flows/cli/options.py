@@ -1,10 +1,13 @@
 """Options that several commands share."""
 
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import click
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+SHARE = click.FloatRange(0, 1)
 FOLDER = click.Path(file_okay=False, path_type=Path)
 
 sources = click.argument("sources", metavar="SOURCE...", nargs=-1, required=True)
@@ -30,3 +33,24 @@ workers = click.option(
     "--workers", type=click.IntRange(1), help="Worker processes.  [default: one for each core]"
 )
 dask = click.option("--dask", metavar="ADDRESS", help="Run the rules on this Dask cluster.")
+
+# The defaults are those of config/thresholds.py, so an option that is not given is None.
+THRESHOLDS: dict[str, dict[str, Any]] = {
+    "support": {"type": SHARE, "help": "Keep paths that this share of all documents hold."},
+    "ratio": {"type": SHARE, "help": "Keep paths that this share of their parents hold."},
+    "target": {
+        "type": click.Choice(["majority", "dataguide", "lower-bound"]),
+        "help": "Keep the frequent paths (the default), all, or those in every document.",
+    },
+    "form": {
+        "type": click.Choice(["rich", "paper"]),
+        "help": "With optional elements, choices and groups (the default), or without.",
+    },
+    "compare": {"is_flag": True, "help": "Compare the three targets, in both forms."},
+}
+
+
+def thresholds(command: Callable[..., None]) -> Callable[..., None]:
+    for name, settings in reversed(THRESHOLDS.items()):
+        command = click.option(f"--{name}", **settings)(command)
+    return command
