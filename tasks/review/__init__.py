@@ -1,0 +1,1 @@
+"""What helps the user to review a build and improve its topic."""

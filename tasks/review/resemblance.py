@@ -1,0 +1,120 @@
+"""Which concept a section resembles, learnt from the sections whose headings name one."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from math import exp, hypot, log
+from typing import NamedTuple
+
+from rapidfuzz import fuzz
+
+from ..rules.bayes import features
+from ..rules.lexicon import words
+from .survey import Sample
+
+Vector = dict[str, float]
+
+# What each kind of evidence adds to a concept's log-odds.
+W = dict(content=18, shape=0.6, heading=0.6, held=0.9, prior=0.3, spelt=4)
+_STEM = 5  # letters, so that 'managed' meets 'manager'
+
+
+class Vocabulary:
+    """Texts as tf-idf vectors of length 1. A word that only one text has says nothing."""
+
+    def __init__(self, texts: Sequence[str]) -> None:
+        holders = Counter(stem for text in texts for stem in _stems(text))
+        self._rarity = {stem: log(len(texts) / n) for stem, n in holders.items() if n > 1}
+
+    def vector(self, text: str) -> Vector:
+        return _unit({stem: self._rarity[stem] for stem in _stems(text) if stem in self._rarity})
+
+    def centre(self, texts: Iterable[str]) -> Vector:
+        total: Vector = defaultdict(float)
+        for text in texts:
+            for stem, weight in self.vector(text).items():
+                total[stem] += weight
+        return _unit(total)
+
+
+class _Spread(NamedTuple):
+    """How one measure of shape is distributed."""
+
+    mean: float
+    variance: float
+
+    def narrowed(self, values: Sequence[float]) -> "_Spread":
+        """The spread of these values. Where they are few, it stays near this wider one."""
+        mean = (sum(values) + 0.5 * self.mean) / (len(values) + 0.5)
+        squares = sum((value - mean) ** 2 for value in values)
+        return _Spread(mean, (squares + 2.5 * self.variance) / (len(values) + 4))
+
+    def likelihood(self, value: float) -> float:
+        """The log density of Student's t, whose long tails forgive one odd measure."""
+        return -2 * log(1 + (value - self.mean) ** 2 / self.variance / 3) - log(self.variance) / 2
+
+
+class Resemblance:
+    def __init__(self, samples: Sequence[Sample]) -> None:
+        self._vocabulary = Vocabulary([sample.text for sample in samples])
+        self._known: dict[str, list[Sample]] = defaultdict(list)
+        self._beside: dict[str, Counter[str]] = defaultdict(Counter)
+        for sample in samples:
+            if sample.concept:
+                self._known[sample.concept].append(sample)
+                for word in _long_words(sample.heading):
+                    self._beside[word][sample.concept] += 1
+        overall = [_Spread(values[0], 0.01).narrowed(values) for values in _measures(samples)]
+        self._centres, self._shapes = {}, {}
+        for concept, members in self._known.items():
+            self._centres[concept] = self._vocabulary.centre(sample.text for sample in members)
+            self._shapes[concept] = list(map(_Spread.narrowed, overall, _measures(members)))
+
+    def scores(self, sample: Sample, held: Collection[str]) -> dict[str, float]:
+        """Log-odds by concept. `held` are the concepts that the page has a section of already.
+
+        A heading's own words count too: 'Honours and Awards' on one page tells what 'Honours'
+        means on another.
+        """
+        vector, said = self._vocabulary.vector(sample.text), _long_words(sample.heading)
+        beside = [self._beside[word] for word in said if word in self._beside]
+        return {
+            concept: W["content"] * cosine(vector, self._centres[concept])
+            + W["shape"] * sum(map(_Spread.likelihood, self._shapes[concept], sample.sketch.shape))
+            + W["heading"] * sum(log(1 + 10 * n[concept] / (n.total() + 1)) for n in beside)
+            + W["spelt"] * any(_akin(word, own) for word in said for own in words(concept))
+            - W["held"] * (concept in held)
+            + W["prior"] * log(len(members))
+            for concept, members in self._known.items()
+        }
+
+
+def chances(scores: dict[str, float]) -> dict[str, float]:
+    best = max(scores.values(), default=0)
+    total = sum(exp(score - best) for score in scores.values())
+    return {concept: exp(score - best) / total for concept, score in scores.items()}
+
+
+def cosine(one: Vector, other: Vector) -> float:
+    return sum(weight * other.get(stem, 0) for stem, weight in one.items())
+
+
+def _long_words(text: str) -> list[str]:
+    return [word for word in words(text) if len(word) > 3 and word.isalpha()]
+
+
+def _stems(text: str) -> Iterable[str]:
+    return dict.fromkeys(word[:_STEM] for word in features(text))
+
+
+def _akin(word: str, other: str) -> bool:
+    """'Coursework' is akin to 'courses', and so is a misspelling."""
+    return len(word) > _STEM and (word[:_STEM] == other[:_STEM] or fuzz.ratio(word, other) >= 80)
+
+
+def _measures(samples: Sequence[Sample]) -> Iterable[tuple[float, ...]]:
+    return zip(*(sample.sketch.shape for sample in samples), strict=True)
+
+
+def _unit(vector: Vector) -> Vector:
+    length = hypot(*vector.values()) or 1
+    return {stem: weight / length for stem, weight in vector.items()}
