@@ -26,6 +26,7 @@ class Term(Struct, frozen=True):
     instances: tuple[str, ...]
     patterns: tuple[str, ...] = ()
     type: ValueType | None = None
+    labels: tuple[str, ...] = ()
 
 
 class Role(Struct, frozen=True):

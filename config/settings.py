@@ -9,6 +9,9 @@ from platformdirs import user_cache_path
 
 Rules = Literal["full", "paper"]
 
+# Imports and trees make many objects and few cycles, so our own processes collect them seldom.
+YOUNG_OBJECTS = 200_000
+
 
 def cache_folder(given: str | Path | None = None) -> Path:
     folder = given or os.environ.get("UNRENDER_CACHE") or user_cache_path("unrender")

@@ -70,6 +70,8 @@ class Concept(_Keys):
     """The paper's title names are sections and its content names are fields."""
     instances: Instances = ()
     patterns: Patterns = ()
+    labels: Instances = ()
+    """Words that name this field without being part of its value. By default, the instances."""
     type: Annotated[ValueType | None, AnyCase] = None
     """A kind of value that is recognised without instances."""
     items: str | None = None
@@ -133,8 +135,8 @@ class Topic(_Keys):
     @property
     def terms(self) -> tuple[Term, ...]:
         return tuple(
-            Term(name, (name, *concept.instances), concept.patterns, self._type(name))
-            for name, concept in self.concepts.items()
+            Term(name, (name, *c.instances), c.patterns, self._type(name), c.labels)
+            for name, c in self.concepts.items()
         )
 
     @property
@@ -150,7 +152,7 @@ class Topic(_Keys):
     def _role(self, name: str) -> Role:
         concept = self.concepts[name]
         return replace(
-            Role(name, **concept.model_dump(exclude={"instances", "patterns"})),
+            Role(name, **concept.model_dump(exclude={"instances", "patterns", "labels"})),
             type=self._type(name),
             items=concept.items and self._concept(concept.items),
             record=tuple(map(self._concept, concept.record)),

@@ -131,7 +131,8 @@ def _selectors(text: str) -> list[Rule]:
 
 
 def _chain(tree: object) -> list[tuple[str, Keys]] | None:
-    chain, combinator = [], " "
+    chain: list[tuple[str, Keys]] = []
+    combinator = " "
     while True:
         keys = _compound(tree.subselector if isinstance(tree, CombinedSelector) else tree)
         if keys is None or combinator not in " >":

@@ -8,7 +8,10 @@ from .tables import mark_data_tables
 from .typeset import Ink, Typesetter
 from .zones import WIDGETS, mark_zones
 
-_NEVER_TEXT = frozenset(["head", "script", "style", "template", "link", "meta"])
+# A browser never shows what is inside these. In frames it is markup that was not parsed.
+_NEVER_TEXT = frozenset(
+    ["head", "script", "style", "template", "link", "meta", "iframe", "noframes"]
+)
 _NAMING_ATTRIBUTES = ("class", "id", "role", "itemprop")
 
 

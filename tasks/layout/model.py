@@ -127,5 +127,14 @@ class Layout(Struct, array_like=True, gc=False):
             yield self.boxes[box]
             box = self.boxes[box].parent
 
+    def in_cell(self, line: Line) -> bool:
+        """Whether the line is all that a table cell or a term holds."""
+        for box in self.around(line.box):
+            if box.last - box.first > 1:
+                break
+            if box.tag in ("td", "th", "dt"):
+                return True
+        return False
+
     def path(self, box: int) -> str:
         return "".join(reversed([outer.step for outer in self.around(box)]))

@@ -10,6 +10,7 @@ _INVISIBLE = re.compile("[\u200b\ufeff\u00ad]")
 _WIDE = re.compile(r"\s{3,}|\t")
 _TYPED_RULE = re.compile(r"(?:[-_=*~─━—] ?){4,}")
 _BULLET = re.compile(r"[•·▪■□▢◦○●◆♦❖➢➤►▸✓✔§Ø\uf000-\uf0ff] ?|[-–*+o»>] ")
+_ENDS_IN_YEAR = re.compile(r"\b(?:19|20)\d\d$")
 _SPACE_WIDTH = 8
 
 
@@ -92,6 +93,8 @@ class Typesetter:
         """`<span>Editor</span><span>May 2001</span>` is two texts; `<b>E</b>ditor` is one."""
         left = self._parts[-1][-1]
         if left.islower() and right.isupper():
+            return self.closed or self.opened
+        if right.isdigit() and _ENDS_IN_YEAR.search(self._parts[-1][-5:]):
             return self.closed or self.opened
         if not (self.closed and self.opened) or ink.tags.endswith(("sub", "sup")):
             return False

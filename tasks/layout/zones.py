@@ -5,7 +5,7 @@ from itertools import accumulate
 
 from .model import Box, Layout, Line, Run, Zone
 
-WIDGETS = frozenset(["select", "textarea", "svg", "iframe", "noscript", "video", "audio"])
+WIDGETS = frozenset(["select", "textarea", "svg", "noscript", "video", "audio"])
 
 _MENU = re.compile(r"(?<![a-z])(?:nav(?:bar|igation)?|menu|breadcrumbs?|toc)(?![a-z])", re.I)
 _FOOTER = re.compile(r"(?:^|\s)(?:(?:site|page|main)[-_]?)?(?:footer|contentinfo)(?:\s|$)", re.I)

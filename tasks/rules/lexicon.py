@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 import regex
@@ -15,6 +16,7 @@ PATTERN_SECONDS = 2
 PATTERN = "pattern"  # the reason that a hit by a pattern gives
 
 _WORD = re.compile(r"[^\W_]+(?:[\u0300-\u036f]+[^\W_]*)*(?:(?:\+\+|#)(?!\w))?")  # C++ is not C
+_ENDING = re.compile(r"(?<=\w{4})(?:ing|i?ed|e)$")
 _PLURAL = re.compile(r"(?<=\w{2})(?:(?<=[^aeiou])(?:ies|ie|y)|(?:(?<=[sxzho])es?|(?<!s)s))$")
 
 
@@ -36,13 +38,20 @@ def fold(word: str) -> str:
 
 
 def words(text: str) -> list[str]:
-    return [fold(word) for word in _WORD.findall(text)]
+    return list(map(fold, _WORD.findall(text)))
+
+
+def _stem(word: str) -> str:
+    return _ENDING.sub("", word)
 
 
 class Lexicon:
     def __init__(self, terms: tuple[Term, ...]) -> None:
         self._phrases: dict[str, list[tuple[list[str], str, str]]] = {}
+        self._stems: dict[str, set[str]] = {}
         for term in terms:
+            for word in (word for word in words(" ".join(term.instances)) if len(word) > 3):
+                self._stems.setdefault(_stem(word), set()).add(term.concept)
             for instance in term.instances:
                 if phrase := words(instance):
                     self._phrases.setdefault(phrase[0], []).append((phrase, term.concept, instance))
@@ -58,8 +67,8 @@ class Lexicon:
         spans = [match.span() for match in _WORD.finditer(text)]
         hits: list[Hit] = []
         reached = 0
-        for i, word in enumerate(folded):
-            found = [p for p in self._phrases.get(word, ()) if folded[i : i + len(p[0])] == p[0]]
+        for i in [i for i, word in enumerate(folded) if word in self._phrases]:
+            found = [p for p in self._phrases[folded[i]] if folded[i : i + len(p[0])] == p[0]]
             stop = i + max((len(phrase) for phrase, _, _ in found), default=0)
             if found and stop > reached:
                 reached = stop
@@ -69,6 +78,18 @@ class Lexicon:
                     if i + len(phrase) == stop
                 ]
         return hits
+
+    def resembling(self, text: str) -> list[str]:
+        """The concepts that a text hints at, though it holds no instance: by a word that is part
+        of the instances of one concept alone, in whatever form, or by two words that make one."""
+        said = words(text)
+        stems = map(_stem, [*map("".join, pairwise(said)), *reversed(said)])
+        return [
+            concept
+            for stem in stems
+            if len(own := self._stems.get(stem, ())) == 1
+            for concept in own
+        ]
 
     def patterns(self, text: str) -> list[Hit]:
         hits = []

@@ -1,7 +1,7 @@
 """Values that look the same on every topic: dates, e-mail addresses, phone numbers and URLs."""
 
 import re
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from ...config.parts import ValueType
 
@@ -14,16 +14,16 @@ _YEAR = r"(?:19|20)\d\d(?!\d)"
 _SHORT_YEAR = r"\d\d(?!\d)"
 _DAY = r"[0-3]?\d(?:st|nd|rd|th)?"
 _POINT = rf"""(?:
-    (?:{_DAY}[ .]+(?:of[ ])?)? {_MONTH} (?:[ ]?/[ ]?{_MONTH})? (?:[ ]{_DAY}\b)? (?:[ ]of)? [ ,/-]* {_YEAR}
-  | {_MONTH} [ ,]* [ '’‘`/-] {_SHORT_YEAR}
+    (?:{_DAY}[ .]+(?:of[ ])?)? {_MONTH} (?:[ ]?/[ ]?{_MONTH})? (?:[ ]{_DAY}\b)? (?:[ ]of)? [ ,/'’-]* {_YEAR}
+  | {_MONTH} (?:[ ]of)? [ ,]* [ '’‘`/-] {_SHORT_YEAR}
   | {_YEAR} (?:[-./][01]\d(?:[-./][0-3]\d)?(?![\d/]) | [ ]?[./](?:1[0-2]|[1-9])(?!\d) | -[1-9]-[0-3]?\d(?!\d)
-      | /(?:{_YEAR}|\d\d(?!\d)) | [ ]{_MONTH})
+      | (?:[ ]?/[ ]?|[ ]){_YEAR}(?![ ]?[-–]) | /{_SHORT_YEAR} | [ ]{_MONTH})
   | (?:[0-3]?\d[./-])? [0-3]?\d [ ]?[./-][ ]? {_YEAR}
   | (?:[0-3]?\d/)? [01]?\d / (?!10\b(?![ ]?[-–—])) {_SHORT_YEAR}
   | {_YEAR}
   | ['’‘]{_SHORT_YEAR}
 )"""
-_TO = r"(?:[ ]?(?:[-‐‑‒–—―−－~→]+>?)[ ]?|[ ](?:to|until|till|through|thru)[ ])"
+_TO = r"(?:[ ]?(?:[-‐‑‒–—―−－~～→]+>?)[ ]?|[ ](?:to|until|till|through|thru)[ ])"
 _NOW = (
     r"(?:the[ ]|till[ ]|to[ ])?(?:present(?:[ ]day)?|pres|current(?:ly)?|now|today|date|ongoing)\b"
 )
@@ -41,7 +41,7 @@ _VALUE = re.compile(
     | (?P<url> (?:https?://|www\.)[^\s<>|]*[^\s<>|.,;:)]
              | (?:[\w-]{{1,64}}\.){{1,4}}(?:com|org|net|edu|io)/[^\s<>|]*[^\s<>|.,;:)] )
     | (?P<date> {_DATE} (?![-./]\d) )
-    | (?P<phone> (?!\({_YEAR}) (?=(?:[-+(). –]{{0,3}}\d){{7}})
+    | (?P<phone> (?!\({_YEAR})
                  (?:\(\+?\d{{1,4}}\)|\+?\d{{1,4}}) (?:(?:[ ]?[-.–][ ]?|[ ](?!{_YEAR}[ ]?[-–]))?(?:\(\d{{1,4}}\)|\d)){{3,14}} (?!\w) )
     )""",
     re.IGNORECASE | re.VERBOSE,
@@ -59,4 +59,9 @@ def values(text: str) -> list[Value]:
     """Each value in the text, in order. A range of dates is one value."""
     if not _MAY_HOLD_VALUE.search(text):
         return []
-    return [Value(*m.span(), m.lastgroup) for m in _VALUE.finditer(text)]  # type: ignore[arg-type]
+    found = (Value(*m.span(), cast(ValueType, m.lastgroup)) for m in _VALUE.finditer(text))
+    return [v for v in found if v.type != "phone" or _digits(text[v.start : v.end]) >= 7]
+
+
+def _digits(text: str) -> int:
+    return sum(map(str.isdigit, text))

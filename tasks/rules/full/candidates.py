@@ -1,6 +1,7 @@
 """The lines and run-in labels that could be a section's heading, and what each one says."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from rapidfuzz import fuzz, process
@@ -12,7 +13,8 @@ from .roles import Roles
 
 _MOST_WORDS = 8
 _MOST_LABEL_WORDS = 5
-_MISSPELT = 84
+_MISSPELT = "near its name"
+_LONG_WORD = re.compile(r"[^\W\d_]{5,}")
 _CONJUNCTION = re.compile(r"[&/,+–—:(]| - |\band\b", re.IGNORECASE)
 
 
@@ -42,6 +44,7 @@ class Candidate(NamedTuple):
     markup: tuple[object, ...]
     """Finer than its look: style that was not saved with the page still shows in the markup."""
     in_header_tree: bool
+    run_in: bool
     concept: str = ""
     why: str = ""
     fit: float = 0
@@ -92,7 +95,7 @@ def _heading_end(line: Line, tokens: list[Token]) -> int:
     lead = next((t for t in tokens[1:4] if not t.joined), None)
     if lead and text.count(" ", 0, lead.start) <= _MOST_LABEL_WORDS:
         opening, after = first_run(line).style, line.runs[-1].style
-        tabbed = any(line.marker < tab <= lead.start for tab in line.tabs)
+        tabbed = any(tokens[0].start < tab <= lead.start for tab in line.tabs)
         if tabbed or opening.bold > after.bold or opening.size > after.size + 1:
             return len(text[: lead.start].rstrip())
     return len(text) if text.count(" ") < _MOST_WORDS else 0
@@ -110,32 +113,50 @@ def _candidate(page: Identified, roles: Roles, number: int, end: int, heading: b
         first_run(line).style.background,
         () if look.level[:1] == "h" else (line.text[end - 1] == ":", end == len(line.text)),
     )
-    plain = Candidate(number, end, look, markup, heading)
+    plain = Candidate(number, end, look, markup, heading, end < len(line.text))
     hits = [hit for hit in page.hits[number] if hit.start < end]
-    if not (sections := [hit for hit in hits if hit.concept in roles.sections]):
-        return _misspelt(plain, line.text[:end], roles) if plain.stands_out else plain
+    hits += list(_misspelt(line.text[:end], hits, roles))
+    if not (sections := sorted(hit for hit in hits if hit.concept in roles.sections)):
+        return plain
     best = _best(line.text, sections)
-    said = sum(len(words(line.text[start:stop])) for start, stop in {h[:2] for h in sections})
-    wordy = [word for word in words(line.text[:end]) if len(word) > 2 and word.isalpha()]
-    fit = min(said / max(len(wordy), 1), 1, 2.5 / max(len(wordy) - 1, 1))
-    if any(token.type == "date" for token in page.tokens[number]) and end > len(line.text) / 3:
-        fit /= 2
-    if any(not any(s.start <= h.start < s.end for s in sections) for h in hits):
-        fit /= 2  # 'Software Engineer' is no heading, whatever 'Software' may be
-    elif line.text[end - 1] in ":：" and end < len(line.text) and len(hits) > len(sections):
-        fit /= 4  # 'Position: Editor' labels a field
-    if all(run.href[:1] not in ("", "#") for run in line.runs) and look.level[:1] != "h":
-        fit /= 4  # a link to another page
+    fit = _coverage(line.text[:end], sections) * _trust(page, plain, hits, sections)
     return plain._replace(concept=best.concept, why=f"heading, {best.why}", fit=fit)
 
 
-def _misspelt(plain: Candidate, text: str, roles: Roles) -> Candidate:
-    said = re.findall(r"\w+", text.lower())
-    for word in (word for word in said if len(word) > 6 and len(said) < 4):
-        near = process.extractOne(word, roles.sections, scorer=fuzz.ratio, score_cutoff=_MISSPELT)
-        if near:
-            return plain._replace(concept=near[0], why="heading, near its name", fit=1 / len(said))
-    return plain
+def _misspelt(text: str, known: list[Hit], roles: Roles) -> Iterator[Hit]:
+    """Words that are nearly the name of a section. A short word must be nearer."""
+    for word in _LONG_WORD.finditer(text) if text.count(" ") < 3 else ():
+        if not any(hit.start <= word.start() < hit.end for hit in known):
+            nearness = 84 if len(word[0]) > 6 else 90
+            near = process.extractOne(
+                word[0].lower(), roles.sections, scorer=fuzz.ratio, score_cutoff=nearness
+            )
+            if near and near[0][0] == word[0][0].lower():
+                yield Hit(*word.span(), near[0], _MISSPELT)
+
+
+def _coverage(text: str, hits: list[Hit]) -> float:
+    """The share of the words that are instances. A long heading is unlikely whatever it says."""
+    said = sum(len(words(text[start:end])) for start, end in {hit[:2] for hit in hits})
+    total = sum(len(word) > 2 and word.isalpha() and word != "and" for word in words(text))
+    return min(said / max(total, 1), 2.5 / max(total - 1, 2.5))
+
+
+def _trust(page: Identified, candidate: Candidate, hits: list[Hit], sections: list[Hit]) -> float:
+    """Less than 1 where the line is more likely something other than a heading."""
+    line, trust = page.layout.lines[candidate.line], 1.0
+    if (
+        any(t.type == "date" for t in page.tokens[candidate.line])
+        and candidate.end > len(line.text) / 3
+    ):
+        trust /= 2
+    if any(not any(s.start <= hit.start < s.end for s in sections) for hit in hits):
+        trust /= 2  # 'Software Engineer' is no heading, whatever 'Software' may be
+    elif line.text[candidate.end - 1] in ":：" and len(hits) > len(sections):
+        trust /= 4  # 'Position:' labels a field
+    if all(run.href[:1] not in ("", "#") for run in line.runs) and candidate.look.level[:1] != "h":
+        trust /= 4  # a link to another page
+    return trust
 
 
 def kind_of(box: Box) -> str:
@@ -147,10 +168,10 @@ def _best(text: str, hits: list[Hit]) -> Hit:
     """In 'Awards and Activities' the first concept counts, in 'Project Skills' the last."""
     split = _CONJUNCTION.search(text, hits[0].end)
 
-    def strength(hit: Hit) -> tuple[bool, int, bool, int]:
+    def strength(hit: Hit) -> tuple[bool, bool, int, bool, int]:
         said = words(text[hit.start : hit.end])
         own_name = said == words(hit.concept)
         leading = not split or hit.start < split.start()
-        return leading, len(said), own_name, hit.start if own_name else -hit.start
+        return hit.why != _MISSPELT, leading, len(said), own_name, hit.start
 
     return max(hits, key=strength)

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable
 
+from itertools import dropwhile
+
 from ....config.parts import Structure
 from ...tree import SECTION
 from .candidates import candidates
 from .fields import loose_fields
-from .headless import gaps, headless_sections, opening_sections
+from .headless import gaps, headless_sections, opening_sections, rename_openings
 from .items import item_sections
 from .model import Field, Grouped, Identified, Section
 from .records import rows_of, segment
@@ -28,12 +30,14 @@ def group(page: Identified, structure: Structure) -> Grouped:
     headings = candidates(page, roles)
     lists, fields = item_sections(page, roles, headings)
     sections = _around(lists, headed_sections(page, roles, headings), roles)
+    sections = _from_first_known(sections) if roles.opening else sections
     title = find_title(page, roles.main, sections + lists) if roles.main else None
     if title:
         sections = [s for s in sections if s.first != title.line]
         _end_at(title.line, sections)
     sections += headless_sections(page, roles, sections + lists, title, repeats)
     sections += opening_sections(page, roles, sections + lists, title)
+    rename_openings(page, roles, sections)
     outside = [Section(ROOT, "", gap.start, gap.stop) for gap in gaps(page, sections + lists)]
     for section in sections + outside:
         fields += _fill(page, roles, section, repeats)
@@ -55,6 +59,11 @@ def _around(lists: list[Section], sections: list[Section], roles: Roles) -> list
         if roles.of[section.concept].items and any(s.concept == section.concept for s in lists):
             section.concept, section.why = SECTION, f"speaks of {section.concept}, listed elsewhere"
     return kept
+
+
+def _from_first_known(sections: list[Section]) -> list[Section]:
+    """A tagline under the title is often set like a heading, and belongs to the opening."""
+    return list(dropwhile(lambda section: section.concept == SECTION, sections))
 
 
 def _end_at(line: int, sections: list[Section]) -> None:

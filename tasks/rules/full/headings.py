@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from itertools import pairwise
+
 from .candidates import Candidate, Look
 from .model import Identified
 from .roles import Roles
@@ -10,7 +12,7 @@ from .roles import Roles
 # A heading's fit is the share of it that speaks of sections.
 _SOME_FIT, _GOOD_FIT, _SURE_FIT = 0.3, 0.5, 0.6
 # Differences in prominence, in pixels.
-AS_PROMINENT, _NEARLY_AS_PROMINENT = 0.6, 2.5
+_AS_PROMINENT, _NEARLY_AS_PROMINENT = 0.9, 2.5
 
 
 def choose_headings(page: Identified, roles: Roles, candidates: list[Candidate]) -> list[Candidate]:
@@ -24,10 +26,39 @@ def choose_headings(page: Identified, roles: Roles, candidates: list[Candidate])
         return []
     rivals = [look for look, strength in strengths.items() if strength >= 0.6 * strongest]
     ruling = max(rivals, key=lambda look: (look.weight, strengths[look]))
-    alike = list(_alike(page, roles, by_look[ruling]))
+    alike = list(_alike(page, by_look[ruling]))
     named = {heading.concept for heading in alike}
     others = [c for c in candidates if c.look != ruling and _rivals(page, c, ruling, named)]
-    return list(_outermost(sorted(alike + others), ruling))
+    return list(
+        _with_peers(page, roles, list(_outermost(sorted(alike + others), ruling)), candidates)
+    )
+
+
+def _with_peers(
+    page: Identified, roles: Roles, headings: list[Candidate], candidates: list[Candidate]
+) -> Iterator[Candidate]:
+    """Add the headers of the header tree that are too prominent to belong to the section above.
+    Some authors set the heads of records as large as a section's; then one comes straight after."""
+    chosen = {heading.line for heading in headings}
+    above: Candidate | None = None
+    for candidate in candidates:
+        if candidate.line in chosen:
+            above = None if roles.record.get(candidate.concept) else candidate
+            yield candidate
+        elif above and _is_peer(candidate, above) and _could_head(page, candidate):
+            if candidate.line == above.line + 1 and not above.run_in:
+                above = None
+            else:
+                yield candidate
+
+
+def _is_peer(candidate: Candidate, heading: Candidate) -> bool:
+    its, mine = candidate.look, heading.look
+    as_marked = (
+        its.bold >= mine.bold and its.capitals >= mine.capitals and its.underline >= mine.underline
+    )
+    as_prominent = its.size > mine.size + 1.5 or (its.size >= mine.size and as_marked)
+    return candidate.in_header_tree and as_prominent and candidate.run_in <= heading.run_in
 
 
 def _strength(members: list[Candidate]) -> float:
@@ -40,30 +71,40 @@ def _strength(members: list[Candidate]) -> float:
     return sum(best.values())
 
 
-def _alike(page: Identified, roles: Roles, members: list[Candidate]) -> Iterator[Candidate]:
-    """Where most lines in one markup name concepts, the rest are headings too. Where few do, the
-    look may be shared with the lines that head records, so those count only outside records."""
+def _alike(page: Identified, members: list[Candidate]) -> Iterator[Candidate]:
+    """Where a markup is kept for sections, all its lines are headings. Otherwise only those
+    count that surely name one."""
     by_markup: dict[object, list[Candidate]] = defaultdict(list)
     for member in members:
         by_markup[member.markup].append(member)
-    whole_look = members[0].look.level[:1] == "h" and _mostly_named(members)
-    regular = {markup for markup, group in by_markup.items() if whole_look or _mostly_named(group)}
+    whole_look = members[0].look.level[:1] == "h" and _only_sections(members)
+    regular = {markup for markup, group in by_markup.items() if whole_look or _only_sections(group)}
     last: Candidate | None = None
     for member in members:
         if member.markup in regular:
-            chosen = bool(member.concept) or (last is not None and _could_head(page, member))
-        elif member.fit >= (_SURE_FIT if member.stands_out else 1):
-            chosen = True
+            vague = last is None and 0 < member.fit < (_SOME_FIT if member.line else _SURE_FIT)
+            chosen = not vague and (bool(member.concept) or _could_head(page, member))
         else:
-            peer = last and last.markup == member.markup and not roles.record.get(last.concept)
-            chosen = bool(peer) and member.in_header_tree and _could_head(page, member)
+            chosen = member.fit >= (
+                _GOOD_FIT if member.in_header_tree else _SURE_FIT if member.stands_out else 1
+            )
         if chosen:
             yield (last := member)
 
 
-def _mostly_named(members: list[Candidate]) -> bool:
+def _only_sections(members: list[Candidate]) -> bool:
+    """Whether lines that look alike are all section headings. If records shared the look, one
+    would come right after the heading of their section."""
+    if any(
+        a.concept and not b.concept and b.line == a.line + 1 and not a.run_in
+        for a, b in pairwise(members)
+    ):
+        return False
     named = [member for member in members if member.fit >= _SOME_FIT]
-    return len({member.concept for member in named}) > 1 and len(named) >= 0.45 * len(members)
+    if len({member.concept for member in named}) > 1 and len(named) >= 0.45 * len(members):
+        return True
+    headers = sum(member.in_header_tree and not member.run_in for member in members)
+    return headers >= 0.8 * len(members) and any(member.fit >= _GOOD_FIT for member in named)
 
 
 def _could_head(page: Identified, candidate: Candidate) -> bool:
@@ -73,12 +114,15 @@ def _could_head(page: Identified, candidate: Candidate) -> bool:
 
 def _rivals(page: Identified, candidate: Candidate, ruling: Look, named: set[str]) -> bool:
     """Authors slip: a heading may differ a little from the others."""
-    if candidate.fit < _GOOD_FIT or not candidate.stands_out:
-        return False
     line, short_by = page.layout.lines[candidate.line], ruling.weight - candidate.look.weight
-    apart = candidate.fit == 1 and candidate.end == len(line.text) and (line.blank or line.ruled)
+    if candidate.fit == 1 and line.text.count(" ", 0, candidate.end) > 2 and not line.bullet:
+        return True  # so long an instance is no accident
+    small_label = candidate.run_in and candidate.look.size < ruling.size
+    if candidate.fit < _GOOD_FIT or not candidate.stands_out or small_label:
+        return False
+    apart = candidate.fit == 1 and not candidate.run_in and (line.blank or line.ruled)
     new = candidate.concept not in named
-    return short_by <= (_NEARLY_AS_PROMINENT if apart and new else AS_PROMINENT)
+    return short_by <= (_NEARLY_AS_PROMINENT if apart and new else _AS_PROMINENT)
 
 
 def _outermost(headings: list[Candidate], ruling: Look) -> Iterator[Candidate]:

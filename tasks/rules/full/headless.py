@@ -1,5 +1,6 @@
 """Sections with no heading: those known by their records, and those that open the page."""
 
+from collections.abc import Container
 from itertools import groupby
 
 from .model import Field, Identified, Section
@@ -15,22 +16,26 @@ _LINES_AROUND = 12
 def headless_sections(
     page: Identified, roles: Roles, sections: list[Section], title: Field | None, repeats: Repeats
 ) -> list[Section]:
-    """Some pages go straight from their title to their records. Look there for the kinds of
-    record that no heading named."""
+    """Some pages go straight from their title to their records. It takes more of
+    them to believe in a section that also has a heading further on."""
     kinds = [name for name in roles.sections if roles.record[name]]
     missing = set(kinds) - {section.concept for section in sections}
     first = title.line + 1 if title else 0
     last = min((s.first for s in sections if s.last > first), default=len(page.layout.lines))
-    if not missing or first >= last:
+    addresses = (
+        n for n in range(first, last)[:_LINES_AROUND] if _has_value(page, n, ("email", "phone"))
+    )
+    first = max(addresses, default=first - 1) + 1
+    dates = sum(token.type == "date" for tokens in page.tokens[first:last] for token in tokens)
+    if not kinds or dates < _FEWEST_RECORDS:
         return []
     readings = [rows_of(page, roles, Section(name, "", first, last)) for name in kinds]
     rows = max(readings, key=lambda rows: sum(len(row.cues) for row in rows))
-    named = [
-        (kind, record[0].line)
-        for record in segment(page, rows, repeats.starts)
-        if (kind := _kind(page, roles, kinds, record))
-    ]
-    if sum(kind in missing for kind, _ in named) < _FEWEST_RECORDS:
+    named: list[tuple[str, int]] = []
+    for record in segment(page, rows, repeats.starts):
+        if kind := _kind(page, roles, [*(name for name, _ in named[-1:]), *kinds], record):
+            named.append((kind, record[0].line))
+    if sum(1 if kind in missing else 0.7 for kind, _ in named) < _FEWEST_RECORDS:
         return []
     return _runs(named, last, "its records")
 
@@ -45,11 +50,9 @@ def _runs(named: list[tuple[str, int]], last: int, why: str) -> list[Section]:
 
 
 def _kind(page: Identified, roles: Roles, kinds: list[str], record: list[Row]) -> str:
-    """The section with most of its fields in a dated record."""
+    """The first of the sections with most of their fields in a dated record."""
     head = [row for row in record if row.head][:4]
-    if not any(row.dated for row in head) or any(
-        phrase.type not in (None, "date", "url") for row in head for phrase in row.phrases
-    ):
+    if not any(row.dated for row in head):
         return ""
     cues = {hit.concept for row in head for hit in page.hits[row.line]}
     best = max(kinds, key=lambda name: len(cues.intersection(roles.record[name])))
@@ -80,12 +83,35 @@ def _open(page: Identified, roles: Roles, stretch: range) -> list[Section]:
     """Prose goes to the last of the opening sections, up to the next line with a value in it."""
     named, name = [], roles.opening[0]
     for number in stretch:
-        line, tokens = page.layout.lines[number], page.tokens[number]
-        small = sum(word.isalpha() and word.islower() for word in line.text.split())
-        valued = any(token.type and token.type != "date" for token in tokens)
-        if small >= _PROSE_WORDS * (1 + valued):
+        if _is_prose(page, number):
             name = roles.opening[-1]
-        elif valued or page.layout.lines[number].style.size >= 20:
+        elif _has_value(page, number) or page.layout.lines[number].style.size >= 20:
             name = roles.opening[0]
         named.append((name, number))
     return _runs(named, stretch.stop, "opens the page")
+
+
+def rename_openings(page: Identified, roles: Roles, sections: list[Section]) -> None:
+    """'Profile' may head prose, or addresses and other particulars."""
+    for section in sections:
+        lines = range(section.first, section.last)
+        if section.heading and section.concept in roles.opening[1:]:
+            particulars = sum(
+                2 * _has_value(page, n) + any(token.label for token in page.tokens[n])
+                for n in lines
+            )
+            if particulars > 2 and not any(_is_prose(page, number) for number in lines):
+                section.concept, section.why = roles.opening[0], "particulars, and no prose"
+
+
+def _has_value(
+    page: Identified, number: int, types: Container[object] = ("email", "phone", "url")
+) -> bool:
+    return any(token.type in types for token in page.tokens[number])
+
+
+def _is_prose(page: Identified, number: int) -> bool:
+    small = sum(
+        word.isalpha() and word.islower() for word in page.layout.lines[number].text.split()
+    )
+    return small >= _PROSE_WORDS * (1 + _has_value(page, number))

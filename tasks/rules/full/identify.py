@@ -1,19 +1,21 @@
 """The concept instance rule, which here gathers evidence and leaves the choice to grouping."""
 
 import re
+from collections.abc import Iterator
 
 from ....config.parts import Term
-from ...layout.model import Layout, Line
+from ...layout.model import Line
 from ..bayes import Bayes
-from ..lexicon import Hit, Lexicon, lexicon
+from ..lexicon import Hit, lexicon, words
 from .model import Identified, Token, Tokenized
 
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _LONGEST_CLASSIFIED_TOKEN = 80
+_LONGEST_LABEL = 70
 
 
 def identify(page: Tokenized, terms: tuple[Term, ...], bayes: Bayes | None = None) -> Identified:
-    """Find instances and patterns in each line, and in class names and column headers.
+    """Find instances and patterns in each line, and labels in classes and cells.
 
     <p class="degree">Elm College</p>  →  hit "College": institution; named "degree": degree
 
@@ -25,7 +27,12 @@ def identify(page: Tokenized, terms: tuple[Term, ...], bayes: Bayes | None = Non
         concepts = {term.concept for term in terms}
         for line, tokens, known in zip(page.layout.lines, page.tokens, hits, strict=True):
             known += [h for h in _classified(line, tokens, known, bayes) if h.concept in concepts]
-    return Identified(page.layout, page.tokens, hits, _named(page.layout, found))
+    resembling = {
+        heading.line: concepts
+        for heading in page.layout.headings
+        if (concepts := found.resembling(page.layout.lines[heading.line].text[: heading.end]))
+    }
+    return Identified(page.layout, page.tokens, hits, _named(page, terms), resembling)
 
 
 def _classified(line: Line, tokens: list[Token], known: list[Hit], bayes: Bayes) -> list[Hit]:
@@ -39,12 +46,34 @@ def _classified(line: Line, tokens: list[Token], known: list[Hit], bayes: Bayes)
     ]
 
 
-def _named(layout: Layout, found: Lexicon) -> dict[str, list[str]]:
+def _named(page: Tokenized, terms: tuple[Term, ...]) -> dict[str, list[str]]:
+    """The concepts that each class list, column header and run-in label speaks of."""
+    labels = lexicon(tuple(Term(t.concept, (t.concept, *(t.labels or t.instances))) for t in terms))
+    layout, explicit = page.layout, {term.concept for term in terms if term.labels}
     names = {box.names for box in layout.boxes}
     names.update(line.column for line in layout.lines)
     names.update(run.names for line in layout.lines for run in line.runs)
-    return {
-        name: [hit.concept for hit in hits]
-        for name in sorted(names)
-        if (hits := found.instances(_CAMEL_HUMP.sub(" ", name)))
-    }
+    named = {name: labels.instances(_CAMEL_HUMP.sub(" ", name)) for name in names}
+    for text, colon in sorted(set(_possible_labels(page))):
+        named[text] = named.get(text) or [
+            hit
+            for hit in labels.instances(text)
+            if (colon and words(text[hit.start : hit.end]) == words(text))
+            or (hit.concept in explicit and _only_names(text, hit))
+        ]
+    return {name: [hit.concept for hit in named[name]] for name in sorted(named) if named[name]}
+
+
+def _possible_labels(page: Tokenized) -> Iterator[tuple[str, bool]]:
+    """Tokens before a colon, and those in the cells and terms that may stand beside a value."""
+    for line, tokens in zip(page.layout.lines, page.tokens, strict=True):
+        beside = len(line.text) < _LONGEST_LABEL and page.layout.in_cell(line)
+        for token in tokens:
+            if token.label or beside:
+                yield line.text[token.start : token.end], token.label
+
+
+def _only_names(text: str, hit: Hit) -> bool:
+    """'Name of employer' is a label, and 'Elm Tree Company' is a value."""
+    rest = text[: hit.start].split() + text[hit.end :].split()
+    return not rest or (text[1:].islower() and text[0].isupper()) or rest[-1].lower() == "name"

@@ -33,7 +33,9 @@ class Identified(Struct, array_like=True, gc=False):
     hits: list[list[Hit]]
     """For each line."""
     named: dict[str, list[str]]
-    """The concepts that each class list and column header speaks of."""
+    """The concepts that each class list, column header and label speaks of."""
+    resembling: dict[int, list[str]]
+    """By line, the concepts that a heading hints at without an instance."""
 
 
 class Field(Struct, array_like=True, gc=False):

@@ -44,7 +44,8 @@ class Phrase:
     @property
     def is_clause(self) -> bool:
         """It is written like part of a sentence, not like a name."""
-        return self.text[0].islower() or (self.small_words > 1 and self.words > 4)
+        stopped = self.small_words > 0 and self.words > 2 and self.text[-1] in ".!"
+        return stopped or self.text[0].islower() or (self.small_words > 1 and self.words > 4)
 
 
 def section_phrases(page: Identified, roles: Roles, section: Section) -> list[list[Phrase]]:
@@ -62,7 +63,7 @@ def section_phrases(page: Identified, roles: Roles, section: Section) -> list[li
             found.append([Phrase(number, text, token) for token in tokens])
             for phrase in found[-1]:
                 _weigh(page, roles, phrase, hits, allowed)
-    _pass_on_labels(page, [phrase for held in found for phrase in held])
+    _pass_on_labels(page, [phrase for held in found for phrase in held], allowed)
     return [held for held in found if held]
 
 
@@ -103,21 +104,19 @@ def _names(page: Identified, phrase: Phrase) -> Iterator[tuple[str, float, str]]
         yield box.names, _CLASS, "class or id"
 
 
-def _pass_on_labels(page: Identified, found: list[Phrase]) -> None:
-    """'Employer: Elm Books' says what the value is, and 'Employer' itself is no value. A cell
-    that only names fields, time and again, is a label without a colon."""
-    lines = page.layout.lines
-    said = Counter(lines[number].text for number in {phrase.line for phrase in found})
+def _pass_on_labels(page: Identified, found: list[Phrase], allowed: Collection[str]) -> None:
+    """'Employer: Elm Books' says what the value is, and 'Employer' itself is no value. In a cell
+    of its own a label needs no colon."""
+    said = Counter(phrase.text for phrase in found)
     for label, value in pairwise(found):
-        if not label.evidence:
+        names = [name for name in page.named.get(label.text, ()) if name in allowed]
+        recurs = said[label.text] > 1 and label.small_words and not label.evidence
+        if not (names or recurs):
             continue
-        line, hits = lines[label.line], page.hits[label.line]
-        cell = page.layout.boxes[line.box].tag in ("td", "th", "dt") or bool(line.cell)
-        only_names = sum(hit.end - hit.start for hit in hits) > 0.8 * len(line.text)
-        if label.label or (cell and only_names and said[line.text] > 1):
-            names = [h for h in hits if h[:2] == (label.start, label.end) and h.why != PATTERN]
-            for name in (hit.concept for hit in names if hit.concept in label.evidence):
-                if not (value.type or value.label) and (label.label or label.text == line.text):
-                    value.add(name, _LABEL, f"label '{label.text}'")
-                label.evidence.clear()
-                label.label = True
+        line = page.layout.lines[label.line]
+        if label.label or page.layout.in_cell(line):
+            alone = label.label or label.words > line.text.count(" ")
+            if names and alone and not (value.type or value.label or value.text in page.named):
+                value.add(names[-1], _LABEL, f"label '{label.text}'")
+            label.evidence.clear()
+            label.label = True

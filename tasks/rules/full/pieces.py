@@ -11,7 +11,7 @@ Cut = tuple[int, int]
 """Where one piece ends and the next begins."""
 
 _MOST_WORDS = 24
-_JOINING_WORD = re.compile(r" (?:at|from|with|for|as(?: an?)?) ")
+_JOINING_WORD = re.compile(r" (?:at|from|with|for|in|as(?: an?)?) ")
 
 
 def pieces(text: str, tokens: list[Token], hits: list[Hit], record: tuple[str, ...]) -> list[Token]:
@@ -55,7 +55,8 @@ def _split(text: str, token: Token, hits: list[Hit], record: tuple[str, ...]) ->
         ]
         for end, resume in sorted(cuts):
             if start < end and resume < token.end:
-                yield Token(start, end, None, False, joined)
+                leads_in = resume > end + 1 and not any(start <= hit.start < end for hit in inside)
+                yield Token(start, end, None, leads_in, joined)
                 start, joined = resume, False
     yield Token(start, token.end, token.type, token.label, joined)
 
@@ -69,7 +70,7 @@ def _at_joining_words(
     for word in _JOINING_WORD.finditer(text, token.start, token.end):
         left = {hit.concept for hit in hits if start <= hit.start < word.start()}
         right = any(hit.start >= word.end() for hit in hits)
-        name_follows = right or not text[word.end()].islower()
+        name_follows = right or (word[0] != " in " and not text[word.end()].islower())
         if (left.difference(record[:1]) and name_follows) or (right and not left):
             yield word.span()
             start = word.end()

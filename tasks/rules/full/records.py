@@ -21,6 +21,7 @@ class Form(NamedTuple):
     emphasis: tuple[float, ...]
     italic: bool
     date: bool
+    label: str
 
 
 class Row(NamedTuple):
@@ -37,10 +38,13 @@ class Row(NamedTuple):
 
 def rows_of(page: Identified, roles: Roles, section: Section) -> list[Row]:
     found = section_phrases(page, roles, section)
-    return [_row(page, held, roles.record[section.concept]) for held in found]
+    labels = Counter(held[0].text for held in found if held[0].label)
+    return [_row(page, held, roles.record[section.concept], labels) for held in found]
 
 
-def _row(page: Identified, phrases: list[Phrase], record: tuple[str, ...]) -> Row:
+def _row(
+    page: Identified, phrases: list[Phrase], record: tuple[str, ...], labels: Counter[str]
+) -> Row:
     number = phrases[0].line
     line = page.layout.lines[number]
     style, box = first_run(line).style, page.layout.boxes[line.box]
@@ -50,6 +54,7 @@ def _row(page: Identified, phrases: list[Phrase], record: tuple[str, ...]) -> Ro
         (style.size, style.bold, style.underline),
         style.italic,
         phrases[0].type == "date",
+        phrases[0].text if labels[phrases[0].text] > 1 else "",
     )
     lead = list(takewhile(lambda phrase: not phrase.is_prose, phrases))
     dated = any(phrase.type == "date" for phrase in lead)
@@ -61,7 +66,13 @@ def _row(page: Identified, phrases: list[Phrase], record: tuple[str, ...]) -> Ro
         if not (styled or style.bold or form.date):
             lead = [phrase for phrase in lead if phrase.evidence or len(phrase.text) > 8]
     else:
-        head = not line.bullet or style.bold or dated or bool(cues)
+        plain = not (style.bold or dated)
+        small = sum(phrase.small_words for phrase in phrases)
+        told = plain and line.text.count(" ") > 1 and small >= min(len(phrases), 2)
+        if line.bullet:
+            head = not plain or (bool(cues) and not told)
+        else:
+            head = not (told and line.text[-1] == "." and not cues)
     if not head:
         return Row(number, phrases, False, form, False, frozenset())
     return Row(number, lead, True, form, dated, cues)
@@ -130,4 +141,10 @@ class _Held:
     def worth(self) -> float:
         if not (self._dates or self._cues):
             return -1
-        return 2.5 * bool(self._dates) + 1.2 * len(self._cues) - 0.8 * max(self._dates - 1, 0)
+        whole = self._dates > 0 and len(self._cues) > 1
+        return (
+            1.5 * whole
+            + 2.5 * bool(self._dates)
+            + 1.2 * len(self._cues)
+            - 0.8 * max(self._dates - 1, 0)
+        )

@@ -8,7 +8,7 @@ from itertools import pairwise
 from ...layout.model import Line
 from ...tree import SECTION
 from .candidates import Candidate, kind_of
-from .headings import AS_PROMINENT, choose_headings
+from .headings import choose_headings
 from .model import Identified, Section
 from .roles import Roles
 
@@ -43,13 +43,13 @@ def _search(
     yield from lesser(0, starts[0])
     for before, heading, stop in zip([-1, *starts], headings, [*starts[1:], last], strict=False):
         end = _container_end(page, heading, before, stop)
-        end = _next_peer(roles, heading, _between(candidates, heading.line + 2, end)) or end
-        concept, why = heading.concept, heading.why
-        if not concept:
-            concept, why = _guess(page, roles, heading, end)
+        end = _next_greater(heading, _between(candidates, heading.line + 2, end)) or end
+        concept, why = heading.concept or SECTION, heading.why
+        inner = lesser(heading.line + 1, end, concept) if concept in loose else []
+        if concept == SECTION:
+            concept, why = _guess(page, roles, heading, inner[0].first if inner else end)
         yield Section(concept, why, heading.line, end, heading.end)
-        if concept in loose:
-            yield from lesser(heading.line + 1, end, concept)
+        yield from inner
         yield from lesser(end, stop)
 
 
@@ -79,20 +79,15 @@ def _goes_on(page: Identified, heading: Candidate, number: int) -> bool:
     return markup(layout.lines[number]) in map(markup, layout.lines[heading.line + 1 : number])
 
 
-def _next_peer(roles: Roles, heading: Candidate, later: list[Candidate]) -> int | None:
-    """The line of a heading that is too great to belong under this one. Records have heads of
-    their own, which some authors set as large as a section's."""
-    for candidate in later:
-        mine, its = heading.look, candidate.look
-        greater = mine.level[:1] == "h" and its.size > 1.3 * mine.size and its.bold >= mine.bold
-        peer = candidate.in_header_tree and its.weight > mine.weight + AS_PROMINENT
-        if greater or (peer and heading.concept and not roles.record[heading.concept]):
-            return candidate.line
-    return None
+def _next_greater(heading: Candidate, later: list[Candidate]) -> int | None:
+    """The line of a heading that is far too great to belong under this one."""
+    mine = heading.look
+    greater = (c for c in later if c.look.size > 1.3 * mine.size and c.look.bold >= mine.bold)
+    return next((c.line for c in greater), None) if mine.level[:1] == "h" else None
 
 
 def _guess(page: Identified, roles: Roles, heading: Candidate, end: int) -> tuple[str, str]:
-    """Name a section whose heading has no instance, by its class or by its content."""
+    """Name a section whose heading has no instance, by its class, content or wording."""
     for box in page.layout.around(page.layout.lines[heading.line].box):
         if box.first < heading.line - 1 or box.last > end:
             break
@@ -100,6 +95,8 @@ def _guess(page: Identified, roles: Roles, heading: Candidate, end: int) -> tupl
             return named[0], "class or id"
     if concept := _by_content(page, roles, range(heading.line + 1, end)):
         return concept, "its records"
+    if hinted := [name for name in page.resembling.get(heading.line, ()) if name in roles.sections]:
+        return hinted[0], "a word of its instances"
     return SECTION, "styled like the other sections"
 
 

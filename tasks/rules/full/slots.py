@@ -115,17 +115,18 @@ def _worth(phrase: Phrase, concept: str, votes: Counter[str], guess: float) -> t
     agreeing, silent = (votes[name] - (name == strongest) for name in (concept, ""))
     alike = agreeing / (others - 0.7 * silent + 0.5)
     unlike = (others - silent - agreeing) / (others + 1)
-    if phrase.label and phrase.words < 3 and not (own or alike):
+    if phrase.label and (phrase.words < 3 or phrase.small_words) and not (own or alike):
         return 0, ""
     rival = max((phrase.weight(name) for name in phrase.evidence if name != concept), default=0)
-    guess = guess * _is_name(phrase) - 0.3 * phrase.joined - phrase.bracketed
+    guess = guess * _likeness_to_a_name(phrase) - 0.3 * phrase.joined - phrase.bracketed
     worth = own + 3.5 * alike - 1.5 * unlike + guess - 0.4 * rival
     return worth, why or ("as in other records" if alike else "the name that its record lacks")
 
 
-def _is_name(phrase: Phrase) -> bool:
-    lettered = sum(map(str.isalpha, phrase.text)) > 1
-    return lettered and phrase.words <= 8 and 2 * phrase.small_words <= phrase.words
+def _likeness_to_a_name(phrase: Phrase) -> float:
+    if phrase.words > 8 or sum(map(str.isalpha, phrase.text)) < 2:
+        return 0
+    return 0.4 if phrase.is_clause and phrase.words > 2 else 0.85 if phrase.small_words else 1
 
 
 def _afterthoughts(roles: Roles, section: str, rest: dict[int, Phrase], chosen: Choices) -> Choices:

@@ -12,8 +12,9 @@ from .model import Token, Tokenized
 _NAME_GOES_ON = r"\d{3}\b| ?(?i:inc|incorporated|ltd|llc|l\.l\.c|llp|plc|gmbh|corp|s\.a|jr|sr)\b"
 _DELIMITER = re.compile(
     rf"[|•·▪●◦♦;]| @ |(?<=[a-z]{{5}})\. (?=[A-Z])|(?P<colon>:(?!\d|//)|：)"
-    rf"|(?P<weak>,(?!{_NAME_GOES_ON})|[，、()（）\[\]—]| [-–]+ ?|[-–]+ |--+)"
+    rf"|(?P<weak>,(?!{_NAME_GOES_ON})|[，、()（）\[\]—]| / | [-–]+ ?|[-–]+ |--+)"
 )
+_NUMBERING = re.compile(r"(?:\d\d?(?:\.\d\d?)*[.)] ?|[IVX]+[.)] |[A-H]\) )(?=[A-Z][A-Za-z])")
 _EDGE = ' ,;:|/-–—@"'
 _LONGEST_TOKENIZED_LINE = 2000
 
@@ -34,7 +35,7 @@ def _tokens(line: Line) -> list[Token]:
         return [Token(line.marker, len(text))]
     breaks = sorted({*line.tabs, *_style_changes(line)})
     tokens: list[Token] = []
-    reached = line.marker
+    reached = number.end() if (number := _NUMBERING.match(text)) else line.marker
     for start, end, kind in values(text):
         tokens += _split(text, reached, start, breaks)
         tokens.append(Token(start, end, kind))
