@@ -1,12 +1,18 @@
 BIN := .venv/bin
 
-.PHONY: demo test lint
+# Labelled pages and their scorer, which are not part of the project: see docs/accuracy.md.
+LABELLED ?= ../shared
+
+.PHONY: demo test lint accuracy
 
 demo: .venv/installed
 	$(BIN)/unrender build data/resumes --topic resume --out out
 
 test: .venv/installed
 	$(BIN)/pytest
+
+accuracy: .venv/installed
+	$(BIN)/python benchmarks/accuracy.py $(LABELLED) $(ARGS)
 
 # mypy finds packages by folder name, so it is shown the checkout under the name it installs as.
 lint: .venv/installed

@@ -22,10 +22,13 @@ _PROPERTIES = (
     "|(?:margin|padding)-left|border(?:-top|-bottom)?"
 )
 _PROPERTY = re.compile(_PROPERTIES)
-_DECLARATION = re.compile(rf"(?<![\w-])(?:{_PROPERTIES})\s*:", re.IGNORECASE)
+_DECLARATION = re.compile(
+    rf"""(?<![\w-])(?:{_PROPERTIES})\s*:(?:[^;("']|\([^)]*+\)|"[^"]*+"|'[^']*+')*""", re.IGNORECASE
+)
 _INNERMOST_RULE = re.compile(r"(?:(?<=[{};/])|^)(?!\s*@)([^{};/]*+)\{([^{}]*+)\}")
-_COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
-_NAME = re.compile(r"[.#](?:[\w-]|\\.)+")
+_COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)|<!--|-->", re.DOTALL)
+_EMPTY_GROUP = re.compile(r"@(?:media[^{};@]*+\{\s*|(?:font-face|page)[^{};@]*+\{[^{}]*+)\}")
+_NAME = re.compile(r"[.#]?[\w-]+|[:\[+~]")  # with the signs of what is not matched here
 _OTHER_MEDIA = re.compile(r"max-width|dark|^(?!.*(?:screen|all)).*print", re.IGNORECASE)
 
 
@@ -38,10 +41,12 @@ class Rule(NamedTuple):
 
 
 def keys_of(element: Node) -> Keys:
-    keys = ["." + name for name in element.attrs.get("class", "").lower().split()]
-    if "id" in element.attrs:
-        keys.append("#" + element.attrs["id"].lower())
-    return frozenset([element.tag, *keys])
+    return _keys(element.tag, element.attrs.get("class", ""), element.attrs.get("id", ""))
+
+
+@lru_cache(maxsize=4096)
+def _keys(tag: str, classes: str, id: str) -> Keys:
+    return frozenset([tag, "#" + id.lower(), *("." + name for name in classes.lower().split())])
 
 
 class Cascade:
@@ -49,47 +54,41 @@ class Cascade:
 
     def __init__(self, dom: Node) -> None:
         self._rules: dict[str, list[Rule]] = defaultdict(list)
-        sheets = list(_sheets(dom))
-        used = {key for node in dom.walk() if node.attrs for key in keys_of(node)} if sheets else ()
-        rules = (rule for sheet in sheets for rule in _parse(_narrowed(sheet, set(used))))
+        self._candidates: dict[Keys, list[Rule]] = {}
+        elements = [node for node in dom.walk() if node.children or node.tag == "link"]
+        sheets = [node.text() for node in elements if _is_sheet(node)]
+        used = set().union(*map(keys_of, elements)) if sheets else set()
+        rules = (rule for sheet in sheets for rule in _parse(_narrowed(sheet, used)))
         for order, rule in enumerate(rules):
             rarest = min(rule.subject, default="*")  # ids sort before classes, classes before tags
             self._rules[rarest].append(rule._replace(rank=(*rule.rank, order)))
 
     def declarations(self, element: Node, keys: Keys, above: Sequence[Keys]) -> Declarations:
         """Weakest first, so that the last one for a property wins."""
+        if keys not in self._candidates:
+            rules = (rule for key in ("*", *keys) for rule in self._rules.get(key, ()))
+            self._candidates[keys] = sorted(rule for rule in rules if rule.subject <= keys)
         found: Declarations = ()
-        if self._rules:
-            rules = [
-                rule
-                for key in ("*", *keys)
-                for rule in self._rules.get(key, ())
-                if rule.subject <= keys and _within(rule, above)
-            ]
-            found = tuple(d for rule in sorted(rules) for d in rule.declarations)
+        for rule in self._candidates[keys]:
+            if not rule.ancestors or _within(rule, above):
+                found += rule.declarations
         return found + _inline(element.attrs["style"]) if "style" in element.attrs else found
 
 
-def _sheets(dom: Node) -> Iterator[str]:
-    for node in dom.walk():
-        if node.tag in ("style", "link") and not _OTHER_MEDIA.search(node.attrs.get("media", "")):
-            yield node.text()
+def _is_sheet(node: Node) -> bool:
+    return node.tag in ("style", "link") and not _OTHER_MEDIA.search(node.attrs.get("media", ""))
 
 
 def _narrowed(sheet: str, used: set[str]) -> str:
     """Cut the rules that cannot matter. Sites inline whole frameworks, and parsing them would
     take longer than all the rest of a conversion."""
 
-    def may_apply(selector: str) -> bool:
-        names = _NAME.findall(selector.lower())
-        return ":" not in selector and all(name.replace("\\", "") in used for name in names)
-
     def narrow(rule: re.Match[str]) -> str:
-        selectors = [s for s in rule[1].replace("\\:", "\\_").split(",") if may_apply(s)]
-        wanted = selectors and _DECLARATION.search(rule[2])
-        return f"{','.join(selectors)}{{{rule[2]}}}" if wanted else ""
+        selectors = [s for s in rule[1].lower().split(",") if used.issuperset(_NAME.findall(s))]
+        read = ";".join(_DECLARATION.findall(rule[2])) if selectors else ""
+        return f"{','.join(selectors)}{{{read}}}" if read else ""
 
-    return _INNERMOST_RULE.sub(narrow, _COMMENT.sub("", sheet))
+    return _EMPTY_GROUP.sub("", _INNERMOST_RULE.sub(narrow, _COMMENT.sub("", sheet)))
 
 
 @lru_cache(maxsize=64)
@@ -165,7 +164,7 @@ def _within(rule: Rule, above: Sequence[Keys]) -> bool:
 
 @lru_cache(maxsize=4096)
 def _inline(style: str) -> Declarations:
-    return _declarations(style) if _DECLARATION.search(style) else ()
+    return _declarations(";".join(_DECLARATION.findall(style)))
 
 
 def _declarations(content: object) -> Declarations:

@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
+from bisect import bisect
 from functools import lru_cache
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import regex
@@ -13,6 +14,7 @@ from ...config.parts import Term
 
 # A pattern that backtracks without end costs a page this many seconds, then the page is refused.
 PATTERN_SECONDS = 2
+_LINES_AT_ONCE = 200
 PATTERN = "pattern"  # the reason that a hit by a pattern gives
 
 _WORD = re.compile(r"[^\W_]+(?:[\u0300-\u036f]+[^\W_]*)*(?:(?:\+\+|#)(?!\w))?")  # C++ is not C
@@ -56,7 +58,9 @@ class Lexicon:
                 if phrase := words(instance):
                     self._phrases.setdefault(phrase[0], []).append((phrase, term.concept, instance))
         self._patterns = [
-            (term.concept, regex.compile(pattern)) for term in terms for pattern in term.patterns
+            (term.concept, regex.compile(pattern, regex.MULTILINE))
+            for term in terms
+            for pattern in term.patterns
         ]
 
     def instances(self, text: str) -> list[Hit]:
@@ -92,17 +96,39 @@ class Lexicon:
         ]
 
     def patterns(self, text: str) -> list[Hit]:
-        hits = []
-        for concept, pattern in self._patterns:
-            try:
-                spans = [m.span() for m in pattern.finditer(text, timeout=PATTERN_SECONDS)]
-            except TimeoutError:
-                raise PageError(
-                    f"the pattern '{pattern.pattern}' of {concept} ran for over "
-                    f"{PATTERN_SECONDS} s on one line; remove its nested repetition"
-                ) from None
-            hits += [Hit(start, end, concept, PATTERN) for start, end in spans if start < end]
+        return [
+            Hit(start, end, concept, PATTERN)
+            for concept, pattern in self._patterns
+            for start, end in _spans(concept, pattern, text)
+        ]
+
+    def in_lines(self, lines: list[str]) -> list[list[Hit]]:
+        """The instances and patterns in each line. A search with a time limit is slow to start,
+        so each pattern first scans many lines at once for those that are worth a search."""
+        hits = [self.instances(line) for line in lines]
+        for first in range(0, len(lines), _LINES_AT_ONCE):
+            some = lines[first : first + _LINES_AT_ONCE]
+            text, ends = "\n".join(some), list(accumulate(len(line) + 1 for line in some))
+            for concept, pattern in self._patterns:
+                touched = {
+                    number
+                    for start, end in _spans(concept, pattern, text)
+                    for number in range(bisect(ends, start), bisect(ends, end - 1) + 1)
+                }
+                for number in touched:
+                    spans = _spans(concept, pattern, some[number])
+                    hits[first + number] += [Hit(*span, concept, PATTERN) for span in spans]
         return hits
+
+
+def _spans(concept: str, pattern: regex.Pattern[str], text: str) -> list[tuple[int, int]]:
+    try:
+        return [m.span() for m in pattern.finditer(text, timeout=PATTERN_SECONDS) if m[0]]
+    except TimeoutError:
+        raise PageError(
+            f"the pattern '{pattern.pattern}' of {concept} ran for over {PATTERN_SECONDS} s; "
+            "remove its nested repetition"
+        ) from None
 
 
 @lru_cache(maxsize=8)

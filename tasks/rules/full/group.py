@@ -1,7 +1,6 @@
 """The grouping rule, guided by headings and partitions instead of tag weights."""
 
 from collections.abc import Iterable
-
 from itertools import dropwhile
 
 from ....config.parts import Structure

@@ -22,7 +22,7 @@ def identify(page: Tokenized, terms: tuple[Term, ...], bayes: Bayes | None = Non
     The classifier, if there is one, speaks for the tokens that have no other evidence.
     """
     found = lexicon(terms)
-    hits = [found.instances(line.text) + found.patterns(line.text) for line in page.layout.lines]
+    hits = found.in_lines([line.text for line in page.layout.lines])
     if bayes:
         concepts = {term.concept for term in terms}
         for line, tokens, known in zip(page.layout.lines, page.tokens, hits, strict=True):

@@ -1,6 +1,7 @@
 """Cutting a section into records, by the best reading of all its lines together."""
 
 from collections import Counter
+from functools import cache
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -98,10 +99,11 @@ def _read(
     best: list[tuple[float, int]] = [(0, -1)]
     for stop in range(1, len(heads) + 1):
         offers = [(-1.5 * stop, -1)] if stop < 3 else []  # a subheading before the first record
-        held = _Held()
+        dates, cues = 0, set[str]()
         for first in reversed(range(max(0, stop - _MOST_HEAD_LINES), stop)):
-            held.add(rows[heads[first]])
-            offers.append((best[first][0] + starts[first] + held.worth(), first))
+            dates += rows[heads[first]].dated
+            cues |= rows[heads[first]].cues
+            offers.append((best[first][0] + starts[first] + _worth(dates, len(cues)), first))
         if stop > _MOST_HEAD_LINES:
             offers.append((best[-1][0] - 0.5, best[-1][1]))
         best.append(max(offers))
@@ -127,24 +129,10 @@ def _start(page: Identified, rows: list[Row], i: int, form: Form, openings: set[
     )
 
 
-class _Held:
-    """What a record holds. It is worth more for each field, and less for a field held twice."""
-
-    def __init__(self) -> None:
-        self._cues: Counter[str] = Counter()
-        self._dates = 0
-
-    def add(self, row: Row) -> None:
-        self._cues.update(row.cues)
-        self._dates += row.dated
-
-    def worth(self) -> float:
-        if not (self._dates or self._cues):
-            return -1
-        whole = self._dates > 0 and len(self._cues) > 1
-        return (
-            1.5 * whole
-            + 2.5 * bool(self._dates)
-            + 1.2 * len(self._cues)
-            - 0.8 * max(self._dates - 1, 0)
-        )
+@cache
+def _worth(dates: int, fields: int) -> float:
+    """A record is worth more for each kind of field in it, and less for a second date."""
+    if not (dates or fields):
+        return -1
+    whole = dates > 0 and fields > 1
+    return 2.5 * bool(dates) + 1.2 * fields + 1.5 * whole - 0.8 * max(dates - 1, 0)

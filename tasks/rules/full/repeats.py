@@ -14,7 +14,7 @@ class Repeats:
         self.starts = {first for first, _ in self._spans}
 
     def within(self, first: int, last: int) -> list[tuple[int, int]]:
-        """The outermost ones in a stretch of lines, if there are several and they fill most of it."""
+        """The outermost ones in some lines, if there are several and they fill most of them."""
         found: list[tuple[int, int]] = []
         left, right = (bisect_left(self._spans, n, key=lambda s: s[0]) for n in (first, last))
         for start, stop in self._spans[left:right]:

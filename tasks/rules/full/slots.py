@@ -111,16 +111,20 @@ def _assign(roles: Roles, section: str, head: list[tuple[Slot, Phrase]], votes: 
 def _worth(phrase: Phrase, concept: str, votes: Counter[str], guess: float) -> tuple[float, str]:
     """The phrase's own evidence, with that of its slot in the other records."""
     own, why = phrase.evidence.get(concept, (0, ""))
-    strongest, others = _strongest(phrase), votes.total() - 1
-    agreeing, silent = (votes[name] - (name == strongest) for name in (concept, ""))
-    alike = agreeing / (others - 0.7 * silent + 0.5)
-    unlike = (others - silent - agreeing) / (others + 1)
+    alike, unlike = _agreement(phrase, concept, votes)
     if phrase.label and (phrase.words < 3 or phrase.small_words) and not (own or alike):
         return 0, ""
     rival = max((phrase.weight(name) for name in phrase.evidence if name != concept), default=0)
     guess = guess * _likeness_to_a_name(phrase) - 0.3 * phrase.joined - phrase.bracketed
     worth = own + 3.5 * alike - 1.5 * unlike + guess - 0.4 * rival
     return worth, why or ("as in other records" if alike else "the name that its record lacks")
+
+
+def _agreement(phrase: Phrase, concept: str, votes: Counter[str]) -> tuple[float, float]:
+    """How far the other phrases in the slot speak for the concept, and how far against it."""
+    strongest, others = _strongest(phrase), votes.total() - 1
+    agreeing, silent = (votes[name] - (name == strongest) for name in (concept, ""))
+    return agreeing / (others - 0.7 * silent + 0.5), (others - silent - agreeing) / (others + 1)
 
 
 def _likeness_to_a_name(phrase: Phrase) -> float:
