@@ -45,8 +45,10 @@ def repository(
     thresholds: Thresholds,
     structure: Structure | None = None,
     schema_file: Path | None = None,
-) -> Delivered:
+) -> Delivered | None:
     """Discover the schema, unless a DTD is given, and map the documents onto it."""
+    if not documents.refs:  # every page was refused
+        return None
     census = run.once(count_paths, run.each(label_paths, documents, name="paths").distinct())
     paths = run.once(support, census, thresholds.repetition)
     paths = run.once(majority, paths, *bounds(thresholds, structure))
@@ -95,9 +97,7 @@ def xml_repository(
     files = read(run, find_xml(folder, [out, out / "conformed", run.cache]), bytes)
     if not run.record.pages:
         raise UsageError(f"no XML files in {folder}")
-    documents = run.each(load_xml, files, name="parse")
-    if documents.refs:
-        repository(run, documents, thresholds, structure, schema_file)
+    repository(run, run.each(load_xml, files, name="parse"), thresholds, structure, schema_file)
 
 
 def _tell(run: Run, comparison: pd.DataFrame) -> None:

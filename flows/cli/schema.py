@@ -1,6 +1,7 @@
 """`unrender schema` and `unrender query`."""
 
 import csv
+import io
 import re
 import sys
 from functools import partial
@@ -109,23 +110,26 @@ def query(
 
 
 def _print(answer: "pd.DataFrame", form: str) -> None:
+    import pyarrow as pa
     from msgspec import json
 
     from ...tasks.publish.cells import as_text
 
-    header = list(answer.columns)
-    rows = answer.astype(object).where(answer.notna(), None).to_numpy().tolist()
+    records = pa.Table.from_pandas(answer, preserve_index=False).to_pylist()
+    rows = [list(answer.columns), *(record.values() for record in records)]
+    text = io.StringIO()
     if form == "csv":
-        csv.writer(sys.stdout).writerows(map(as_text, row) for row in [header, *rows])
+        csv.writer(text).writerows(map(as_text, row) for row in rows)
     elif form == "jsonl":
-        for row in rows:
-            click.echo(json.encode(dict(zip(header, row, strict=True)), enc_hook=str))
+        text.write(json.Encoder(enc_hook=str).encode_lines(records).decode())
     else:
-        lines = [[_one_line(value) for value in row] for row in [header, *rows]]
+        lines = [[_one_line(value) for value in row] for row in rows]
         widths = [min(max(map(len, column)), WIDEST) for column in zip(*lines, strict=True)]
         for line in lines:
-            click.echo("  ".join(map(str.ljust, line, widths)).rstrip())
-        click.echo(f"({len(rows):,} row{'s' * (len(rows) != 1)})", err=True)
+            print("  ".join(map(str.ljust, line, widths)).rstrip(), file=text)
+    click.echo(text.getvalue().encode(), nl=False)
+    if form == "table":
+        click.echo(f"({len(records):,} row{'s' * (len(records) != 1)})", err=True)
 
 
 def _one_line(value: object) -> str:

@@ -47,9 +47,10 @@ class Repository(Mapping[str, pd.DataFrame]):
                 answer: Any = database.sql(query)
                 if answer is None:
                     raise UsageError("the query asks nothing. Begin it with SELECT")
-                frame: pd.DataFrame = answer.to_arrow_table().to_pandas(types_mapper=pd.ArrowDtype)
+                table = answer.select("*").to_arrow_table()  # which numbers repeated column names
             except duckdb.Error as error:
                 raise UsageError(f"{error}\nTables: {', '.join(self)}") from None
+        frame: pd.DataFrame = table.to_pandas(types_mapper=pd.ArrowDtype)
         return frame
 
     def xpath(self, expression: str, *, extracted: bool = False) -> pd.DataFrame:
@@ -88,7 +89,7 @@ def _root(file: Path) -> etree._Element:
 
 def _values(result: Any) -> list[object]:
     if isinstance(result, list):
-        return [_text(match) if etree.iselement(match) else match for match in result]
+        return [_text(match) if etree.iselement(match) else str(match) for match in result]
     return [int(result) if isinstance(result, float) and result.is_integer() else result]
 
 

@@ -158,6 +158,7 @@ def test_the_comparison_has_each_target_in_each_form(build):
         ("FROM contact SELECT phone ORDER BY name", "phone\n'+1 555 0100\n555 0101\n"),
         ("//entry[date/@end > 2005]", "page,value\nteam/zoe.xml,Pilot 2003-10\n"),
         ("count(//entry)", "page,value\nivo.xml,2\nteam/zoe.xml,1\n"),
+        ("select 1 a, [2] a", "a,a_1\n1,[2]\n"),
         ("//nothing", "page,value\n"),
     ],
 )
