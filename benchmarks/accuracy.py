@@ -20,6 +20,7 @@ from unittest.mock import patch
 
 from unrender.config.topic import Topic
 from unrender.flows import api
+from unrender.tasks.layout.evidence import CUES
 
 Figures = dict[str, dict[str, float]]
 Change = Callable[[], AbstractContextManager[Any]]
@@ -88,8 +89,12 @@ def main() -> None:
             bare = partial(api.convert, topic=names_only(topic))
             show("  without instances for sections", run(bare, nullcontext))
     outlines = args.folder / "corpora/outline"
-    found = score(outlines, ".json", lambda page: json.dumps(api.outline(page)), nullcontext)
-    show_with_third("outline", found)
+    outline = partial(score, outlines, ".json", lambda page: json.dumps(api.outline(page)))
+    show_with_third("outline", outline(nullcontext))
+    for cue in CUES if args.components else ():
+        others = [other for other in CUES if other is not cue]
+        change = partial(patch, "unrender.tasks.layout.evidence.CUES", others)
+        show(f"  without the cue {cue.__name__.strip('_')}", outline(change))
 
 
 if __name__ == "__main__":

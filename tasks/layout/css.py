@@ -139,7 +139,7 @@ def _chain(tree: object) -> list[tuple[str, Keys]] | None:
         chain.append((combinator, keys))
         if not isinstance(tree, CombinedSelector):
             return chain
-        tree, combinator = tree.selector, tree.combinator
+        combinator, tree = tree.combinator, tree.selector
 
 
 def _compound(tree: object) -> Keys | None:

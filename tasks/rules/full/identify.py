@@ -28,9 +28,9 @@ def identify(page: Tokenized, terms: tuple[Term, ...], bayes: Bayes | None = Non
         for line, tokens, known in zip(page.layout.lines, page.tokens, hits, strict=True):
             known += [h for h in _classified(line, tokens, known, bayes) if h.concept in concepts]
     resembling = {
-        heading.line: concepts
+        heading.line: hinted
         for heading in page.layout.headings
-        if (concepts := found.resembling(page.layout.lines[heading.line].text[: heading.end]))
+        if (hinted := found.resembling(page.layout.lines[heading.line].text[: heading.end]))
     }
     return Identified(page.layout, page.tokens, hits, _named(page, terms), resembling)
 
