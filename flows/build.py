@@ -9,10 +9,8 @@ from pydantic import ValidationError
 
 from ..config.errors import UsageError
 from ..config.load import load_topic
-from ..config.settings import Rules
 from ..config.thresholds import Thresholds
 from ..config.topic import Topic
-from ..tasks.read.parse import Parser
 from ..tasks.read.sources import find_pages
 from ..tasks.rules.coverage import coverage
 from ..tasks.schema.frozen import read_dtd
@@ -21,7 +19,7 @@ from .formats import total_coverage
 from .model import Model, load_model
 from .read import read_pages
 from .results import Pages
-from .rules import conversion
+from .rules import Step
 from .schema import repository
 from .steps import Run, apply_each
 
@@ -32,15 +30,14 @@ class Build(Struct, frozen=True):
     sources: Sequence[str | Path]
     topic: Topic
     out: Path
-    rules: Rules = "full"
+    rules: Mapping[str, Step]
     thresholds: Thresholds = Thresholds()
-    parser: Parser = "lexbor"
     model: Model = Model(1)
     schema: Path | None = None
 
     def __call__(self, run: Run) -> None:
         pages = read_pages(run, self.sources, self.out)
-        stages = apply_each(run, conversion(self.topic, self.rules, self.parser, self.model), pages)
+        stages = apply_each(run, self.rules, pages)
         documents = stages["consolidate"]
         run.write_each("xml/{}.xml", run.each(to_xml, documents, name="xml"))
         _tell_coverage(run, documents)

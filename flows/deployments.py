@@ -16,6 +16,7 @@ from .model import load_model
 from .outline import outlines
 from .prefect_tracker import PrefectTracker
 from .record import Record
+from .rules import conversion
 from .schema import xml_repository
 from .steps import Run
 from .summary import problems, summarize
@@ -52,9 +53,9 @@ def build(
         dask: The address of a Dask scheduler.
     """
     dtd = Path(schema_file) if schema_file else None
-    steps = Build(
-        sources, load_topic(topic), Path(out), rules, thresholds, parser, load_model(model), dtd
-    )
+    concepts, fitted = load_topic(topic), load_model(model)
+    chosen = conversion(concepts, rules, parser, fitted)
+    steps = Build(sources, concepts, Path(out), chosen, thresholds, fitted, dtd)
     return _tracked(steps, Path(out), Resources(cache, workers, dask), "build")
 
 

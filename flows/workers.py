@@ -1,5 +1,6 @@
 """Where batches run: in this process, in joblib's worker processes or on a Dask cluster."""
 
+import gc
 import os
 import threading
 import time
@@ -10,6 +11,7 @@ from contextlib import contextmanager
 from joblib import Parallel, cpu_count, delayed, parallel_config
 
 from ..config.errors import UnrenderError, UsageError
+from ..config.settings import YOUNG_OBJECTS
 from .batch import Batch, Job
 from .cache.store import Index
 
@@ -46,7 +48,7 @@ def _split(pages: Batch, size: int) -> Iterator[Batch]:
 @contextmanager
 def start_workers(count: int | None, dask: str | None) -> Iterator[Workers]:
     if dask is None:
-        with parallel_config("loky", initializer=_end_with, initargs=(os.getpid(),)):
+        with parallel_config("loky", initializer=_prepare, initargs=(os.getpid(),)):
             yield Workers(count or cpu_count())
         return
     try:
@@ -62,12 +64,12 @@ def start_workers(count: int | None, dask: str | None) -> Iterator[Workers]:
         yield Workers(max(count or threads, 2), remote=True)
 
 
-def _end_with(parent: int) -> None:
-    """Make this worker end when the build is killed, which joblib's workers do not notice."""
-
-    def watch() -> None:
+def _prepare(parent: int) -> None:
+    def end_with_parent() -> None:
+        """joblib's workers do not notice when the build is killed."""
         while os.getppid() == parent:
             time.sleep(1)
         os._exit(1)
 
-    threading.Thread(target=watch, daemon=True).start()
+    gc.set_threshold(YOUNG_OBJECTS)
+    threading.Thread(target=end_with_parent, daemon=True).start()

@@ -1,11 +1,13 @@
 """The command line. Commands import what they need when they run, so that each starts quickly."""
 
+import gc
 import logging
 from typing import Any
 
 import click
 
 from ...config.errors import PageError, UnrenderError, UsageError
+from ...config.settings import YOUNG_OBJECTS
 from . import build, cache, pages, schema, serve, train
 from .terminal import EXIT_FAILED, EXIT_REFUSED, EXIT_USAGE, Notices
 
@@ -28,6 +30,7 @@ def main() -> None:
 
     Exit status: 0 done; 1 failed; 2 wrong call or topic file; 3 done, but pages were refused.
     """
+    gc.set_threshold(YOUNG_OBJECTS)
     log = logging.getLogger("unrender")
     log.handlers, log.propagate = [Notices()], False
     log.setLevel(logging.INFO)
