@@ -1,4 +1,4 @@
-"""Finding concepts without a build: drafting a topic file, and adding suggested instances to one."""
+"""Finding concepts without a build: drafting a topic file, and adding instances to one."""
 
 from collections.abc import Sequence
 from pathlib import Path

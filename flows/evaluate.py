@@ -10,7 +10,7 @@ from ..tasks.xml import from_xml
 
 
 def evaluate(build: Path, corrected: Path) -> dict[str, Score]:
-    """The score of each corrected page. One that the build lacks has all of its elements missing."""
+    """The score of each corrected page. One that the build lacks counts as empty."""
     if not (build / "xml").is_dir():
         raise UsageError(f"{build} has no folder xml/; give the --out folder of a build")
     built = {name: load for name, _, load in find_xml(build / "xml", [])}

@@ -75,9 +75,11 @@ def _recurring(pages: list[list[Passage]], least: int) -> Iterator[_Draft]:
     common = sorted(left, key=lambda key: (-len(left[key]), len(key), key))[: 20 * _MOST_CONCEPTS]
     holders = {key: [other for other in left if key in other] for key in common}
     while offers := [
-        _Draft([left[key][0][1].heading.lower()], [use for k in keys for use in left.get(k, ())])
+        _Draft([_spellings(left[key])[0]], uses)
         for key, keys in holders.items()
         if key in left
+        # A word that seldom stands alone, such as 'total', is no heading of its own.
+        if len(uses := [use for k in keys for use in left.get(k, ())]) <= 6 * len(left[key])
     ]:
         best = max(offers, key=lambda offer: len(offer.pages))
         if len(best.pages) < least:
@@ -85,6 +87,10 @@ def _recurring(pages: list[list[Passage]], least: int) -> Iterator[_Draft]:
         for _, passage in best.uses:
             left.pop(_key(passage.heading), None)
         yield best
+
+
+def _spellings(uses: list[tuple[int, Passage]]) -> list[str]:
+    return [text for text, _ in Counter(p.heading.lower() for _, p in uses).most_common()]
 
 
 def _merged(drafts: list[_Draft]) -> list[_Draft]:
@@ -110,15 +116,14 @@ def _merged(drafts: list[_Draft]) -> list[_Draft]:
 def _lines(name: str, drafts: list[_Draft], pages: int) -> Iterator[str]:
     named = {element_name(one.instances[0]): one for one in reversed(drafts)}
     named = {f"{n}-item" if n == name else n: one for n, one in reversed(named.items())}
-    yield f"# Drafted from the headings of {pages:,} pages. Rename, merge or delete concepts freely."
+    yield f"# Drafted from the headings of {pages:,} pages. Rename, merge or delete concepts."
     yield "# A concept's own name always counts as an instance, so list the old name if you rename."
     yield f"name: {name}\n\nconcepts:"
     yield "  # The line that stands out most."
     yield f"  {'main-' * ('title' in (name, *named))}title:"
     yield "    kind: field\n    main: true\n    extent: line"
     for concept, one in sorted(named.items(), key=lambda item: item[1].is_field):
-        spellings = Counter(passage.heading.lower() for _, passage in one.uses).most_common(5)
-        seen = f"On {len(one.pages)} pages, as: {', '.join(text for text, _ in spellings)}"
+        seen = f"On {len(one.pages)} pages, as: {', '.join(_spellings(one.uses))}"
         example = f"Such as: {one.uses[0][1].sketch.text}"
         instances = [quoted(text) for text in one.instances if words(text) != words(concept)]
         yield f"\n  # {excerpt(seen)}\n  # {excerpt(example)}\n  {concept}:"

@@ -1,106 +1,135 @@
-"""Instances for sections, from the headings that name no concept."""
+"""Instances for sections, from the headings that name no concept, or the wrong one."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
+from math import sqrt
 
 from ..rules.lexicon import words
 from .offer import Offer
 from .resemblance import Resemblance, chances
 from .survey import Sample, Survey
 
-Phrase = tuple[str, ...]
-V = dict(least=0.5, risk=0.3, pool=0.5, power=0.5, strange=0.3, misuse=0.3)
+_LIKELY = 0.55  # the least chance of a concept that is offered
+_RISK = 0.25  # what a wrong concept spoils, where a right one gains 1
+_BENEFIT_OF_A_NAME = 2.5  # log-odds that a heading means the concept that it names
+_SEVERAL = re.compile(r"[&/]|\band\b", re.IGNORECASE)
 
 
-class _Unmatched(NamedTuple):
+@dataclass(eq=False)
+class _Heading:
+    """One wording, over all the pages that have it."""
+
     sample: Sample
+    pages: int
     chances: dict[str, float]
     weight: float
+    """How much is at stake, in pages."""
+
+    def worth(self, concept: str) -> float:
+        now = self.chances.get(self.sample.concept, 0)
+        return self.weight * (self.chances[concept] - now - _RISK)
 
 
 def heading_offers(surveys: Sequence[Survey]) -> Iterator[Offer]:
-    unmatched = _unmatched(surveys)
-    uses: dict[Phrase, Counter[str]] = defaultdict(Counter)
-    for page in surveys:
-        named = [(s.heading, s.concept) for s in page.sections if s.concept]
-        for heading, concept in named + [h for h in page.lesser if h[1]]:
-            for phrase in _phrases(heading):
-                uses[phrase][concept] += 1
-    holders: dict[Phrase, list[_Unmatched]] = defaultdict(list)
-    for one in unmatched:
-        for phrase in _phrases(one.sample.heading):
-            holders[phrase].append(one)
-    offers = [
-        (offer, phrase)
-        for phrase, held in holders.items()
-        if (offer := _offer(phrase, held, uses[phrase]))
-    ]
-    covered: set[int] = set()
-    for _, phrase in sorted(offers, key=lambda pair: (-pair[0].worth, len(pair[1]), pair[1])):
-        left = [one for one in holders[phrase] if id(one) not in covered]
-        if left and (offer := _offer(phrase, left, uses[phrase])):
-            covered.update(map(id, left))
-            yield offer
+    """A word that several headings share is offered for them all, as it will also suit headings
+    not yet seen. Each other heading is offered whole.
+
+    Work, Work History, Recent Work  →  experience: work
+    Technical Experience             →  skills: technical experience
+    """
+    headings, uses = _headings(surveys), _uses(surveys)
+    left = dict.fromkeys(headings)
+    for word, sharing in _by_word(headings):
+        sharing = [heading for heading in sharing if heading in left]
+        if len(sharing) > 1 and (concept := _likely(sharing, uses[words(word)[0]])):
+            agreeing = [heading for heading in sharing if heading.chances[concept] > 0.05]
+            if len(agreeing) > 1:
+                yield _offer(word, concept, agreeing)
+                left = {heading: None for heading in left if heading not in agreeing}
+    for heading in left:
+        concept = _likely([heading], uses[" ".join(words(heading.sample.heading))])
+        if concept and heading.worth(concept) > 0:
+            yield _offer(heading.sample.heading, concept, [heading])
 
 
-def _unmatched(surveys: Sequence[Survey]) -> list[_Unmatched]:
-    model = Resemblance([s for page in surveys for s in page.sections + page.examples])
-    spread = Counter(
-        word
-        for page in surveys
-        for word in {w for s in page.sections for w in words(f"{s.heading} {s.sketch.text}")}
-    )
-    alike: dict[Phrase, list[tuple[Sample, dict[str, float], float]]] = defaultdict(list)
+def _offer(instance: str, concept: str, headings: list[_Heading]) -> Offer:
+    worths = [heading.worth(concept) for heading in headings]
+    example = headings[worths.index(max(worths))].sample.text
+    return Offer(sum(worths), concept, instance.lower(), example)
+
+
+def _likely(headings: list[_Heading], uses: Counter[str]) -> str:
+    """The concept that these headings, and the other uses of the instance, mostly stand for."""
+    votes: dict[str, float] = defaultdict(float, {name: n / 2 for name, n in uses.items()})
+    for heading in headings:
+        for concept, chance in heading.chances.items():
+            votes[concept] += chance * heading.pages
+    best = max(votes, key=votes.__getitem__)
+    return best if votes[best] >= _LIKELY * sum(votes.values()) else ""
+
+
+def _uses(surveys: Sequence[Survey]) -> dict[str, Counter[str]]:
+    """For each word, the known sections that have it in or below their heading."""
+    uses: dict[str, Counter[str]] = defaultdict(Counter)
     for page in surveys:
-        held = {sample.concept for sample in page.sections}
-        total = sum(sample.sketch.size for sample in page.sections)
-        trust = (sum(bool(s.concept) for s in page.sections) + 0.5) / len(page.sections or [0])
-        for sample in page.sections:
-            if not sample.concept and "," not in sample.heading:
-                said = tuple(words(sample.heading))
-                weight = (sample.sketch.size / total) ** V["power"] * min(1, 2 * trust)
-                weight *= 1 if all(spread[word] > 1 for word in said) else V["strange"]
-                alike[said].append((sample, model.scores(sample, held), weight))
-    found = []
-    for group in alike.values():
-        pooled = {
-            c: sum(scores[c] for _, scores, _ in group) / len(group) ** V["pool"]
-            for c in group[0][1]
+        headings = [(sample.heading, sample.concept) for sample in page.sections] + page.lesser
+        for word, concept in dict.fromkeys(
+            (w, c) for text, c in headings for w in words(text) if c
+        ):
+            uses[word][concept] += 1
+    return uses
+
+
+def _by_word(headings: list[_Heading]) -> list[tuple[str, list[_Heading]]]:
+    """The words of unmatched headings as they are written, those with most at stake first."""
+    found: dict[str, tuple[str, list[_Heading]]] = {}
+    for heading in (heading for heading in headings if not heading.sample.concept):
+        written = {
+            w: text
+            for text in heading.sample.heading.split()
+            if text.isalpha()
+            for w in words(text)
         }
-        found += [_Unmatched(sample, chances(pooled), weight) for sample, _, weight in group]
-    return found
+        for word in written.keys() & heading.sample.unknown:
+            found.setdefault(word, (written[word], []))[1].append(heading)
+    return sorted(found.values(), key=lambda pair: (-sum(h.weight for h in pair[1]), pair[0]))
 
 
-def _phrases(heading: str) -> dict[Phrase, str]:
-    """The heading and its long words, each folded and as written."""
-    texts = [heading, *(word for word in heading.split() if len(word) > 3 and word.isalpha())]
-    return {tuple(words(text)): text.lower() for text in texts}
-
-
-def _offer(phrase: Phrase, held: list[_Unmatched], uses: Counter[str]) -> Offer | None:
-    votes: dict[str, float] = defaultdict(float)
-    for one in held:
-        for concept, chance in one.chances.items():
-            votes[concept] += chance / len(held)
-    if not votes:
-        return None
-    concept = max(votes, key=lambda name: votes[name])
-    headings = {tuple(words(one.sample.heading)) for one in held}
-    misuses = uses.total() - uses[concept]
-    if phrase not in headings and (
-        len(headings) + uses[concept] < 2
-        or 4 * misuses > len(held) + uses[concept]
-        or min(o.chances[concept] for o in held) < 0.2
-    ):
-        return None
-    worth = sum(one.weight * (one.chances[concept] - V["risk"]) for one in held) / (
-        1 + V["misuse"] * misuses / (len(held) + uses[concept])
+def _headings(surveys: Sequence[Survey]) -> list[_Heading]:
+    model = Resemblance([sample for page in surveys for sample in page.sections + page.examples])
+    spread = Counter(
+        word for page in surveys for word in {w for s in page.sections for w in words(s.text)}
     )
-    best = max(held, key=lambda one: one.chances[concept]).sample
-    example = best.text
-    return (
-        Offer(worth, concept, _phrases(best.heading)[phrase], example)
-        if votes[concept] >= V["least"] and worth > 0
-        else None
-    )
+    alike = defaultdict(list)
+    for page in surveys:
+        for sample in {s.heading: s for s in filter(_is_open, page.sections)}.values():
+            scores = model.scores(sample, {s.concept for s in page.sections if s is not sample})
+            if sample.concept:
+                scores[sample.concept] += _BENEFIT_OF_A_NAME
+            # Words that no other page has are likely to be a name.
+            familiar = sum(spread[word] > 1 for word in sample.unknown) / len(sample.unknown)
+            weight = _stake(sample, page) * (0.3 + 0.7 * familiar)
+            alike[tuple(words(sample.heading))].append((sample, scores, weight))
+    found = []
+    for uses in alike.values():
+        samples, all_scores, weights = zip(*uses, strict=True)
+        # Pages are not independent witnesses, so certainty grows slowly with their number.
+        pooled = {c: sum(s[c] for s in all_scores) / sqrt(len(uses)) for c in all_scores[0]}
+        found.append(_Heading(samples[0], len(uses), chances(pooled), sum(weights)))
+    return [heading for heading in found if heading.chances]
+
+
+def _is_open(sample: Sample) -> bool:
+    """A heading with a comma is a record's, and 'Skills and Courses' is as right as it can be."""
+    several = sample.concept and _SEVERAL.search(sample.heading)
+    return bool(sample.unknown) and "," not in sample.heading and not several
+
+
+def _stake(sample: Sample, page: Survey) -> float:
+    """More for a long section, and less on a page where few headings name a concept, as those
+    may not be sections at all."""
+    share = sample.sketch.size / sum(other.sketch.size for other in page.sections)
+    named = sum(bool(other.concept) for other in page.sections)
+    return sqrt(share) * min(1, (2 * named + 1) / len(page.sections))

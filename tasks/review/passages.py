@@ -40,7 +40,7 @@ def passages(layout: Layout) -> list[Passage]:
     found = []
     for heading in layout.headings[:_MOST_HEADINGS]:
         line, *below = layout.lines[heading.line : max(heading.until, heading.line + 1)]
-        name = _NUMBERING.sub("", line.text[heading.start : heading.end])
+        name = bare(line.text[heading.start : heading.end])
         rest = line.text[heading.end :].strip()
         lines = list(filter(None, [rest, *(line.text for line in below if not line.zone)]))
         if name and lines and not line.zone and len(name.split()) <= _MOST_WORDS:
@@ -49,6 +49,10 @@ def passages(layout: Layout) -> list[Passage]:
             place = line.offset / (layout.lines[-1].offset + 1)
             found.append(Passage(name, heading.depth, look, bool(rest), sketch(lines, place)))
     return found
+
+
+def bare(heading: str) -> str:
+    return _NUMBERING.sub("", heading)
 
 
 def sketch(lines: list[str], place: float) -> Sketch:

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
-from math import exp, hypot, log
+from math import exp, hypot, log, sqrt
 from typing import NamedTuple
 
 from rapidfuzz import fuzz
@@ -14,7 +14,8 @@ from .survey import Sample
 Vector = dict[str, float]
 
 # What each kind of evidence adds to a concept's log-odds.
-W = dict(content=18, shape=0.6, heading=0.6, held=0.9, prior=0.3, spelt=4)
+_WORDING, _SHAPE, _BESIDE, _AKIN, _HELD = 18, 0.75, 0.8, 4, -1
+
 _STEM = 5  # letters, so that 'managed' meets 'manager'
 
 
@@ -29,11 +30,14 @@ class Vocabulary:
         return _unit({stem: self._rarity[stem] for stem in _stems(text) if stem in self._rarity})
 
     def centre(self, texts: Iterable[str]) -> Vector:
+        return _unit(self.total(texts))
+
+    def total(self, texts: Iterable[str]) -> Vector:
         total: Vector = defaultdict(float)
         for text in texts:
             for stem, weight in self.vector(text).items():
                 total[stem] += weight
-        return _unit(total)
+        return total
 
 
 class _Spread(NamedTuple):
@@ -53,21 +57,38 @@ class _Spread(NamedTuple):
         return -2 * log(1 + (value - self.mean) ** 2 / self.variance / 3) - log(self.variance) / 2
 
 
+class _Profile:
+    """What the known sections of one concept are like."""
+
+    def __init__(self, members: list[Sample], total: Vector, overall: list[_Spread]) -> None:
+        self._total, self._length = total, hypot(*total.values())
+        self._spreads = list(map(_Spread.narrowed, overall, _measures(members)))
+
+    def wording(self, vector: Vector, member: bool) -> float:
+        """The cosine with the sum of the members' texts. A member is left out of that sum."""
+        product, length = cosine(vector, self._total), self._length
+        if member and vector:
+            product, length = product - 1, sqrt(max(length**2 - 2 * product + 1, 0))
+        return product / (length + 0.2)
+
+    def shape(self, sample: Sample) -> float:
+        return sum(map(_Spread.likelihood, self._spreads, sample.sketch.shape))
+
+
 class Resemblance:
     def __init__(self, samples: Sequence[Sample]) -> None:
         self._vocabulary = Vocabulary([sample.text for sample in samples])
-        self._known: dict[str, list[Sample]] = defaultdict(list)
         self._beside: dict[str, Counter[str]] = defaultdict(Counter)
-        for sample in samples:
-            if sample.concept:
-                self._known[sample.concept].append(sample)
-                for word in _long_words(sample.heading):
-                    self._beside[word][sample.concept] += 1
+        known = defaultdict(list)
+        for sample in (sample for sample in samples if sample.concept):
+            known[sample.concept].append(sample)
+            for word in sample.unknown:
+                self._beside[word][sample.concept] += 1
         overall = [_Spread(values[0], 0.01).narrowed(values) for values in _measures(samples)]
-        self._centres, self._shapes = {}, {}
-        for concept, members in self._known.items():
-            self._centres[concept] = self._vocabulary.centre(sample.text for sample in members)
-            self._shapes[concept] = list(map(_Spread.narrowed, overall, _measures(members)))
+        self._profiles = {
+            concept: _Profile(members, self._vocabulary.total(m.text for m in members), overall)
+            for concept, members in known.items()
+        }
 
     def scores(self, sample: Sample, held: Collection[str]) -> dict[str, float]:
         """Log-odds by concept. `held` are the concepts that the page has a section of already.
@@ -75,16 +96,16 @@ class Resemblance:
         A heading's own words count too: 'Honours and Awards' on one page tells what 'Honours'
         means on another.
         """
-        vector, said = self._vocabulary.vector(sample.text), _long_words(sample.heading)
-        beside = [self._beside[word] for word in said if word in self._beside]
+        vector, said = self._vocabulary.vector(sample.text), sample.unknown
+        own = Counter([sample.concept])
+        beside = [self._beside[word] - own for word in said if word in self._beside]
         return {
-            concept: W["content"] * cosine(vector, self._centres[concept])
-            + W["shape"] * sum(map(_Spread.likelihood, self._shapes[concept], sample.sketch.shape))
-            + W["heading"] * sum(log(1 + 10 * n[concept] / (n.total() + 1)) for n in beside)
-            + W["spelt"] * any(_akin(word, own) for word in said for own in words(concept))
-            - W["held"] * (concept in held)
-            + W["prior"] * log(len(members))
-            for concept, members in self._known.items()
+            concept: _WORDING * profile.wording(vector, concept == sample.concept)
+            + _SHAPE * profile.shape(sample)
+            + _BESIDE * sum(log(1 + 10 * n[concept] / (n.total() + 1)) for n in beside)
+            + _AKIN * any(_akin(word, name) for word in said for name in words(concept))
+            + _HELD * (concept in held)
+            for concept, profile in self._profiles.items()
         }
 
 
@@ -98,17 +119,13 @@ def cosine(one: Vector, other: Vector) -> float:
     return sum(weight * other.get(stem, 0) for stem, weight in one.items())
 
 
-def _long_words(text: str) -> list[str]:
-    return [word for word in words(text) if len(word) > 3 and word.isalpha()]
-
-
 def _stems(text: str) -> Iterable[str]:
     return dict.fromkeys(word[:_STEM] for word in features(text))
 
 
 def _akin(word: str, other: str) -> bool:
     """'Coursework' is akin to 'courses', and so is a misspelling."""
-    return len(word) > _STEM and (word[:_STEM] == other[:_STEM] or fuzz.ratio(word, other) >= 80)
+    return (len(other) > 3 and word.startswith(other)) or fuzz.ratio(word, other) >= 80
 
 
 def _measures(samples: Sequence[Sample]) -> Iterable[tuple[float, ...]]:

@@ -1,9 +1,9 @@
 """One page as the report shows it: its text, and its tree with each element's place in the text."""
 
 from collections.abc import Iterator
-from os.path import commonprefix
 
 from msgspec import json
+from rapidfuzz.distance import Prefix
 
 from ..layout.model import Layout
 from ..tree import Node
@@ -71,8 +71,6 @@ class _Finder:
         have been passed up to it."""
         for probe in (val[:length] for length in _PROBES if val):
             if (start := self.text.find(probe, self._reached, self._reached + _WINDOW)) >= 0:
-                self._reached = start + len(
-                    commonprefix([val, self.text[start : start + len(val)]])
-                )
+                self._reached = start + Prefix.similarity(val, self.text[start : start + len(val)])
                 return start, self._reached
         return 0, 0

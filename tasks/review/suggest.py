@@ -3,7 +3,7 @@
 import csv
 import io
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ from ...config.parts import Term
 from ..publish.cells import as_text
 from ..rules.lexicon import Lexicon, words
 from .headings import heading_offers
+from .offer import Offer
 from .survey import Survey
 from .tokens import token_offers
 
@@ -25,7 +26,7 @@ class Suggestion(NamedTuple):
     concept: str
     instance: str
     pages: int
-    """Those on which it would name a heading or a token that has no instance now."""
+    """Those with a heading or a token that it would identify anew."""
     example: str
 
 
@@ -38,44 +39,59 @@ class Suggestions(Struct):
 
 def suggest(surveys: Collection[Survey], terms: tuple[Term, ...]) -> Suggestions:
     sample = list(islice(surveys, SAMPLE))
-    known = {tuple(words(instance)) for term in terms for instance in term.instances}
-    offers = {}
-    for offer in sorted([*heading_offers(sample), *token_offers(sample)], reverse=True):
-        if (phrase := tuple(words(offer.instance))) not in known and len(offers) < MOST:
-            known.add(phrase)
-            offers[offer.instance] = offer.concept, offer.example
-    fields = {token.concept for page in sample for token in page.tokens}
-    offers |= dict(islice(_unplaced(sample, _finder(offers)).items(), MOST))
-    in_tokens = _finder(
-        [name for name, (concept, _) in offers.items() if concept and concept in fields]
+    sections, fields = list(heading_offers(sample)), list(token_offers(sample))
+    offers = _new(sorted(sections + fields, reverse=True), terms)
+    offers += _new(_unplaced(sample, _finder(offers)), terms)
+    for_fields = [offer for offer in offers if offer in fields]
+    pages = _count(surveys, [offer for offer in offers if offer not in for_fields], for_fields)
+    rows = [
+        Suggestion(o.concept, o.instance, pages[o.instance], excerpt(o.example)) for o in offers
+    ]
+    return Suggestions(
+        [row for row in rows if row.concept and row.pages],
+        sorted((row for row in rows if not row.concept), key=lambda row: -row.pages),
     )
-    in_headings = _finder(offers)
+
+
+def _new(offers: Iterable[Offer], terms: tuple[Term, ...]) -> list[Offer]:
+    """The first offer of each instance that the topic does not have."""
+    known = {tuple(words(instance)) for term in terms for instance in term.instances}
+    first: dict[tuple[str, ...], Offer] = {}
+    for offer in offers:
+        first.setdefault(tuple(words(offer.instance)), offer)
+    return [offer for phrase, offer in first.items() if phrase not in known][:MOST]
+
+
+def _unplaced(sample: list[Survey], offered: Lexicon) -> Iterator[Offer]:
+    left = [
+        {tuple(words(s.heading)): s for s in page.sections if s.unknown and not s.concept}
+        for page in sample
+    ]
+    example = {said: section for page in left for said, section in page.items()}
+    for said, pages in Counter(said for page in left for said in page).most_common():
+        if pages > 1 and not offered.instances(example[said].heading):
+            yield Offer(0, "", example[said].heading.lower(), example[said].text)
+
+
+def _count(surveys: Iterable[Survey], sections: list[Offer], fields: list[Offer]) -> Counter[str]:
+    in_headings, in_tokens = _finder(sections), _finder(fields)
+    concepts = {offer.instance: offer.concept for offer in sections}
     pages: Counter[str] = Counter()
     for page in surveys:
         hits = [
-            hit for s in page.sections if not s.concept for hit in in_headings.instances(s.heading)
+            hit
+            for section in page.sections
+            for hit in in_headings.instances(section.heading)
+            if not section.concept or section.concept != concepts[hit.concept]
         ]
-        hits += in_tokens.instances(" 0 ".join(token.text for token in page.tokens if token.open))
+        hits += in_tokens.instances(" ".join(token.text for token in page.tokens if token.open))
         pages.update({hit.concept for hit in hits})
-    rows = [Suggestion(c, name, pages[name], excerpt(text)) for name, (c, text) in offers.items()]
-    unplaced = [row for row in rows if not row.concept and row.pages > 1]
-    return Suggestions(
-        [row for row in rows if row.concept and row.pages],
-        sorted(unplaced, key=lambda row: -row.pages),
-    )
+    return pages
 
 
-def _finder(instances: Collection[str]) -> Lexicon:
+def _finder(offers: list[Offer]) -> Lexicon:
     """Its hits have the instance for their concept."""
-    return Lexicon(tuple(Term(instance, (instance,)) for instance in instances))
-
-
-def _unplaced(sample: list[Survey], offered: Lexicon) -> dict[str, tuple[str, str]]:
-    left = [s for page in sample for s in page.sections if not s.concept]
-    left = [s for s in left if not offered.instances(s.heading)]
-    first = {tuple(words(s.heading)): s for s in reversed(left)}
-    common = Counter(tuple(words(s.heading)) for s in left).most_common()
-    return {first[said].heading.lower(): ("", first[said].text) for said, n in common if n > 1}
+    return Lexicon(tuple(Term(offer.instance, (offer.instance,)) for offer in offers))
 
 
 def excerpt(text: str) -> str:

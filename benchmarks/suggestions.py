@@ -1,0 +1,76 @@
+"""How much of a topic's `sections` score do blindly accepted suggestions win back?
+
+    python benchmarks/suggestions.py CORPUS SCORER [--topic resume] [--top 20]
+
+The topic is cut down to its section names, with and without its fields. Three times, the top rows
+of suggestions.csv are added as instances. SCORER is run as `SCORER CORPUS XML_FOLDER`, and must
+print `sections SCORE`.
+"""
+
+import argparse
+import csv
+import json
+import re
+import subprocess
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from unrender.config.load import load_topic
+from unrender.config.settings import Resources
+from unrender.config.topic import Topic
+from unrender.flows.build import Build
+from unrender.flows.execute import execute
+
+ROUNDS = 3
+
+
+def cut(topic: Topic, keep_fields: bool) -> dict[str, Any]:
+    data = topic.model_dump()
+    for name, concept in topic.concepts.items():
+        if concept.kind == "section":
+            data["concepts"][name]["instances"] = ()
+            if not keep_fields:
+                data["concepts"][name] |= {"record": (), "items": None}
+        elif not keep_fields:
+            del data["concepts"][name]
+    return data if keep_fields else data | {"constraints": ()}
+
+
+def score(topic: Topic, corpus: Path, scorer: Path, out: Path) -> float:
+    execute(Build([corpus], topic, out), out, Resources())
+    printed = subprocess.check_output([sys.executable, scorer, corpus, out / "xml"], text=True)
+    return float(re.findall(r"sections (\S+)", printed)[-1])
+
+
+def accept(data: dict[str, Any], suggestions: Path, top: int) -> None:
+    with suggestions.open(encoding="utf-8") as file:
+        for row in list(csv.DictReader(file))[:top]:
+            data["concepts"][row["concept"]]["instances"] += (row["instance"],)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpus", type=Path)
+    parser.add_argument("scorer", type=Path)
+    parser.add_argument("--topic", default="resume")
+    parser.add_argument("--top", type=int, default=20)
+    args = parser.parse_args()
+    topic = load_topic(args.topic)
+    with TemporaryDirectory() as folder:
+        out = Path(folder)
+        whole = score(topic, args.corpus, args.scorer, out)
+        for keep_fields in (False, True):
+            data, scores = cut(topic, keep_fields), []
+            for _ in range(ROUNDS + 1):
+                scores.append(score(Topic(**data), args.corpus, args.scorer, out))
+                accept(data, out / "suggestions.csv", args.top)
+            lost = whole - scores[0]
+            recovered = round((scores[-1] - scores[0]) / lost, 2) if lost > 0 else None
+            result = {"fields": keep_fields, "whole": whole, "rounds": scores}
+            print(json.dumps(result | {"recovered": recovered}))
+
+
+if __name__ == "__main__":
+    main()
