@@ -1,5 +1,6 @@
 """unrender from Python. This is the one public module; docs/api.md describes it."""
 
+import warnings
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -31,6 +32,8 @@ __all__ = [
     "open_repository",
     "outline",
     "partition",
+    "relayout",
+    "relayout_folder",
 ]
 
 
@@ -91,6 +94,54 @@ def build(
 
         record: Record = deployments.build(
             names, str(topic), str(out), rules, checked, parser, workers=workers, dask=dask, **given
+        )
+    return record
+
+
+def relayout(
+    page: str | Path | bytes,
+    like: str | Path | bytes,
+    topic: str | Path | Topic | None = None,
+    *,
+    parser: Parser = "lexbor",
+    model: str | Path | None = None,
+) -> str:
+    """One page's content in the design of the page `like`, as HTML to save beside the page.
+
+    Warns if the result is plain because either page has no sections.
+    """
+    from .relayout import Relayout
+
+    source = page if isinstance(page, bytes) else Path(page)
+    result = Relayout.of(like, topic, parser, model).page(source)
+    for note in result.notes:
+        warnings.warn(note, stacklevel=2)
+    return result.html
+
+
+def relayout_folder(
+    source: str | Path,
+    like: str | Path,
+    out: str | Path,
+    topic: str | Path | None = None,
+    *,
+    parser: Parser = "lexbor",
+    model: str | Path | None = None,
+    cache: str | Path | None = None,
+    workers: int | None = None,
+) -> Record:
+    """`relayout` for each page of a folder or an archive, as a Prefect flow run."""
+    from .relayout import Relayout
+    from .server import connect
+
+    Relayout.of(like, topic, parser, model).check(Path(source), Path(out))
+    files = {"topic": topic, "model": model, "cache": cache}
+    given: dict[str, Any] = {name: str(path) for name, path in files.items() if path}
+    with connect():
+        from . import deployments
+
+        record: Record = deployments.relayout(
+            str(source), str(like), str(out), parser=parser, workers=workers, **given
         )
     return record
 

@@ -16,6 +16,7 @@ from .model import load_model
 from .outline import outlines
 from .prefect_tracker import PrefectTracker
 from .record import Record
+from .relayout import Relayout
 from .rules import conversion
 from .schema import xml_repository
 from .steps import Run
@@ -120,6 +121,30 @@ def train(
     return _tracked(steps, None, Resources(cache, workers), "train")
 
 
+@flow(name="relayout", persist_result=False)
+def relayout(
+    source: str,
+    like: str,
+    out: str,
+    topic: str | None = None,
+    parser: Parser = "lexbor",
+    model: str | None = None,
+    cache: str | None = None,
+    workers: int | None = None,
+) -> Record:
+    """Give each page of a folder the markup, styles and section order of one page.
+
+    Args:
+        source: A folder or an archive of pages.
+        like: The page to imitate.
+        out: The folder to write.
+        topic: A topic whose concepts align the pages, in place of their headings' words.
+    """
+    changer = Relayout.of(like, topic, parser, model)
+    steps = partial(changer.folder, source=Path(source), out=Path(out))
+    return _tracked(steps, Path(out), Resources(cache, workers), "relayout")
+
+
 def _tracked(
     steps: Callable[[Run], object], out: Path | None, resources: Resources, name: str
 ) -> Record:
@@ -128,4 +153,4 @@ def _tracked(
     return record
 
 
-FLOWS = (build, schema, train, outline)
+FLOWS = (build, schema, train, outline, relayout)

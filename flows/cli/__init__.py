@@ -8,7 +8,7 @@ import click
 
 from ...config.errors import PageError, UnrenderError, UsageError
 from ...config.settings import YOUNG_OBJECTS
-from . import build, cache, pages, schema, serve, train
+from . import build, cache, pages, relayout, schema, serve, train
 from .terminal import EXIT_FAILED, EXIT_REFUSED, EXIT_USAGE, Notices
 
 
@@ -43,6 +43,7 @@ for command in (
     schema.query,
     pages.outline,
     pages.partition,
+    relayout.relayout,
     train.train,
     serve.serve,
     cache.cache,

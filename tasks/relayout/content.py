@@ -1,0 +1,154 @@
+"""What a page keeps in any design: its text, links, emphasis, images and head metadata."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Iterator
+from urllib.parse import unquote
+
+from ..layout.model import Line, Run
+from ..tree import TEXT_NODE, Node
+from .model import Part
+from .scan import Element, Leaf, Scan
+from .urls import PAGE_FOLDER, address
+
+_MEANINGFUL = ("sub", "sup", "code", "kbd", "del", "s", "strike", "mark", "q")
+_MEDIA = ("iframe", "video", "audio", "embed", "source")
+_ABOUT_THE_DESIGN = re.compile(
+    r"viewport|generator|theme-color|color-scheme|msapplication|referrer"
+)
+_RELATIONS = frozenset(["canonical", "author", "license", "me", "icon", "shortcut icon"])
+
+
+class Content:
+    def __init__(self, dom: Node, scan: Scan) -> None:
+        self._scan, self._lines = scan, scan.layout.lines
+        self._head = [n for head in dom.children if head.tag == "head" for n in head.children]
+        base = next((n.attrs.get("href", "") for n in self._head if n.tag == "base"), "")
+        self._base = address(base, PAGE_FOLDER).partition("#")[0] or PAGE_FOLDER
+        # A page that is mostly hidden waits for a script to show it.
+        self.hides = 2 * sum(line.hidden for line in self._lines) < len(self._lines)
+        self.below: dict[int, list[Node]] = defaultdict(list)
+        """The images and wordless links that stand alone, by the line above them."""
+        self._inline: dict[int, list[tuple[int, Node]]] = defaultdict(list)
+        self._place_wordless()
+        self._place_targets()
+
+    def head(self) -> list[Node]:
+        title = self._scan.layout.metadata.get("title", "")
+        nodes = [Node("title", "", [text(title)])] if title else []
+        for node in self._head:
+            attrs = node.attrs
+            key = next((key for key in ("name", "property") if key in attrs), "")
+            if node.tag == "meta" and key and not _ABOUT_THE_DESIGN.match(attrs[key].lower()):
+                kept = {key: attrs[key], "content": attrs.get("content", "")}
+                nodes.append(Node("meta", "", [], kept))
+            elif attrs.get("rel") in _RELATIONS and (href := self._address(attrs.get("href"))):
+                nodes.append(Node("link", "", [], {"rel": attrs["rel"], "href": href}))
+        return nodes
+
+    def part(self, number: int, start: int, end: int, role: str = "") -> Part:
+        """Emphasis that covers the whole part is the old design's, and is left behind."""
+        line = self._lines[number]
+        runs = line.runs[bisect_right(line.runs, start, key=lambda run: run.end) :]
+        runs = runs[: bisect_left(runs, end, key=lambda run: run.start)]
+        plain = {
+            tag: all(getattr(run.style, name) for run in runs)
+            for tag, name in (("b", "bold"), ("i", "italic"), ("span", "hidden"))
+        }
+        nodes, at = [], start
+        for run in runs:
+            stop = min(run.end, end)
+            nodes += [text(" ")] if at < run.start else []
+            nodes += self._take(number, max(run.start, start))
+            nodes.append(self._run(line.text[max(run.start, start) : stop], run, plain))
+            at = stop
+        if not any(map(str.isalnum, line.text[end:])):
+            nodes += self._take(number, len(line.text))
+        return Part(number, start, end, role, line.text[start:end], nodes)
+
+    def _run(self, words: str, run: Run, plain: dict[str, bool]) -> Node:
+        node, tags = text(words), run.tags.split("/")
+        stressed = [tag for tag, on in (("b", run.style.bold), ("i", run.style.italic)) if on]
+        for tag in [t for t in stressed if not plain[t]] + [t for t in _MEANINGFUL if t in tags]:
+            node = Node(tag, "", [node])
+        if href := self._address(run.href):
+            node = Node("a", "", [node], {"href": href})
+        if run.style.hidden and self.hides and not plain["span"]:
+            node = Node("span", "", [node], {"hidden": ""})
+        return node
+
+    def _take(self, number: int, until: int) -> list[Node]:
+        waiting = self._inline.get(number, [])
+        self._inline[number] = [(at, node) for at, node in waiting if at > until]
+        return [node for at, node in waiting if at <= until]
+
+    def _address(self, url: str | None, embedded: bool = False) -> str:
+        return address(url or "", self._base, embedded)
+
+    def _place_wordless(self) -> None:
+        """Each joins the line that it shares a block with, or else stands below a line."""
+        scan, seen = self._scan, set[int]()
+        for leaf in (leaf for leaf in scan.leaves if not leaf.text):
+            for node in self._wordless(leaf, seen):
+                box, above = scan.elements[scan.box(leaf.path)[-1]], scan.line_at(leaf.at - 1)
+                number = above if _inside(self._lines[above], leaf.at) else box.first
+                if number >= 0 and (number == above or box.last == number + 1):
+                    self._inline[number].append((leaf.at - self._lines[number].offset, node))
+                else:
+                    self.below[above].append(node)
+
+    def _wordless(self, leaf: Leaf, seen: set[int]) -> Iterator[Node]:
+        """An image, or a link in place of a linked icon or a player."""
+        around = [self._scan.elements[index] for index in leaf.path]
+        node = around[-1].node
+        if any(element.node.tag == "noscript" for element in around):
+            return
+        link = next((e for e in around if e.node.tag == "a" and e.first < 0), None)
+        href = self._address(link.node.attrs.get("href")) if link else ""
+        if node.tag == "img" and (image := self._image(node)):
+            yield Node("a", "", [image], {"href": href}) if href else image
+        elif node.tag in _MEDIA and (source := self._address(node.attrs.get("src"))):
+            yield _labelled(node, source)
+        elif link and href[:1] not in "#" and link.path[-1] not in seen and _is_bare(link):
+            seen.add(link.path[-1])
+            yield _labelled(link.node, href)
+
+    def _image(self, node: Node) -> Node | None:
+        lazy = node.attrs.get("data-src") or node.attrs.get("data-lazy-src")
+        source = self._address(lazy or node.attrs.get("src"), embedded=True)
+        kept = {k: v for k, v in node.attrs.items() if k in ("alt", "title", "width")}
+        if "width" not in kept:
+            kept["style"] = "max-height:12em"  # whatever sized it stays with the old design
+            kept |= {"height": node.attrs["height"]} if "height" in node.attrs else {}
+        return Node("img", "", [], {"src": source, **kept}) if source else None
+
+    def _place_targets(self) -> None:
+        """Links within the page still lead somewhere."""
+        wanted = {unquote(r.href[1:]) for n in self._lines for r in n.runs if r.href[:1] == "#"}
+        reached = 0
+        for element in self._scan.elements:
+            name = element.node.attrs.get("id") or element.node.attrs.get("name")
+            number = min(max(element.first, reached), len(self._lines) - 1)
+            reached = element.first + (not element.children) if element.first >= 0 else reached
+            if name and name in wanted:
+                number = element.first if element.first >= 0 else number
+                self._inline[number].insert(0, (0, Node("a", "", [], {"name": name})))
+
+
+def text(words: str) -> Node:
+    return Node(TEXT_NODE, words)
+
+
+def _inside(line: Line, offset: int) -> bool:
+    return line.offset < offset < line.offset + len(line.text)
+
+
+def _is_bare(link: Element) -> bool:
+    return all(node.tag != "img" for node in link.node.walk())
+
+
+def _labelled(node: Node, href: str) -> Node:
+    site = re.sub(r"^(?:\w+:/*(?:www\.)?|\0.)", "", href).strip("/").partition("/")[0]
+    label = node.attrs.get("aria-label") or node.attrs.get("title") or site.partition("?")[0]
+    return Node("a", "", [text(f" {label} ")], {"href": href})

@@ -1,0 +1,127 @@
+"""Where a page's title and sections are, by its concepts if it has any, and by its header tree."""
+
+from collections import defaultdict
+from itertools import pairwise
+from statistics import fmean
+
+from ..layout.model import Heading, Layout, Line
+from ..layout.title import repeats_title
+from ..rules.full.model import Section
+from ..tree import SECTION
+
+_MOST_TITLE_WORDS = 16
+_MOST_HEADING_WORDS = 6
+
+
+def look(layout: Layout, line: Line) -> tuple[object, ...]:
+    """How a line begins. Lines that play one part in a page begin alike."""
+    style = next((run for run in line.runs if run.end > line.marker), line.runs[0]).style
+    face = (style.size, style.bold, style.italic, style.underline)
+    return (*face, layout.boxes[line.box].tag, line.bullet)
+
+
+def find_title(layout: Layout) -> int | None:
+    """The line near the top that stands out most, and that the head's title agrees with."""
+    tops = {heading.line for heading in layout.headings if heading.depth == 1}
+    shown = [n for n, line in enumerate(layout.lines) if not line.zone and not line.hidden]
+    peers = defaultdict(list)
+    for heading in layout.headings:
+        peers[_heading_look(layout, heading)].append(heading.line)
+    common = {line for lines in peers.values() if len(lines) > 2 for line in lines}
+
+    def score(rank: int) -> float:
+        number = shown[rank]
+        line = layout.lines[number]
+        return (
+            min(line.style.size, 36) / 12
+            + 1.5 * (repeats_title(layout, line.text) and " " in line.text)
+            + 0.7 * (layout.boxes[line.box].tag == "h1")
+            + 0.7 * (number in tops)
+            + 0.5 * (rank == 0)
+            - 2.5 * (number in common)
+            - min(rank, 10) / 10
+        )
+
+    ranks = [r for r, n in enumerate(shown) if layout.lines[n].text.count(" ") < _MOST_TITLE_WORDS]
+    best = max(ranks, key=score, default=None)
+    return shown[best] if best is not None and score(best) > 1.7 else None
+
+
+def find_sections(layout: Layout, title: int | None, known: list[Section]) -> list[Section]:
+    """Sections that cover every line. The title's has no heading, and starts with it.
+
+    Those that the rules have named stay as they are, and headings divide the rest.
+    """
+    count = len(layout.lines)
+    named = [section for section in known if section.heading or section.first != title]
+    taken = {n for section in named for n in range(section.first, section.last)}
+    starts = {0: Section("", "", 0, 0)} | {s.last: Section("", "", s.last, 0) for s in named}
+    headings = [
+        heading
+        for heading in layout.headings
+        if heading.line != title and not layout.lines[heading.line].zone
+        if not layout.lines[heading.line].hidden
+    ]
+    opening = range(title or 0, min((s.first for s in named), default=0))
+    after_known = [h for h in headings if h.line in starts and _is_whole(layout, h) and h.line]
+    for heading in _section_headings(layout, headings) + after_known:
+        if heading.line not in taken and heading.line not in opening[:8]:
+            starts[heading.line] = Section("", "", heading.line, 0, heading.end)
+    for section in named:
+        concept = "" if section.concept == SECTION else section.concept
+        starts[section.first] = Section(
+            concept, "", section.first, 0, section.heading, section.entries
+        )
+    if title is not None and title not in taken:
+        starts[title] = Section("", "", title, 0)
+    for first, last in pairwise(sorted({*starts, count})):
+        starts[first].last = last
+    return [starts[first] for first in sorted(starts) if first < count]
+
+
+def _section_headings(layout: Layout, headings: list[Heading]) -> list[Heading]:
+    """The most prominent headings that look alike and divide much of the page, with any others
+    that rank as high."""
+    groups = defaultdict(list)
+    for heading in headings:
+        groups[_heading_look(layout, heading)].append(heading)
+
+    def worth(group: list[Heading]) -> float:
+        apt = [h for h in group if _is_apt(layout, h)]
+        reach = sum(h.until - h.line for h in apt) / len(layout.lines)
+        return (
+            (min(len(apt), 4) / 4 + min(reach, 0.7) * 2 + len(apt) / len(group))
+            + 0.6 * fmean(_is_whole(layout, h) for h in group)
+            - 0.4 * fmean(h.depth for h in group)
+            - 2 * (len(apt) < 2)
+        )
+
+    if not groups:
+        return []
+    ruling = max(groups.values(), key=worth)
+    if not any(_is_apt(layout, heading) for heading in ruling):
+        return []
+    depth = sorted(heading.depth for heading in ruling)[(len(ruling) - 1) // 2]
+    lines = {heading.line for heading in ruling}
+    return ruling + [
+        h
+        for h in headings
+        if h.line not in lines and h.depth <= depth and _is_apt(layout, h)
+        if h.line > ruling[0].line or (h.line > 2 and h.depth == depth and _is_whole(layout, h))
+    ]
+
+
+def _heading_look(layout: Layout, heading: Heading) -> tuple[object, ...]:
+    line = layout.lines[heading.line]
+    return (*look(layout, line), line.text[: heading.end].isupper(), line.runs[0].style.color)
+
+
+def _is_whole(layout: Layout, heading: Heading) -> bool:
+    return heading.end >= len(layout.lines[heading.line].text) - 1
+
+
+def _is_apt(layout: Layout, heading: Heading) -> bool:
+    """A section's name is short, and tells of no time or place."""
+    words = layout.lines[heading.line].text[heading.start : heading.end].lstrip("0123456789. ")
+    numbered = any(map(str.isdigit, words))
+    return bool(words) and words.count(" ") < _MOST_HEADING_WORDS and not numbered

@@ -1,0 +1,108 @@
+"""Growing a tree from paths of shells, and writing it as HTML."""
+
+from collections.abc import Iterable, Iterator
+from html import escape
+
+from ..tree import TEXT_NODE, Node
+from .model import Mark, Path, Shell
+
+_VOID = frozenset(["br", "col", "hr", "img", "link", "meta"])
+
+
+class Writer:
+    """Holds one path open. What is put at another path shares the elements that both begin with.
+
+    put (body, ul, li) "a"          body
+    close li                   →    └ ul ┬ li "a"
+    put (body, ul, li) "b"               └ li "b"
+    """
+
+    def __init__(self, shells: list[Shell]) -> None:
+        self._shells = shells
+        self.body = self._copy(0)
+        self._open = [(0, self.body)]
+        self._cells: dict[int, int] = {}  # by depth, the last cell that the open row has used
+        self._mid_line = False
+
+    def put(self, path: Path, nodes: list[Node], new_line: bool = False) -> Node:
+        """Returns the element that now holds the nodes."""
+        depth = self._shared(path)
+        self._close_to(depth)
+        if any(self._shells[index].block for index in path[depth:]):
+            self._mid_line = False
+        if new_line and self._mid_line:
+            self._open[-1][1].children.append(Node("br"))
+        for index in path[depth:]:
+            self._enter(index)
+        holder = self._open[-1][1]
+        holder.children += nodes
+        self._mid_line = (self._mid_line and not new_line and holder.tag != "br") or bool(nodes)
+        return holder
+
+    def mark(self, marks: Iterable[Mark]) -> None:
+        for mark in marks:
+            self.put(mark.path, [Node(TEXT_NODE, mark.text)] if mark.text else [])
+            if self._open[-1][1].tag in _VOID:
+                self._close_to(len(self._open) - 1)
+
+    def end_line(self, path: Path) -> None:
+        """See to it that what comes next at this path starts a line."""
+        depth = self._shared(path)
+        if not any(self._shells[index].block for index in path[depth:]):
+            self.put(path[:depth], [], new_line=True)
+
+    def close(self, elements: Iterable[int]) -> None:
+        wanted = set(elements)
+        depths = (depth for depth, (index, _) in enumerate(self._open) if depth and index in wanted)
+        self._close_to(next(depths, len(self._open)))
+
+    def _shared(self, path: Path) -> int:
+        pairs = enumerate(zip(path, self._open, strict=False))
+        depth = next((d for d, (index, (held, _)) in pairs if index != held), None)
+        depth = min(len(path), len(self._open)) if depth is None else depth
+        row = self._shells[path[depth - 1]]
+        if row.tag == "tr" and path[depth:] and path[depth] in row.fixed:
+            # A cell that is behind us is in the next row.
+            return depth - (row.fixed.index(path[depth]) <= self._cells[depth - 1])
+        return depth
+
+    def _close_to(self, depth: int) -> None:
+        if any(self._shells[index].block for index, _ in self._open[depth:]):
+            self._mid_line = False
+        del self._open[depth:]
+
+    def _enter(self, index: int) -> None:
+        parent, holder = self._open[-1]
+        if index in (fixed := self._shells[parent].fixed):
+            self._cells[len(self._open) - 1] = fixed.index(index)
+            node = holder.children[fixed.index(index)]
+        else:
+            holder.children.append(node := self._copy(index))
+        self._cells[len(self._open)] = -1
+        self._open.append((index, node))
+
+    def _copy(self, index: int) -> Node:
+        shell = self._shells[index]
+        return Node(shell.tag, "", [self._copy(i) for i in shell.fixed], dict(shell.attrs))
+
+
+def to_html(root: Node) -> str:
+    return "".join(["<!DOCTYPE html>\n", *_markup(root), "\n"])
+
+
+def _markup(node: Node) -> Iterator[str]:
+    if node.tag == TEXT_NODE:
+        yield escape(node.val, quote=False)
+        return
+    attrs = "".join(f' {name}="{escape(value)}"' for name, value in node.attrs.items())
+    yield f"<{node.tag}{attrs}>{node.val}"  # only a style sheet has a value
+    for child in node.children:
+        yield from _markup(child)
+    if node.tag not in _VOID:
+        yield f"</{node.tag}>"
+    if node.tag in _ON_OWN_LINES:
+        yield "\n"
+
+
+# White space after these is never shown.
+_ON_OWN_LINES = frozenset("head link meta style title h1 h2 h3 h4 p ul ol tr table section".split())
