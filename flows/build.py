@@ -19,9 +19,11 @@ from .formats import total_coverage
 from .model import Model, load_model
 from .read import read_pages
 from .results import Pages
+from .review import review
 from .rules import Step
-from .schema import repository
+from .schema import Delivered, repository
 from .steps import Run, apply_each
+from .summary import table
 
 
 class Build(Struct, frozen=True):
@@ -41,7 +43,10 @@ class Build(Struct, frozen=True):
         documents = stages["consolidate"]
         run.write_each("xml/{}.xml", run.each(to_xml, documents, name="xml"))
         _tell_coverage(run, documents)
-        repository(run, documents, self.thresholds, self.topic.structure, self.schema)
+        delivered = repository(run, documents, self.thresholds, self.topic.structure, self.schema)
+        if delivered:
+            _show_supports(run, delivered)
+            review(run, stages, delivered, self.topic, self.thresholds, self.model, self.out)
 
 
 def check(
@@ -70,3 +75,9 @@ def _tell_coverage(run: Run, documents: Pages[Any]) -> None:
     line = f"Identified {identified:,} of {tokens:,} tokens ({identified / (tokens or 1):.0%})"
     run.say(line)
     run.show("identified-tokens", line)
+
+
+def _show_supports(run: Run, delivered: Delivered) -> None:
+    paths = delivered.paths.load().sort_values(["frequent", "path"], ascending=[False, True])
+    columns = ["path", "documents", "support", "support_ratio", "frequent"]
+    run.show("path-supports", table(columns, paths[columns].round(3).itertuples(index=False)))

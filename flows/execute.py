@@ -10,7 +10,7 @@ from .cache.store import DamageError, Shelf
 from .output import publish
 from .record import Record
 from .steps import Run
-from .summary import show_record
+from .summary import artifacts
 from .tracker import Tracker, on_progress
 from .workers import start_workers
 
@@ -33,9 +33,8 @@ def execute(
             publish(out, {"run.json": run.record.to_json()}, "run")
     except OSError as error:
         raise UnrenderError(_fault(error, cache, out)) from error
-    show_record(run)
-    for key, artifact in run.artifacts.items():
-        tracker.show(key, artifact)
+    for key, markdown in (run.artifacts | artifacts(run.record)).items():
+        tracker.show(key, markdown)
     return run.record
 
 

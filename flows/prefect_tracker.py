@@ -9,13 +9,13 @@ from typing import Any
 from uuid import UUID
 
 from prefect import Task, get_client
-from prefect.artifacts import create_markdown_artifact, create_table_artifact
+from prefect.artifacts import create_markdown_artifact
 from prefect.cache_policies import NO_CACHE
 from prefect.events.worker import EventsWorker
 from prefect.exceptions import ObjectNotFound
 from prefect.logging.handlers import APILogWorker
 
-from .tracker import Artifact, Tracker
+from .tracker import Tracker
 
 _latest: deque[UUID | None] = deque(maxlen=1)  # the last task run of this process
 
@@ -55,11 +55,8 @@ class PrefectTracker(Tracker):
         _latest.append(state.state_details.task_run_id)
         return state.result()
 
-    def show(self, key: str, artifact: Artifact) -> None:
-        if isinstance(artifact, str):
-            create_markdown_artifact(artifact, key)
-        else:
-            create_table_artifact([dict(row) for row in artifact], key)
+    def show(self, key: str, markdown: str) -> None:
+        create_markdown_artifact(markdown, key)
 
 
 def wait_for_history(seconds: float = 30) -> None:

@@ -27,7 +27,7 @@ from .cache.store import Index, Ref, Refusal, Shelf, mark_used
 from .record import Failure, Record, Tally
 from .results import Files, Pages, Result, Stream
 from .rules import Step
-from .tracker import Artifact, Tracker, on_progress
+from .tracker import Tracker, on_progress
 from .workers import Workers
 
 T = TypeVar("T")
@@ -44,7 +44,7 @@ class Run:
         """By page name: what messages call the page, and its id."""
         self.outputs: dict[str, Ref | bytes] = {}
         self.writers: list[object] = []
-        self.artifacts: dict[str, Artifact] = {}
+        self.artifacts: dict[str, str] = {}
 
     def each(
         self, rule: Callable[..., T], pages: Pages[Any], *parts: object, name: str = ""
@@ -121,9 +121,9 @@ class Run:
         """Add a line to the summary."""
         self.record.summary.append(line)
 
-    def show(self, key: str, artifact: Artifact) -> None:
-        """Attach Markdown or a table to the run in Prefect's UI. Keys are of `[a-z0-9-]`."""
-        self.artifacts[key] = artifact
+    def show(self, key: str, markdown: str) -> None:
+        """Attach Markdown to the run in Prefect's UI. Keys are of `[a-z0-9-]`."""
+        self.artifacts[key] = markdown
 
     def shelf(self, name: str, code: Callable[..., object], parts: Iterable[object]) -> Shelf:
         key = digest(code_digest(code), *map(_digest, parts))

@@ -2,12 +2,12 @@
 
 import re
 from collections import defaultdict
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Sequence
+from itertools import islice
+
+from msgspec.structs import astuple
 
 from .record import Record
-
-if TYPE_CHECKING:
-    from .steps import Run
 
 LISTED = 20  # refused pages and skipped files that the terminal names
 ROWS = 1000  # rows of a table in the UI
@@ -55,18 +55,23 @@ def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
-def show_record(run: "Run") -> None:
-    record = run.record
-    lines = [f"- {plain(line)}" for line in summarize(record)]
-    lines += ["", "| step | computed | cached | seconds |", "|:--|--:|--:|--:|"]
-    for name, tally in record.steps.items():
-        lines.append(f"| {name} | {tally.computed:,} | {tally.cached:,} | {tally.seconds:.2f} |")
-    run.show("summary", "\n".join(lines))
+def artifacts(record: Record) -> dict[str, str]:
+    lines = "\n".join(f"- {_plain(line)}" for line in summarize(record))
+    steps = [(name, *astuple(tally)) for name, tally in record.steps.items()]
+    shown = {"summary": f"{lines}\n\n{table(['step', 'computed', 'cached', 'seconds'], steps)}"}
     if record.failed:
-        rows = [{"page": failure.page, "error": failure.error} for failure in record.failed]
-        run.show("refused-pages", rows[:ROWS])
+        shown["refused-pages"] = table(["page", "error"], map(astuple, record.failed))
+    return shown
 
 
-def plain(text: str) -> str:
-    """Text that stays text in Markdown."""
-    return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", " ".join(text.split()))
+def table(columns: Sequence[str], rows: Iterable[Iterable[object]]) -> str:
+    """A Markdown table of the first rows."""
+    lines = [f"| {' | '.join(map(_plain, row))} |" for row in [columns, *islice(rows, ROWS)]]
+    return "\n".join([lines[0], "|:--" * len(columns) + "|", *lines[1:]])
+
+
+def _plain(value: object) -> str:
+    """Page names and page text stay text in Markdown."""
+    return re.sub(
+        r"[\\`*_\[\]<>|~&#:@]", lambda mark: f"&#{ord(mark[0])};", " ".join(str(value).split())
+    )

@@ -1,10 +1,7 @@
 """Who is told of a run's steps. Flows tell Prefect; the quick commands tell nobody."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from contextvars import ContextVar
-
-# Markdown, or the rows of a table.
-Artifact = str | Sequence[Mapping[str, object]]
 
 # Called with a step's name, the pages that it has done and the pages that it has to do, if known.
 on_progress: ContextVar[Callable[[str, int, int | None], None]] = ContextVar(
@@ -26,5 +23,5 @@ class Tracker:
             work()
         return None
 
-    def show(self, key: str, artifact: Artifact) -> None:
+    def show(self, key: str, markdown: str) -> None:
         """Attach something to the run, for people to read."""

@@ -8,7 +8,7 @@ import click
 
 from ...config.errors import PageError, UnrenderError, UsageError
 from ...config.settings import YOUNG_OBJECTS
-from . import build, cache, pages, relayout, schema, serve, train
+from . import build, cache, pages, relayout, review, schema, serve, train
 from .terminal import EXIT_FAILED, EXIT_REFUSED, EXIT_USAGE, Notices
 
 
@@ -39,6 +39,9 @@ def main() -> None:
 for command in (
     build.build,
     pages.convert,
+    review.init,
+    review.suggest,
+    review.evaluate,
     schema.schema,
     schema.query,
     pages.outline,

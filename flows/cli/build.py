@@ -48,7 +48,7 @@ def build(
         def once() -> int:
             with progress():
                 record = api.build(sources, topic, out, thresholds=thresholds, **settings)
-            return tell(record, f"Wrote {out}", *([f"Runs: {ui}/runs"] if ui else []))
+            return tell(record, f"Wrote {out}", *([f"Prefect UI: {ui}"] if ui else []))
 
         if watch:
             files = [topic, settings["model"], settings["schema"]]

@@ -1,5 +1,6 @@
 """Kills, damage, a full disk and rival builds never give a wrong or half-written result."""
 
+import os
 import random
 import resource
 import shutil
@@ -77,7 +78,10 @@ def test_a_full_disk_is_one_line_and_keeps_the_last_output(project, full_at):
     if full_at == "output":
         project.unrender(*project.arguments("--out", project.folder / "elsewhere"))
     # Writes past the limit fail as they do on a full disk.
-    build = project.start(preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (600, 600)))
+    build = project.start(
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (600, 600)),
+        env=os.environ | {"PYTHONDONTWRITEBYTECODE": "1"},  # Python would save cut-off .pyc files.
+    )
     output = build.communicate()[0]
     assert build.returncode == 1
     assert output.splitlines()[-1].startswith("Error: cannot write") and "Traceback" not in output

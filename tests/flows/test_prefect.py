@@ -12,7 +12,7 @@ import subprocess
 import httpx
 import psutil
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import sync_playwright
 
 BROWSER = [
     *("--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--no-sandbox"),
@@ -67,15 +67,25 @@ def test_a_deployment_run_after_an_edit_shows_cached_layout_steps(project, serve
         assert [edge["id"] for edge in tasks[name]["task_inputs"]["inputs"]] == [
             tasks[before]["id"]
         ]
-    artifacts = {artifact["key"] for artifact in query(server, "artifacts", run)}
-    assert artifacts >= {"summary", "identified-tokens", "refused-pages"}
+    artifacts = {artifact["key"]: artifact["id"] for artifact in query(server, "artifacts", run)}
+    assert set(artifacts) == {
+        "summary",
+        "schema",
+        "path-supports",
+        "identified-tokens",
+        "refused-pages",
+    }
 
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=BROWSER)
         page = browser.new_page()
         page.route(lambda url: not url.startswith(server), lambda route: route.abort())
-        page.goto(f"{server}/runs/flow-run/{run}?tab=Task+Runs")
-        expect(page.get_by_text("Cached").first).to_be_visible(timeout=120_000)
+        page.set_default_timeout(120_000)
+        page.goto(f"{server}/v2/runs/flow-run/{run}")
+        page.get_by_role("tab", name="Task Runs").click()
+        page.get_by_text("Cached").first.wait_for()
+        page.goto(f"{server}/v2/artifacts/artifact/{artifacts['refused-pages']}")
+        page.get_by_role("cell", name="<img src=x>.html", exact=True).wait_for()
 
 
 def test_every_job_is_deployed(server):
