@@ -28,11 +28,11 @@ concepts:
     instances: [employment, work, work history, career, career history, professional background,
       professional history, employment summary, experience summary, work summary, positions,
       positions held, appointments, internships, jobs, teaching, military, military service, research,
-      placements, engagements, worked, profession, practical training, industrial training, track record]
+      courses taught, placements, engagements, worked, profession, practical training, industrial training, track record]
   projects:
     kind: section
     instances: [portfolio, open source, selected work, project experience, project work,
-      code samples, work samples]
+      free software, featured work, recent work, my work, side projects, code samples, work samples]
   skills:
     kind: section
     instances: [languages, technologies, tools, expertise, competencies, competences, proficiencies,
@@ -48,7 +48,7 @@ concepts:
   publications:
     kind: section
     instances: [papers, articles, books, patents, presentations, talks, conferences, posters,
-      speaking, writing, exhibitions, preprints, press]
+      lectures, speaking, writing, exhibitions, preprints, press]
   awards:
     kind: section
     instances: [honors, honours, achievements, accomplishments, scholarships, fellowships, grants,
@@ -59,7 +59,7 @@ concepts:
       voluntary work, extracurricular, extra-curricular, leadership, leadership experience,
       memberships, affiliations, associations, societies, organizations, organisations, service,
       community, involvement, outreach, clubs, sports, spare time, free time, leisure, pastimes,
-      co-curricular, passions, committees]
+      outside work, co-curricular, passions, committees]
   reference:
     kind: section
     instances: [referees, testimonials, recommendations, kind words, references available upon request,
@@ -108,7 +108,7 @@ concepts:
   gpa:
     kind: field
     labels: [CGPA, grade, score, percentage, marks, result]
-    instances: [CGPA, grade point average]
+    instances: [CGPA, QPA, grade point average]
     patterns: ['\bC?GPA\W{0,3}\d[\d./ ]*', '\b\d\.\d\d? ?/ ?(?:4|5|10)\b', '\b\d\d(?:\.\d+)? ?%', '^[2-4]\.\d\d?$']
   organization:
     kind: field

@@ -28,9 +28,8 @@ def choose_headings(page: Identified, roles: Roles, candidates: list[Candidate])
     alike = list(_alike(page, by_look[ruling]))
     named = {heading.concept for heading in alike}
     others = [c for c in candidates if c.look != ruling and _rivals(page, c, ruling, named)]
-    return list(
-        _with_peers(page, roles, list(_outermost(sorted(alike + others), ruling)), candidates)
-    )
+    headings = list(_outermost(sorted(alike + others), ruling))
+    return list(_with_peers(page, roles, headings, candidates))
 
 
 def _with_peers(
@@ -73,31 +72,37 @@ def _strength(members: list[Candidate]) -> float:
 def _alike(page: Identified, members: list[Candidate]) -> Iterator[Candidate]:
     """Where a markup is kept for sections, all its lines are headings. Otherwise only those
     count that surely name one."""
+    # Where records share the look, one comes right after the heading of their section.
+    records = {
+        b.line
+        for a, b in pairwise(members)
+        if b.line == a.line + 1 and a.concept and not a.run_in and b.fit < _SURE_FIT
+    }
     by_markup: dict[object, list[Candidate]] = defaultdict(list)
     for member in members:
         by_markup[member.markup].append(member)
-    whole_look = members[0].look.level[:1] == "h" and _only_sections(members)
-    regular = {markup for markup, group in by_markup.items() if whole_look or _only_sections(group)}
-    last: Candidate | None = None
+    groups = [*by_markup.values(), *([members] if members[0].look.level[:1] == "h" else [])]
+    regular = {m.line for group in groups if _only_sections(group, records) for m in group}
+    first = True
     for member in members:
-        if member.markup in regular:
-            vague = last is None and 0 < member.fit < (_SOME_FIT if member.line else _SURE_FIT)
+        if member.line in regular:
+            vague = first and 0 < member.fit < (_SOME_FIT if member.line else _SURE_FIT)
             chosen = not vague and (bool(member.concept) or _could_head(page, member))
         else:
-            chosen = member.fit >= (
-                _GOOD_FIT if member.in_header_tree else _SURE_FIT if member.stands_out else 1
-            )
+            chosen = member.line not in records and member.fit >= _least_fit(member)
         if chosen:
-            yield (last := member)
+            first = False
+            yield member
 
 
-def _only_sections(members: list[Candidate]) -> bool:
-    """Whether lines that look alike are all section headings. If records shared the look, one
-    would come right after the heading of their section."""
-    if any(
-        a.concept and not b.concept and b.line == a.line + 1 and not a.run_in
-        for a, b in pairwise(members)
-    ):
+def _least_fit(candidate: Candidate) -> float:
+    if candidate.in_header_tree:
+        return _GOOD_FIT
+    return _SURE_FIT if candidate.stands_out else 1
+
+
+def _only_sections(members: list[Candidate], records: set[int]) -> bool:
+    if any(member.line in records for member in members):
         return False
     named = [member for member in members if member.fit >= _SOME_FIT]
     if len({member.concept for member in named}) > 1 and len(named) >= 0.45 * len(members):

@@ -56,7 +56,7 @@ def section_phrases(page: Identified, roles: Roles, section: Section) -> list[li
     for number in range(section.first, section.last):
         if lines[number].zone in zones and lines[number].cell != "column header":
             start = section.heading if number == section.first else 0
-            hits = [hit for hit in page.hits[number] if hit.concept in allowed]
+            hits = _outermost([hit for hit in page.hits[number] if hit.concept in allowed])
             tokens = [token for token in page.tokens[number] if token.start >= start]
             text = lines[number].text
             tokens = pieces(text, tokens, hits, roles.record[section.concept])
@@ -65,6 +65,16 @@ def section_phrases(page: Identified, roles: Roles, section: Section) -> list[li
                 _weigh(page, roles, phrase, hits, allowed)
     _pass_on_labels(page, [phrase for held in found for phrase in held], allowed)
     return [held for held in found if held]
+
+
+def _outermost(hits: list[Hit]) -> list[Hit]:
+    """An instance that ends another concept's pattern is part of it, as 'CO' in 'Denver, CO'."""
+    patterns = {hit.end: hit for hit in hits if hit.why == PATTERN}
+    return [
+        hit
+        for hit in hits
+        if (outer := patterns.get(hit.end, hit)).start >= hit.start or outer.concept == hit.concept
+    ]
 
 
 def _weigh(

@@ -95,5 +95,5 @@ def _before_patterns(
     for hit in hits:
         before = text[token.start : hit.start]
         trails = hit.why == PATTERN and hit.concept not in record and before.endswith(" ")
-        if trails and before.count(" ") > 1 and not before.endswith((" of ", " at ")):
+        if trails and not before.endswith((" of ", " at ")):
             yield hit.start - 1, hit.start
