@@ -8,7 +8,7 @@ from rapidfuzz import fuzz
 
 from .model import Block, Design, Document, Form, Frame, Part, Path, Section, Slot
 
-_SAME_WORD = 80
+_SAME_WORD = 85
 _LONGEST_IN_SLOT = 90
 
 
@@ -37,11 +37,13 @@ def align(page: Document, design: Design) -> list[Match]:
     followed, in the form of the section most like it."""
     places = _places(page.sections, design.frames)
     title = design.title.slots[0].line
-    first = next((frame for frame in design.frames if frame.line > title), design.frames[0])
+
     sizes: Counter[Path] = Counter()
     for frame in design.frames:
         sizes[frame.column] += frame.size
     main = max(sizes, key=sizes.__getitem__)
+    column = [frame for frame in design.frames if frame.column == main]
+    first = next((frame for frame in column if frame.line > title), column[0])
     matches: list[Match] = []
     at, line = first, first.line - 1
     for number, section in enumerate(page.sections):
@@ -49,7 +51,7 @@ def align(page: Document, design: Design) -> list[Match]:
         if place:
             at, line = place, place.line
         elif section.heading and (at.column != main or not places):
-            at = [frame for frame in design.frames if frame.column == main][-1]
+            at = column[-1]
             line = at.line
         shape = profile(section)
         if place and place.regular and (place.record or not shape["date"]):
@@ -58,7 +60,14 @@ def align(page: Document, design: Design) -> list[Match]:
             beside = [
                 frame for frame in design.frames if frame.column == at.column and frame.regular
             ]
-            frame = min(beside, key=lambda f: (_distance(shape, f.profile), f is not place))
+            frame = min(
+                beside,
+                key=lambda f: (
+                    f.listing and not section.listing,
+                    _distance(shape, f.profile),
+                    f is not place,
+                ),
+            )
         matches.append(Match(section, place, frame, why, line))
     return sorted(matches, key=lambda match: match.line)
 
@@ -67,7 +76,11 @@ def _places(sections: list[Section], frames: list[Frame]) -> dict[int, tuple[Fra
     places = {}
     for number, section in enumerate(sections):
         same = [f for f in frames if section.concept and f.concept == section.concept]
-        rivals = same or [f for f in frames if not (f.concept and section.concept)]
+        rivals = same or [
+            f
+            for f in frames
+            if not (f.concept and section.concept) and not f.listing and not section.listing
+        ]
         best = max(rivals, key=lambda frame: _likeness(section.name, frame.name), default=None)
         if best and (same or _likeness(section.name, best.name) >= 0.5):
             places[number] = best, "same concept" if same else "like heading"

@@ -18,6 +18,7 @@ from .forms import Cutter
 from .model import Block, Design, Document, Entry, Form, Frame, Kind, Mark, Mold, Section, Unit
 from .molds import Molder
 from .outline import look
+from .privacy import Privacy
 from .scan import Scan
 from .shells import Shells
 from .styles import Styles
@@ -35,7 +36,7 @@ def design(dom: Node, page: Layout | rules.Grouped, read: Document) -> Design:
     └ div ─ i "2003", b "Bolt"
     """
     layout = page.layout if isinstance(page, rules.Grouped) else page
-    styles = Styles(dom, _private_words(layout, read))
+    styles = Styles(dom, Privacy(read, layout.metadata))
     if not any(map(_is_usable, read.sections)):
         return _plain(dom, styles)
     return _cut(dom, layout, read, styles)
@@ -71,13 +72,6 @@ def _cut(dom: Node, layout: Layout, read: Document, styles: Styles) -> Design:
     )
 
 
-def _private_words(layout: Layout, read: Document) -> set[str]:
-    """The words that name the page's author or subject."""
-    names = [block.text for block in read.lead if block.kind == "title" and " " in block.text]
-    text = " ".join([*names, layout.metadata.get("author", "")]).lower()
-    return set(re.findall(r"[^\W\d_]{4,}", text))
-
-
 def _is_usable(section: Section) -> bool:
     shown = any(block.kind != "hidden" and block.parts[0].text for block in section.blocks())
     return shown and section.heading is not None
@@ -92,7 +86,11 @@ def _is_shown(cutter: Cutter, block: Block) -> bool:
 
 def _frame(cutter: Cutter, molder: Molder, section: Section) -> Frame:
     assert section.heading
-    heading = cutter.form(section.heading)
+    heading, name = cutter.form(section.heading), section.heading.parts[0]
+    line = cutter.lines[name.line]
+    ornaments = line.text[line.marker : name.start], line.text[name.end :]
+    if not any(map(str.isalnum, "".join(ornaments))):
+        heading.slots[0].around = ornaments
     records = [entry for entry in section.entries if entry[0].kind == "head"]
     loose = [block for entry in section.entries if entry[0].kind != "head" for block in entry]
     loose = [block for block in loose if _is_shown(cutter, block)]
@@ -112,7 +110,16 @@ def _frame(cutter: Cutter, molder: Molder, section: Section) -> Frame:
     size = sum(len(block.text) for block in section.blocks())
     column = tuple(i for i in path if i not in unit.owned)
     return Frame(
-        section.name, section.concept, profile(section), size, column, unit, heading, plain, record
+        section.name,
+        section.concept,
+        profile(section),
+        size,
+        column,
+        unit,
+        heading,
+        plain,
+        record,
+        section.listing,
     )
 
 
@@ -158,8 +165,19 @@ def _record(cutter: Cutter, molder: Molder, records: list[Entry]) -> Mold:
         return named + len(kinds) + 0.3 * min(others, 2) - 0.4 * max(others - 2, 0)
 
     model = max(records, key=richness)
-    head, lines = cutter.form(model[0]), _lines(model)
+    # What every record says, such as "Employer", is a label and no place for a value.
+    said = Counter(text for entry in records for text in {part.text for part in entry[0].parts})
+    values = [
+        p
+        for p in model[0].parts
+        if p.role
+        or not (1 < said[p.text] == len(records) or cutter.lines[p.line].cell == "row header")
+    ]
+    head, lines = cutter.form(Block("head", values or model[0].parts)), _lines(model)
     head.unit.gap = []
+    for slot in head.slots:  # one acronym is no habit
+        alike = [p.text for entry in records for p in entry[0].parts if p.role == slot.role]
+        slot.capitals &= 2 * sum(map(str.isupper, alike)) > len(alike) + 1
     beside = next((slot for slot in reversed(head.slots) if slot.role != "date"), head.slots[-1])
     forms: dict[Kind, Form] = {"head": head, **molder.forms(model[1:], molder.below(beside.path))}
     count = len(cutter.scan.elements)
@@ -181,6 +199,8 @@ def _line(cutter: Cutter, block: Block) -> Form:
     slot.around = "", ""
     if separator := _SEPARATOR.search(part.text):
         slot.glue = [Mark(slot.path, separator[0])]
+    elif len({run.href for run in cutter.lines[part.line].runs} - {""}) > 1:
+        slot.glue = [Mark(cutter.scan.box(slot.path), " \xa0 ")]
     return form
 
 
@@ -203,6 +223,11 @@ def _lead(
         typed = [mark for mark in slot.opening if mark.text]  # an icon suits one role only
         spare = Form(
             replace(modest[0].unit, gap=[]), [replace(slot, opening=typed, capitals=False)]
+        )
+    elif cutter.lines[title.slots[0].line].style.background:  # its banner is no place for text
+        below = first.plain.forms["text"]
+        spare = Form(
+            below.unit, [replace(below.slots[0], line=max(first.line, title.slots[0].line))]
         )
     else:
         spare = molder.new(room, "div")

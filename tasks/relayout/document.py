@@ -15,6 +15,7 @@ from .outline import find_sections, find_title
 from .scan import Scan
 
 _MOST_LEAD_LINES = 12
+_ORNAMENTS = " :~=*_-–—•·»«"
 
 
 def document(dom: Node, page: Layout | rules.Grouped, structure: Structure | None) -> Document:
@@ -43,12 +44,15 @@ def document(dom: Node, page: Layout | rules.Grouped, structure: Structure | Non
     photo = _photo(content, lead)
     top = content.below.pop(-1, [])
     placed = apart.union(lead)
+    sections = [s for span in spans if (s := _section(layout, content, reader, span, placed))]
+    for section in sections:
+        section.listing = any(role.items for role in roles if role.concept == section.concept)
     return Document(
         content.head(),
         {name: dom.attrs[name] for name in ("lang", "dir") if name in dom.attrs},
         photo,
         _lead_blocks(reader, lead, title) + [Block("text", [Part(0, 0, 0, nodes=top)])] * bool(top),
-        [s for span in spans if (s := _section(layout, content, reader, span, placed))],
+        sections,
         [block for number in sorted(apart) for block in _apart_blocks(layout, reader, number)],
         {field: place for role in roles for place, field in enumerate(role.record)},
     )
@@ -121,8 +125,9 @@ def _section(
     if span.heading:
         line = layout.lines[span.first]
         rest = line.text[span.heading :].lstrip(" :–—-")
-        end = len(line.text[: span.heading].rstrip(" :")) or span.heading
-        start = line.marker if line.marker < end else 0
+        words = line.text[: span.heading].rstrip(_ORNAMENTS)
+        start = max(len(words) - len(words.lstrip(_ORNAMENTS)), line.marker)
+        start, end = (start, len(words)) if start < len(words) else (0, span.heading)
         heading = Block("heading", [content.part(span.first, start, end)])
         if any(map(str.isalnum, rest)):
             reader.starts[span.first] = len(line.text) - len(rest)

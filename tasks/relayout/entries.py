@@ -1,5 +1,6 @@
 """Reading the lines of a section as records and blocks."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise, takewhile
@@ -7,7 +8,7 @@ from itertools import pairwise, takewhile
 from ..layout.model import Layout
 from ..rules.full.model import Field
 from ..rules.values import values
-from .content import Content
+from .content import Content, text
 from .model import Block, Entry, Kind, Part
 from .outline import look
 from .parts import Span, spans
@@ -15,6 +16,10 @@ from .parts import Span, spans
 SHORT = 100
 _MOST_HEAD_LINES = 5
 _MOST_LABEL = 40
+_NUMBERED = re.compile(r"\d\d?[.)] ")
+_CELLS = ("td", "th", "dt", "dd")
+_LABELS = "\xa0 "
+"""The glue between a label and a value that stood in a cell of its own."""
 
 
 class Reader:
@@ -24,6 +29,9 @@ class Reader:
         self._layout, self._lines, self._content = layout, layout.lines, content
         self._headings = {heading.line: heading for heading in layout.headings}
         self._items = {field.line for field in fields if field.concept in items}
+        self._rest_of_item = {
+            n for f in fields if f.concept in items for n in range(f.line + 1, f.last_line + 1)
+        }
         self._fields: dict[int, list[Span]] = defaultdict(list)
         for field in (field for field in fields if field.concept not in items):
             end = field.end if field.line == field.last_line else len(self._lines[field.line].text)
@@ -48,7 +56,7 @@ class Reader:
             block = self._block(number, blocks[-1] if blocks else None)
             if blocks and (glue := self._continues(blocks[-1], block)):
                 block.parts[0].glue = glue
-                blocks[-1].kind = "pair" if glue == " \t" else blocks[-1].kind
+                blocks[-1].kind = "pair" if glue == _LABELS else blocks[-1].kind
                 blocks[-1].parts += block.parts
             else:
                 blocks.append(block)
@@ -78,6 +86,8 @@ class Reader:
         line = self._lines[number]
         if line.zone == "widget" or (line.hidden and self._content.hides):
             return "hidden"
+        if not line.bullet and _NUMBERED.match(line.text):
+            return "subheading" if self._is_heading(number) else "text"
         if number in self._items:
             return "item"
         if line.bullet:
@@ -92,12 +102,14 @@ class Reader:
     def _continues(self, before: Block, block: Block) -> str:
         """What joins a line to the block above, if they are one."""
         last, part = before.parts[-1], block.parts[0]
+        if part.line in self._rest_of_item and before.kind == "item" and block.kind != "hidden":
+            return " " if min(len(last.text), len(part.text)) < _MOST_LABEL else "\n"
         if not last.text or block.kind != "text" or before.kind == "hidden":
             return ""
         above, line = self._lines[last.line], self._lines[part.line]
         if self._beside(last.line, part.line) and before.kind in ("text", "subheading", "pair"):
             label = len(before.parts) == 1 and len(last.text) < _MOST_LABEL
-            return " \t" if label else " · "
+            return _LABELS if label and line.cell != "column header" else " · "
         wrapped = len(above.text) > 50 and part.text[0].islower() and above.text[-1] not in ".!?:"
         if wrapped and not line.blank and " " in part.text and before.kind != "subheading":
             return " "
@@ -120,9 +132,9 @@ class Reader:
         return bool(heading and heading.end >= len(self._lines[number].text) - 1)
 
     def _is_dated(self, number: int) -> bool:
-        text = self._lines[number].text
-        dates = (value for value in values(text) if value.type == "date")
-        return any(len(text) < 1.5 * SHORT or date.start < 3 for date in dates)
+        words = self._lines[number].text
+        dates = (value for value in values(words) if value.type == "date")
+        return any(len(words) < 1.5 * SHORT or date.start < 3 for date in dates)
 
     def _record_starts(self, numbers: list[int]) -> set[int]:
         """Records begin as the first does, and most have a date or a heading at their head."""
@@ -178,8 +190,7 @@ class Reader:
             line, reached = self._lines[number], None
             for start, end, role in spans(line, self._start(number), self._fields.get(number, [])):
                 parts.append(part := self._content.part(number, start, end, role))
+                if part.text.count("(") > part.text.count(")"):  # it closed after another part
+                    part.nodes.append(text(")"))
                 part.glue, reached = "\n" if reached is None else line.text[reached:start], end
         return Block("head", parts)
-
-
-_CELLS = ("td", "th", "dt", "dd")

@@ -169,7 +169,7 @@ class _Filler:
     def _part(self, left: Slot, right: Slot) -> None:
         """Two slots in a line never run together, whatever stood between them."""
         glue = "".join(mark.text for mark in right.glue)
-        bare = not glue.strip(" \t\r\n") and not (left.around[1] or right.around[0])
+        bare = glue in ("", " ") and not (left.around[1] or right.around[0])
         if bare and left.path == right.path:
             self.writer.put(left.path, [text(",")])
         self.writer.mark(right.glue)
@@ -186,7 +186,7 @@ def _joined(parts: list[Part]) -> list[Node]:
         elif not glue.strip() and (before.role or part.role) and part.text[:1].isalnum():
             nodes.append(text(" " if part.text[0].islower() or before.text[-1:] == ":" else ", "))
         else:
-            nodes.append(text(glue.replace("\t", "") or " "))
+            nodes.append(text(glue or " "))
         nodes += part.nodes
     return nodes
 

@@ -1,5 +1,6 @@
 """Cutting the form of one block out of a page: its slots, and the decoration around them."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections import Counter
 
@@ -11,6 +12,7 @@ _DECORATIVE = frozenset(
     "b big br center div em font hr i o:p p small span strong table tbody td th tr u".split()
 )
 _BRACKETS = {"(": ")", "[": "]"}
+_SPACES = re.compile(r"[ \t\r\n]+")
 _MOST_EMPTIES = 4
 
 
@@ -88,7 +90,7 @@ class Cutter:
         ):
             path = path[:-1]
         left, right = line.text[: part.start].rstrip()[-1:], line.text[part.end :].lstrip()[:1]
-        slot = Slot(path, part.line, part.role, capitals=part.text.isupper() and len(part.text) > 5)
+        slot = Slot(path, part.line, part.role, capitals=part.text.isupper() and len(part.text) > 3)
         if _BRACKETS.get(left) == right:
             slot.around = left, right
         elif ":" in (right, part.text[-1]):
@@ -155,5 +157,6 @@ class Cutter:
                 empties += 1
                 marks += [Mark(leaf.path)] * (empties <= _MOST_EMPTIES)
             elif not leaf.text.isalnum() and (spaces or leaf.text.strip(" \t\r\n")):
-                marks.append(Mark(leaf.path, leaf.text))
+                keeps = self.lines[host.first].style.preformatted
+                marks.append(Mark(leaf.path, leaf.text if keeps else _SPACES.sub(" ", leaf.text)))
         return marks

@@ -65,6 +65,8 @@ class Section(Struct):
     concept: str
     heading: Block | None
     entries: list[Entry]
+    listing: bool = False
+    """It is the page's one list of something, as the steps of a recipe are."""
 
     @property
     def name(self) -> str:
@@ -157,6 +159,7 @@ class Frame(Struct):
     heading: Form
     plain: Mold
     record: Mold | None
+    listing: bool
     regular: bool = True
     """Its heading looks like most of those in its column."""
     stress: str = "b"

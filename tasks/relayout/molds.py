@@ -10,6 +10,7 @@ from .model import Block, Form, Kind, Mark, Path, Slot, Unit
 from .outline import look
 from .shells import LISTS
 
+_BARE: dict[Kind, str] = {"text": "div", "item": "ul li", "numbered": "ol li"}
 _OWN_ROOM = ("td", "th", "li", "dd")
 
 
@@ -17,6 +18,10 @@ class Molder:
     def __init__(self, cutter: Cutter, blocks: Iterable[Block]) -> None:
         self._cutter, self._shells = cutter, cutter.shells
         self._usual = self._found(list(blocks))
+        path = next((form.slots[0].path for form in self._usual.values()), (0,))
+        inline = path[len(cutter.scan.box(path)) :]
+        self._ink = tuple(i for i in inline if cutter.scan.tag(i) in ("font", "span"))
+        """Old pages and exported ones set the font anew in every block."""
 
     def forms(self, blocks: list[Block], room: Path) -> dict[Kind, Form]:
         """A form for every kind of line. Where the blocks have none, the page's usual one is
@@ -24,17 +29,17 @@ class Molder:
         forms = self._found(blocks)
         near = next((forms[k] for k in ("text", "item", "numbered", "pair") if k in forms), None)
         room = self.room(near.slots[-1].path, outside_list=True) if near else room
-        for kind, tags in (("text", "p"), ("item", "ul li"), ("numbered", "ol li")):
+        for kind, tags in _BARE.items():
             if kind not in forms:
-                forms[kind] = self._usual_at(kind, room) or self.new(room, tags)  # type: ignore[index, arg-type]
-        item = forms["item"].slots[0].path
-        forms.setdefault("subitem", self.new(self._shells.room(item), "ul li"))
+                forms[kind] = self._usual_at(kind, room) or self.new(room, tags, self._ink)
+        item = self._shells.room(forms["item"].slots[0].path)
+        forms.setdefault("subitem", self.new(item, "ul li", self._ink))
         forms["hidden"] = self.new(room, "div", hidden="")
         return forms
 
-    def new(self, room: Path, tags: str, **attrs: str) -> Form:
+    def new(self, room: Path, tags: str, ink: Path = (), **attrs: str) -> Form:
         path = (*room, *(self._shells.add(tag, **attrs) for tag in tags.split()))
-        return Form(Unit([path[-1]]), [Slot(path, 0)])
+        return Form(Unit([path[-1]]), [Slot(path + ink, 0)])
 
     def room(self, path: Path, outside_list: bool = False) -> Path:
         """Where a block can stand next to the line at this path."""

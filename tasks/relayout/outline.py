@@ -11,6 +11,8 @@ from ..tree import SECTION
 
 _MOST_TITLE_WORDS = 16
 _MOST_HEADING_WORDS = 6
+_MOST_LEVELS = 3
+_LONGEST_LEAD = 15
 
 
 def look(layout: Layout, line: Line) -> tuple[object, ...]:
@@ -53,18 +55,22 @@ def find_sections(layout: Layout, title: int | None, known: list[Section]) -> li
     Those that the rules have named stay as they are, and headings divide the rest.
     """
     count = len(layout.lines)
-    named = [section for section in known if section.heading or section.first != title]
+    # A heading right above the title, such as "Curriculum vitae", opens no section.
+    above = -1 if title is None else title - 1
+    named = [
+        s for s in known if (s.heading or s.first != title) and (s.first, s.last) != (above, title)
+    ]
     taken = {n for section in named for n in range(section.first, section.last)}
     starts = {0: Section("", "", 0, 0)} | {s.last: Section("", "", s.last, 0) for s in named}
     headings = [
         heading
         for heading in layout.headings
-        if heading.line != title and not layout.lines[heading.line].zone
+        if heading.line not in (above, title) and not layout.lines[heading.line].zone
         if not layout.lines[heading.line].hidden
     ]
     opening = range(title or 0, min((s.first for s in named), default=0))
     after_known = [h for h in headings if h.line in starts and _is_whole(layout, h) and h.line]
-    for heading in _section_headings(layout, headings) + after_known:
+    for heading in _divide(layout, headings, range(count)) + after_known:
         if heading.line not in taken and heading.line not in opening[:8]:
             starts[heading.line] = Section("", "", heading.line, 0, heading.end)
     for section in named:
@@ -79,41 +85,61 @@ def find_sections(layout: Layout, title: int | None, known: list[Section]) -> li
     return [starts[first] for first in sorted(starts) if first < count]
 
 
-def _section_headings(layout: Layout, headings: list[Heading]) -> list[Heading]:
-    """The most prominent headings that look alike and divide much of the page, with any others
-    that rank as high."""
+def _divide(layout: Layout, headings: list[Heading], lines: range, level: int = 1) -> list[Heading]:
+    """The headings of the sections in these lines. What comes before the first is divided
+    again, and so is a box that repeats the page's title."""
+    found = _section_headings(layout, [h for h in headings if h.line in lines], len(lines))
+    found.sort(key=lambda heading: heading.line)
+    if not found or level == _MOST_LEVELS:
+        return found
+    ends = [heading.line for heading in found] + [lines.stop]
+    stretches = [range(lines.start, ends[0])] + [
+        range(heading.line + 1, end)
+        for heading, end in zip(found, ends[1:], strict=True)
+        if repeats_title(layout, layout.lines[heading.line].text)
+    ]
+    long = (stretch for stretch in stretches if len(stretch) > _LONGEST_LEAD)
+    return found + [h for stretch in long for h in _divide(layout, headings, stretch, level + 1)]
+
+
+def _section_headings(layout: Layout, headings: list[Heading], count: int) -> list[Heading]:
+    """The most prominent headings that look alike and divide much of `count` lines, with any
+    others that rank as high."""
     groups = defaultdict(list)
     for heading in headings:
         groups[_heading_look(layout, heading)].append(heading)
 
     def worth(group: list[Heading]) -> float:
         apt = [h for h in group if _is_apt(layout, h)]
-        reach = sum(h.until - h.line for h in apt) / len(layout.lines)
+        reach = sum(h.until - h.line for h in apt) / count
         return (
             (min(len(apt), 4) / 4 + min(reach, 0.7) * 2 + len(apt) / len(group))
             + 0.6 * fmean(_is_whole(layout, h) for h in group)
+            + min(layout.lines[group[0].line].runs[0].style.size, 26) / 10
             - 0.4 * fmean(h.depth for h in group)
             - 2 * (len(apt) < 2)
         )
 
-    if not groups:
+    ruling = max(groups.values(), key=worth, default=[])
+    depths = sorted(heading.depth for heading in ruling if _is_apt(layout, heading))
+    if not depths:
         return []
-    ruling = max(groups.values(), key=worth)
-    if not any(_is_apt(layout, heading) for heading in ruling):
-        return []
-    depth = sorted(heading.depth for heading in ruling)[(len(ruling) - 1) // 2]
-    lines = {heading.line for heading in ruling}
-    return ruling + [
-        h
-        for h in headings
-        if h.line not in lines and h.depth <= depth and _is_apt(layout, h)
-        if h.line > ruling[0].line or (h.line > 2 and h.depth == depth and _is_whole(layout, h))
-    ]
+    depth, model = depths[(len(depths) - 1) // 2], _heading_look(layout, ruling[0])
+
+    def belongs(heading: Heading) -> bool:
+        key, whole = _heading_look(layout, heading), _is_whole(layout, heading)
+        if key == model:
+            return whole or (_is_apt(layout, heading) and heading.depth <= depth)
+        late = heading.line > ruling[0].line or (heading.line > 2 and heading.depth == depth)
+        capitals = whole and key[0] and key[:3] == model[:3]
+        return late and _is_apt(layout, heading) and bool(heading.depth <= depth or capitals)
+
+    return [heading for heading in headings if belongs(heading)]
 
 
 def _heading_look(layout: Layout, heading: Heading) -> tuple[object, ...]:
     line = layout.lines[heading.line]
-    return (*look(layout, line), line.text[: heading.end].isupper(), line.runs[0].style.color)
+    return (line.text[: heading.end].isupper(), *look(layout, line), line.runs[0].style.color)
 
 
 def _is_whole(layout: Layout, heading: Heading) -> bool:

@@ -23,8 +23,8 @@ _KEPT_TAGS = frozenset(
 )
 _CUSTOM_TAG = re.compile(r"[a-z][a-z0-9]*(?:-[a-z0-9]+)+")
 _FLOW = frozenset(
-    "article aside blockquote body center dd details div fieldset footer header li main section td "
-    "th".split()
+    "article aside blockquote body center dd details div fieldset footer header li main pre "
+    "section td th".split()
 )
 
 

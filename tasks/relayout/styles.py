@@ -9,6 +9,7 @@ import tinycss2
 from tinycss2.serializer import serialize_identifier, serialize_string_value
 
 from ..tree import Node
+from .privacy import Privacy
 from .urls import OTHER_FOLDER, address
 
 _IMAGES = frozenset(["url", "src", "image", "image-set", "-webkit-image-set", "expression"])
@@ -23,8 +24,8 @@ _MOST_DEPTH = 12
 class Styles:
     """Saved sheets are copied in, so that they apply wherever the result is saved."""
 
-    def __init__(self, dom: Node, private: set[str]) -> None:
-        self._private = private
+    def __init__(self, dom: Node, privacy: Privacy) -> None:
+        self._privacy = privacy
         nodes = [node for node in _shown(dom) if node.tag == "style" or _is_sheet(node)]
         self.complete = all(node.val or node.tag == "style" for node in nodes)
         """Every sheet is at hand, so a name that none of them uses has no effect."""
@@ -32,9 +33,10 @@ class Styles:
         self.words = set(re.findall(r"[\w-]+", " ".join(sheet.text() for sheet in self.sheets)))
 
     def alias(self, name: str) -> str:
-        """A class or an id, changed if it tells whose page this was."""
-        telling = sum(word in name.lower() for word in self._private)
-        return f"n{crc32(name.encode()):x}" if telling >= 2 - self.complete else name
+        """A class or an id, changed if it tells whose page this was. A sheet that is not at hand
+        cannot be changed to match, so then it takes more than a hint."""
+        telling = self._privacy.hints(name) if self.complete else self._privacy.tells(name)
+        return f"n{crc32(name.encode()):x}" if telling else name
 
     def inline(self, style: str) -> str:
         items = tinycss2.parse_blocks_contents(style, True, True)
@@ -53,7 +55,7 @@ class Styles:
         return Node("style", css.replace("</", "<\\/"), [], media)
 
     def _address(self, url: str, base: str) -> str:
-        telling = not url.startswith("data:") and any(w in url.lower() for w in self._private)
+        telling = not url.startswith("data:") and self._privacy.tells(url)
         return "" if telling else address(url, base, embedded=True)
 
     def _items(self, items: Iterable[Any], base: str, depth: int, fonts: bool = False) -> str:
@@ -113,9 +115,7 @@ class Styles:
     def _string(self, token: Any, name: str) -> str:
         """Generated text keeps its signs and icons, but no words."""
         value: str = token.value
-        telling = any(word in value.lower() for word in self._private) or bool(
-            _PERSONAL.search(value)
-        )
+        telling = self._privacy.hints(value) or bool(_PERSONAL.search(value))
         if name == "content":
             telling = any(map(str.isalnum, value))
         return f'"{serialize_string_value("" if telling and "font" not in name else value)}"'

@@ -1,0 +1,37 @@
+"""Telling whether a class, an id or an address gives away whose page a design came from."""
+
+import re
+from itertools import accumulate
+
+from .model import Document
+
+_WORD = re.compile(r"[^\W\d_]+")
+_SHORTEST = 4
+
+
+class Privacy:
+    def __init__(self, read: Document, metadata: dict[str, str]) -> None:
+        titles = [block.text for block in read.lead if block.kind == "title" and " " in block.text]
+        self._name = _words(*titles, metadata.get("author", ""))
+        self._title = self._name | _words(metadata.get("title", ""))
+        heads = (b for section in read.sections for b in section.blocks() if b.kind == "head")
+        self._values = {
+            start
+            for part in (part for head in heads for part in head.parts)
+            for start in accumulate(_WORD.findall(part.text.lower())[:6])
+            if len(start) >= _SHORTEST
+        }
+
+    def tells(self, text: str) -> bool:
+        """It has two words of the page's title, as in `post-plum-cake`."""
+        return sum(word in text.lower() for word in self._title) > 1
+
+    def hints(self, text: str) -> bool:
+        """It has a word of the author's name, or is how an employer's or a school's begins."""
+        text = text.lower()
+        named = any(word in text for word in self._name)
+        return named or self.tells(text) or "".join(_WORD.findall(text)) in self._values
+
+
+def _words(*texts: str) -> set[str]:
+    return {word for word in _WORD.findall(" ".join(texts).lower()) if len(word) >= _SHORTEST}
