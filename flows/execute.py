@@ -51,7 +51,7 @@ def _mending(
     try:
         return _attempt(run, steps, out, flow)
     except DamageError:
-        for folder in (run.cache / "steps").iterdir():
+        for folder in run.cache.glob("steps/*"):
             Shelf(folder).drop_damaged()
         return _attempt(start(), steps, out, flow)
 

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import httpx
 from filelock import FileLock
 
 from ..config.errors import UnrenderError
@@ -44,6 +45,15 @@ def connect() -> Iterator[str | None]:
     Yields the address of the server's UI, if it has one.
     """
     configure()
+    try:
+        with _find_or_start() as ui:
+            yield ui
+    except httpx.TransportError as error:
+        raise UnrenderError(f"the Prefect server stopped answering: {error}") from error
+
+
+@contextmanager
+def _find_or_start() -> Iterator[str | None]:
     from prefect.settings import get_current_settings
 
     settings = get_current_settings()

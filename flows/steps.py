@@ -84,7 +84,7 @@ class Run:
     def once(self, step: Callable[..., T], *arguments: object, name: str = "") -> Result[T]:
         """`step(*arguments)`, in this process."""
 
-        def results() -> Iterator[tuple[bytes, bytes]]:
+        def results(shelf: Shelf) -> Iterator[tuple[bytes, bytes]]:
             yield _WHOLE, encode(step(*map(_value, arguments)))
 
         refs, task = self._whole(name or _name(step), step, arguments, results)
@@ -93,8 +93,8 @@ class Run:
     def files(self, step: Callable[..., object], *arguments: object, name: str = "") -> Files:
         """The files that `step(folder, *arguments)` writes into an empty folder."""
 
-        def results() -> Iterator[tuple[bytes, bytes]]:
-            with TemporaryDirectory(".draft", dir=self.cache / "steps") as scratch:
+        def results(shelf: Shelf) -> Iterator[tuple[bytes, bytes]]:
+            with TemporaryDirectory(".draft", dir=shelf.folder) as scratch:
                 step(Path(scratch), *map(_value, arguments))
                 for file in sorted(filter(Path.is_file, Path(scratch).rglob("*"))):
                     yield file.relative_to(scratch).as_posix().encode(), file.read_bytes()
@@ -149,7 +149,7 @@ class Run:
         name: str,
         step: Callable[..., object],
         arguments: Sequence[object],
-        results: Callable[[], Iterable[tuple[bytes, bytes]]],
+        results: Callable[[Shelf], Iterable[tuple[bytes, bytes]]],
     ) -> tuple[dict[bytes, Ref], object]:
         started, shelf = time.perf_counter(), self.shelf(name, step, arguments)
         index = shelf.index()
@@ -158,7 +158,7 @@ class Run:
         def work() -> None:
             if not cached:
                 on_progress.get()(name, 0, None)
-                index.update(shelf.add(results()))
+                index.update(shelf.add(results(shelf)))
 
         key = digest(shelf.folder.name.encode())
         task = self.tracker.task(name, work, _tasks(arguments), key, cached)

@@ -43,7 +43,7 @@ class Ref(Struct, array_like=True, tag=True, gc=False):
             file.seek(self.offset)
             if digest(data := file.read(self.size)) == self.digest:
                 return data
-        raise DamageError(f"the cache file {self.pack} is damaged")
+        raise DamageError(f"the cache file {self.pack} is damaged or gone")
 
 
 Index = dict[bytes, Ref | Refusal]
@@ -75,6 +75,8 @@ class Shelf(Struct, frozen=True):
                 table = msgpack.encode(index)
                 file.write(table + len(table).to_bytes(8) + self._checksum(table))
             return _located(index, draft.replace(draft.with_suffix(".pack")))
+        except FileNotFoundError as error:
+            raise DamageError(f"{self.folder} was deleted during the run") from error
         finally:
             draft.unlink(missing_ok=True)
 

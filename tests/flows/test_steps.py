@@ -1,45 +1,15 @@
 """Declaring steps, shown on toy rules. None of this needs Prefect."""
 
-from pathlib import Path
+import shutil
 
-import pandas as pd
 import pytest
-from msgspec import Struct
+from toy_rules import describe, length, listing, tabulate, total
 
-from unrender.config.errors import PageError
 from unrender.config.settings import Resources
 from unrender.flows.cache import code
 from unrender.flows.execute import execute
 from unrender.flows.read import read
 from unrender.tasks.read.parse import parse
-
-
-class Table(Struct):
-    frame: pd.DataFrame
-
-
-def length(data: bytes) -> int:
-    if data == b"refuse":
-        raise PageError("it asked for it")
-    if data == b"hog":
-        raise MemoryError
-    return 12 // len(data)
-
-
-def tabulate(lengths) -> Table:
-    return Table(pd.DataFrame({"length": sorted(lengths)}))
-
-
-def total(table: Table) -> int:
-    return int(table.frame["length"].sum())
-
-
-def describe(data: bytes, own: int, whole: int, word: str) -> str:
-    return f"{data.decode()}: {own} {word} {whole}"
-
-
-def listing(folder: Path, named) -> None:
-    (folder / "names.txt").write_text(" ".join(name for name, _ in named))
 
 
 @pytest.fixture
@@ -53,7 +23,7 @@ def run_on(tmp_path):
             run.write_each("{}.txt", run.each(describe, pages, lengths, whole, "of"))
             run.write_all("all", run.files(listing, lengths.named()))
 
-        return execute(steps, tmp_path, Resources())
+        return execute(steps, tmp_path, Resources(workers=2))
 
     return run_on
 
@@ -100,3 +70,25 @@ def test_a_librarys_version_is_part_of_the_code(monkeypatch):
 
     assert digest_after_upgrading("pandas") == digest_after_upgrading(None)
     assert digest_after_upgrading("selectolax") != digest_after_upgrading(None)
+
+
+def test_a_page_that_kills_its_worker_is_refused_by_name(run_on, monkeypatch):
+    monkeypatch.setattr("unrender.flows.workers.FEW", 0)
+    record = run_on(a=b"x", b=b"crash", c=b"xx", d=b"xxx")
+    assert [(failure.page, failure.error) for failure in record.failed] == [
+        ("b", "length killed its process, perhaps for want of memory")
+    ]
+    assert record.steps["describe"].computed == 3
+
+
+def test_the_cache_may_be_deleted_during_a_run(tmp_path, cache):
+    once = [cache]
+
+    def steps(run):
+        pages = read(run, [("a", "a", lambda: b"xx")], bytes)
+        if once:
+            shutil.rmtree(once.pop())
+        run.write_all("", run.files(listing, run.each(length, pages).named()))
+
+    assert not execute(steps, tmp_path, Resources()).failed
+    assert (tmp_path / "names.txt").read_text() == "a"
