@@ -53,25 +53,26 @@ class Cascade:
     """A page's rules, as they apply on a wide screen with nothing hovered or checked."""
 
     def __init__(self, dom: Node) -> None:
-        self._rules: dict[str, list[Rule]] = defaultdict(list)
-        self._candidates: dict[Keys, list[Rule]] = {}
+        self._rules: dict[str, dict[str, list[Rule]]] = defaultdict(dict)
         elements = [node for node in dom.walk() if node.children or node.tag == "link"]
         sheets = [node.text() for node in elements if _is_sheet(node)]
         used = set().union(*map(keys_of, elements)) if sheets else set()
         rules = (rule for sheet in sheets for rule in _parse(_narrowed(sheet, used)))
         for order, rule in enumerate(rules):
-            rarest = min(rule.subject, default="*")  # ids sort before classes, classes before tags
-            self._rules[rarest].append(rule._replace(rank=(*rule.rank, order)))
+            # Filed by an id, or else a class or a tag, of its subject and of an ancestor.
+            outer = min((key for _, keys in rule.ancestors for key in keys), default="*")
+            ranked = rule._replace(rank=(*rule.rank, order))
+            self._rules[min(rule.subject, default="*")].setdefault(outer, []).append(ranked)
 
     def declarations(self, element: Node, keys: Keys, above: Sequence[Keys]) -> Declarations:
         """Weakest first, so that the last one for a property wins."""
-        if keys not in self._candidates:
-            rules = (rule for key in ("*", *keys) for rule in self._rules.get(key, ()))
-            self._candidates[keys] = sorted(rule for rule in rules if rule.subject <= keys)
         found: Declarations = ()
-        for rule in self._candidates[keys]:
-            if not rule.ancestors or _within(rule, above):
-                found += rule.declarations
+        if filed := [self._rules[key] for key in ("*", *keys) if key in self._rules]:
+            around = {"*"}.union(*above)
+            rules = (rule for file in filed for key in file.keys() & around for rule in file[key])
+            for rule in sorted(rules):
+                if rule.subject <= keys and _within(rule, above):
+                    found += rule.declarations
         return found + _inline(element.attrs["style"]) if "style" in element.attrs else found
 
 

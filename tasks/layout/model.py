@@ -2,11 +2,14 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator
+from operator import attrgetter
 from typing import Literal
 
 from msgspec import Struct
 
 from ..tree import Node
+
+_END = attrgetter("end")
 
 Zone = Literal["", "menu", "footer", "widget"]
 Cell = Literal["", "column header", "row header", "data"]
@@ -92,7 +95,11 @@ class Line(Struct, array_like=True, gc=False):
         return max(self.runs, key=lambda run: run.end - run.start).style
 
     def run_at(self, offset: int) -> Run:
-        return self.runs[bisect_right(self.runs, offset, key=lambda run: run.end)]
+        return self.runs[bisect_right(self.runs, offset, key=_END)]
+
+    def runs_in(self, start: int, end: int) -> list[Run]:
+        first = bisect_right(self.runs, start, key=_END)
+        return self.runs[first : bisect_right(self.runs, end - 1, key=_END) + 1]
 
     @property
     def hidden(self) -> bool:

@@ -93,7 +93,7 @@ class _Writer:
         """The line's text from where the writer stands, hidden stretches by themselves."""
         line = self._layout.lines[self._line]
         begin = max(self._offset, line.marker if line.marker < len(line.text) else 0)
-        for _, group in groupby(line.runs, key=lambda run: run.style.hidden):
+        for _, group in groupby(line.runs_in(begin, end), key=lambda run: run.style.hidden):
             runs = list(group)
             start, stop = max(begin, runs[0].start), min(end, runs[-1].end)
             text = line.text[start:stop]
@@ -108,7 +108,7 @@ class _Writer:
         lines = self._layout.lines[first : last + 1]
         text = " ".join(line.text for line in lines)
         stop = len(text) - len(lines[-1].text) + end
-        runs = [run for run in lines[0].runs if run.end > start and run.start < stop]
+        runs = lines[0].runs_in(start, stop)
         attrs = {}
         if href := next((run.href for run in runs if run.href), ""):
             attrs["href"] = href

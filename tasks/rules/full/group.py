@@ -28,7 +28,7 @@ def group(page: Identified, structure: Structure) -> Grouped:
     roles, repeats = roles_of(structure), Repeats(page.layout)
     headings = candidates(page, roles)
     lists, fields = item_sections(page, roles, headings)
-    sections = _around(lists, headed_sections(page, roles, headings), roles)
+    sections = _around(lists, headed_sections(page, roles, headings))
     sections = _from_first_known(sections) if roles.opening else sections
     title = find_title(page, roles.main, sections + lists) if roles.main else None
     if title:
@@ -49,13 +49,15 @@ def group(page: Identified, structure: Structure) -> Grouped:
     )
 
 
-def _around(lists: list[Section], sections: list[Section], roles: Roles) -> list[Section]:
+def _around(lists: list[Section], sections: list[Section]) -> list[Section]:
     """The sections, made to give way to the lists of items."""
-    kept = [s for s in sections if not any(items.first <= s.first < items.last for items in lists)]
-    for items in lists:
-        _end_at(items.first, kept)
+    taken = {number for items in lists for number in range(items.first, items.last)}
+    kept, listed = [s for s in sections if s.first not in taken], {s.concept for s in lists}
     for section in kept:
-        if roles.of[section.concept].items and any(s.concept == section.concept for s in lists):
+        section.last = next(
+            (n for n in range(section.first, section.last) if n in taken), section.last
+        )
+        if section.concept in listed:
             section.concept, section.why = SECTION, f"speaks of {section.concept}, listed elsewhere"
     return kept
 
