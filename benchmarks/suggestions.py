@@ -22,6 +22,8 @@ from unrender.config.settings import Resources
 from unrender.config.topic import Topic
 from unrender.flows.build import Build
 from unrender.flows.execute import execute
+from unrender.flows.model import Model
+from unrender.flows.rules import full_rules
 
 ROUNDS = 3
 
@@ -39,7 +41,8 @@ def cut(topic: Topic, keep_fields: bool) -> dict[str, Any]:
 
 
 def score(topic: Topic, corpus: Path, scorer: Path, out: Path) -> float:
-    execute(Build([corpus], topic, out), out, Resources())
+    rules = full_rules(topic, "lexbor", Model(1))
+    execute(Build([corpus], topic, out, rules), out, Resources())
     printed = subprocess.check_output([sys.executable, scorer, corpus, out / "xml"], text=True)
     return float(re.findall(r"sections (\S+)", printed)[-1])
 

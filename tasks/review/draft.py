@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from statistics import median
+from unicodedata import normalize
 
 from ...config.errors import UnrenderError
 from ...config.parts import RESERVED
@@ -20,6 +21,7 @@ _LEAST_SHARE = 0.06  # of the pages, for a heading to recur
 _MOST_CONCEPTS = 25
 _FIELD_WORDS = 8
 _ALIKE = 0.3
+_NAME_PART = re.compile(r"[^\W\d_]+")
 
 
 @dataclass
@@ -54,7 +56,7 @@ def draft(corpus: Collection[list[Passage]], name: str) -> str:
 
 
 def element_name(text: str) -> str:
-    name = "-".join(re.findall(r"[^\W\d_]+", text.lower().replace("'", ""))) or "page"
+    name = "-".join(_NAME_PART.findall(normalize("NFKC", text).lower().replace("'", ""))) or "page"
     return f"{name}-item" if name in (*RESERVED, SECTION) else name
 
 
@@ -118,7 +120,7 @@ def _lines(name: str, drafts: list[_Draft], pages: int) -> Iterator[str]:
     named = {f"{n}-item" if n == name else n: one for n, one in reversed(named.items())}
     yield f"# Drafted from the headings of {pages:,} pages. Rename, merge or delete concepts."
     yield "# A concept's own name always counts as an instance, so list the old name if you rename."
-    yield f"name: {name}\n\nconcepts:"
+    yield f"name: {quoted(name)}\n\nconcepts:"
     yield "  # The line that stands out most."
     yield f"  {'main-' * ('title' in (name, *named))}title:"
     yield "    kind: field\n    main: true\n    extent: line"

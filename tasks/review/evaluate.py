@@ -96,7 +96,7 @@ def _elements(root: Node) -> list[_Element]:
 
 
 def _pair(found: list[_Element], wanted: list[_Element]) -> dict[int, int]:
-    """One to one, the most alike first. Equal texts pair off in order."""
+    """One to one, the most alike first. Equal texts pair off by their parents, then in order."""
     pairs: dict[int, int] = {}
     taken = set()
     for *_, i, j in sorted(_offers(found, wanted)):
@@ -108,7 +108,7 @@ def _pair(found: list[_Element], wanted: list[_Element]) -> dict[int, int]:
 
 def _offers(
     found: list[_Element], wanted: list[_Element]
-) -> Iterator[tuple[bool, float, int, int]]:
+) -> Iterator[tuple[bool, float, float, int, int]]:
     holders = defaultdict(list)
     for j, element in enumerate(wanted):
         for word in element.words or [""]:
@@ -116,8 +116,13 @@ def _offers(
     for i, one in enumerate(found):
         for j in {j for word in one.words or [""] for j in holders[word]}:
             other = wanted[j]
-            size = one.words.total() + other.words.total()
-            likeness = 2 * (one.words & other.words).total() / size if size else 1
-            renamed = one.concept != other.concept
+            likeness, renamed = _likeness(one, other), one.concept != other.concept
             if likeness >= _AGREE and not (renamed and ENTRY in (one.concept, other.concept)):
-                yield renamed, -likeness, i, j
+                nested = one.parent >= 0 and other.parent >= 0
+                above = _likeness(found[one.parent], wanted[other.parent]) if nested else 0
+                yield renamed, -likeness, -above, i, j
+
+
+def _likeness(one: _Element, other: _Element) -> float:
+    size = one.words.total() + other.words.total()
+    return 2 * (one.words & other.words).total() / size if size else 1

@@ -28,7 +28,7 @@ class _Heading:
     """How much is at stake, in pages."""
 
     def worth(self, concept: str) -> float:
-        now = self.chances.get(self.sample.concept, 0)
+        now = self.chances[self.sample.concept] if self.sample.concept else 0
         return self.weight * (self.chances[concept] - now - _RISK)
 
 
@@ -118,7 +118,7 @@ def _headings(surveys: Sequence[Survey]) -> list[_Heading]:
         # Pages are not independent witnesses, so certainty grows slowly with their number.
         pooled = {c: sum(s[c] for s in all_scores) / sqrt(len(uses)) for c in all_scores[0]}
         found.append(_Heading(samples[0], len(uses), chances(pooled), sum(weights)))
-    return [heading for heading in found if heading.chances]
+    return found
 
 
 def _is_open(sample: Sample) -> bool:

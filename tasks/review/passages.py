@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable
-from math import log
+from math import log, sqrt
 
 from msgspec import Struct
 
@@ -80,7 +80,7 @@ def sections(found: list[Passage], name: Callable[[str], str]) -> list[Passage]:
         headings = {passage.heading for passage in alike}
         named = len(set(filter(None, map(name, headings))))
         size = sum(passage.sketch.size for passage in alike)
-        return (named + 0.5) * size**0.5 * (len(headings) > 1) / 2.0 ** alike[0].depth
+        return (named + 0.5) * sqrt(size) * (len(headings) > 1) / 2.0 ** alike[0].depth
 
     best = max(by_look.values(), key=rank, default=[])
     return best if best and rank(best) else []

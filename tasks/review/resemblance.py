@@ -16,6 +16,7 @@ Vector = dict[str, float]
 # What each kind of evidence adds to a concept's log-odds.
 _WORDING, _SHAPE, _BESIDE, _AKIN, _HELD = 18, 0.75, 0.8, 4, -1
 
+_NOVEL = 2.5  # what a concept must beat
 _STEM = 5  # letters, so that 'managed' meets 'manager'
 
 
@@ -60,7 +61,7 @@ class _Spread(NamedTuple):
 class _Profile:
     """What the known sections of one concept are like."""
 
-    def __init__(self, members: list[Sample], total: Vector, overall: list[_Spread]) -> None:
+    def __init__(self, members: Sequence[Sample], total: Vector, overall: list[_Spread]) -> None:
         self._total, self._length = total, hypot(*total.values())
         self._spreads = list(map(_Spread.narrowed, overall, _measures(members)))
 
@@ -85,13 +86,15 @@ class Resemblance:
             for word in sample.unknown:
                 self._beside[word][sample.concept] += 1
         overall = [_Spread(values[0], 0.01).narrowed(values) for values in _measures(samples)]
+        self._any = _Profile(samples, {}, overall)
         self._profiles = {
             concept: _Profile(members, self._vocabulary.total(m.text for m in members), overall)
             for concept, members in known.items()
         }
 
     def scores(self, sample: Sample, held: Collection[str]) -> dict[str, float]:
-        """Log-odds by concept. `held` are the concepts that the page has a section of already.
+        """Log-odds by concept, with "" for one that the topic lacks. `held` are the concepts that
+        the page has a section of already.
 
         A heading's own words count too: 'Honours and Awards' on one page tells what 'Honours'
         means on another.
@@ -99,7 +102,7 @@ class Resemblance:
         vector, said = self._vocabulary.vector(sample.text), sample.unknown
         own = Counter([sample.concept])
         beside = [self._beside[word] - own for word in said if word in self._beside]
-        return {
+        return {"": _NOVEL + _SHAPE * self._any.shape(sample)} | {
             concept: _WORDING * profile.wording(vector, concept == sample.concept)
             + _SHAPE * profile.shape(sample)
             + _BESIDE * sum(log(1 + 10 * n[concept] / (n.total() + 1)) for n in beside)

@@ -1,0 +1,45 @@
+"""Builds of the sample course pages, made in this process without Prefect."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+from unrender.config.load import load_topic
+from unrender.config.settings import Resources
+from unrender.flows.build import Build
+from unrender.flows.execute import execute
+from unrender.flows.model import Model
+from unrender.flows.rules import conversion
+
+COURSES = Path(__file__).parents[2] / "data" / "courses"
+
+TOPIC = """\
+# Courses.
+name: course
+concepts:
+  description: {kind: section}
+  prerequisites: {kind: section}
+  textbook:
+    kind: section  # one book or several
+  grading: {kind: section, instances: [assessment]}
+  schedule: {kind: section}
+  title: {kind: field, main: true, extent: line}
+"""
+
+
+class Courses:
+    def __init__(self, folder):
+        self.pages, self.topic, self.out = folder / "pages", folder / "course.yaml", folder / "out"
+        shutil.copytree(COURSES, self.pages)
+        self.topic.write_text(TOPIC)
+
+    def build(self, rules="full", cache=None):
+        topic = load_topic(self.topic)
+        steps = Build([self.pages], topic, self.out, conversion(topic, rules, "lexbor", Model(1)))
+        return execute(steps, self.out, Resources(cache, workers=1))
+
+
+@pytest.fixture
+def courses(tmp_path):
+    return Courses(tmp_path)

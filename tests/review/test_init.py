@@ -1,0 +1,39 @@
+from unrender.config.load import load_topic
+
+
+def test_recurring_headings_become_sections_and_labels_become_fields(courses, unrender, tmp_path):
+    assert unrender("init", courses.pages, "--out", tmp_path / "syllabus.yaml").exit_code == 0
+    topic = load_topic(tmp_path / "syllabus.yaml")
+    assert topic.name == "syllabus"
+    assert {name: (c.kind, *c.instances) for name, c in topic.concepts.items()} == {
+        "title": ("field",),
+        "description": ("section",),
+        "prerequisites": ("section",),
+        "textbook": ("section",),
+        "grading": ("section", "assessment"),
+        "schedule": ("section",),
+        "instructor": ("field", "lecturer"),
+        "email": ("field",),
+        "room": ("field",),
+        "credits": ("field",),
+    }
+
+
+def test_any_heading_gives_a_legal_topic(unrender, tmp_path):
+    headings = ["Text", "Title", "Page", "Q & A", "What's new?", "Größe", "m²", "No", "課題"]
+    for number in range(3):
+        body = "".join(f"<h2>{text}</h2><p>Some words on {number}</p>" for text in headings)
+        (tmp_path / f"{number}.html").write_text(f"<meta charset=utf-8>{body}", "utf-8")
+    (tmp_path / "t.yaml").write_text(unrender("init", tmp_path).stdout, "utf-8")
+    assert len(load_topic(tmp_path / "t.yaml").concepts) == len(headings) + 1
+
+
+def test_an_existing_file_is_kept(courses, unrender):
+    before = courses.topic.read_text()
+    assert unrender("init", courses.pages, "--out", courses.topic).exit_code == 2
+    assert courses.topic.read_text() == before
+
+
+def test_one_page_is_too_few(courses, unrender):
+    result = unrender("init", courses.pages / "logic.html")
+    assert (result.exit_code, "no heading recurs" in result.stderr) == (1, True)

@@ -1,0 +1,135 @@
+import csv
+from pathlib import Path
+
+import pytest
+
+from unrender.config.load import load_topic
+from unrender.tasks.review.accept import accept
+from unrender.tasks.review.suggest import Suggestion, Suggestions, suggestions_csv
+
+
+def suggested(courses):
+    courses.build()
+    with (courses.out / "suggestions.csv").open(encoding="utf-8") as file:
+        return {row["instance"]: row for row in csv.DictReader(file)}
+
+
+def write_pages(courses, bodies):
+    for page in courses.pages.iterdir():
+        page.unlink()
+    for number, body in enumerate(bodies):
+        (courses.pages / f"{number}.html").write_text(f"<h1>Course {number}</h1>{body}")
+
+
+def test_unmatched_headings_get_the_concept_that_their_content_resembles(courses):
+    rows = suggested(courses)
+    assert {instance: row["concept"] for instance, row in rows.items()}.items() >= {
+        "overview": "description",
+        "about this course": "description",
+        "before you enrol": "prerequisites",
+        "required reading": "textbook",
+        "set books": "textbook",
+        "evaluation": "grading",
+        "how you will be marked": "grading",
+        "calendar": "schedule",
+        "course outline": "schedule",
+        "lecture plan": "schedule",
+    }.items()
+    assert "materials" not in rows
+    assert rows["calendar"]["pages"] == "1"
+    assert rows["calendar"]["example"].startswith("CALENDAR: Week 1: Parts of a flower")
+
+
+def test_a_word_that_headings_share_is_offered_for_all_and_counted_past_the_sample(
+    courses, monkeypatch
+):
+    monkeypatch.setattr("unrender.tasks.review.suggest.SAMPLE", 20)
+    headings = ["Grading", "Marks", "Final marks"] * 8
+    rest = "<h2>Description</h2><p>Students learn a great deal in this long course.</p>"
+    write_pages(courses, [f"{rest}<h2>{text}</h2><p>Exam 60%<p>Essay 40%" for text in headings])
+    rows = suggested(courses).values()
+    assert [(r["concept"], r["instance"], r["pages"]) for r in rows] == [("grading", "marks", "16")]
+
+
+def test_a_word_of_a_field_is_offered_for_the_tokens_that_have_no_label(courses):
+    courses.topic.write_text(
+        "name: course\nconcepts: {venue: {kind: section}, room: {kind: field}}"
+    )
+    labels = ["Room: "] * 8 + [""] * 2
+    write_pages(courses, [f"<h2>Venue</h2><p>{text}Annex {n}" for n, text in enumerate(labels)])
+    rows = suggested(courses).values()
+    assert [(r["concept"], r["instance"], r["pages"]) for r in rows] == [("room", "annex", "2")]
+
+
+def test_a_topic_that_matches_nothing_has_its_recurring_headings_listed(courses, unrender):
+    courses.topic.write_text("name: course\nconcepts: {ballast: {kind: section}}")
+    assert suggested(courses) == {}
+    output = unrender("suggest", courses.pages, "--topic", courses.topic).stdout
+    assert output.startswith("No instance to suggest.")
+    assert "\ngrading " in output
+
+
+def test_cells_are_never_formulas():
+    rows = [Suggestion("grading", "marks", 2, "=1+1")]
+    assert suggestions_csv(Suggestions(rows, [])).endswith("\ngrading,marks,2,'=1+1\n")
+
+
+def test_accepting_names_the_sections_and_keeps_the_comments(courses, unrender):
+    arguments = ["suggest", courses.pages, "--topic", courses.topic, "--top", 50]
+    assert unrender(*arguments, "--skip", "Overview", "--accept").exit_code == 0
+    text = courses.topic.read_text()
+    assert "# Courses.\n" in text
+    assert "    kind: section  # one book or several\n" in text
+    assert "overview" not in text
+    assert "calendar" not in suggested(courses)
+    assert '<schedule val="CALENDAR"' in (courses.out / "xml/botany.xml").read_text()
+
+
+def test_a_shipped_topic_is_never_changed(courses, unrender):
+    result = unrender("suggest", courses.pages, "--topic", "resume", "--accept")
+    assert (result.exit_code, "is a shipped topic" in result.stderr) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("a:", "a: [new]"),
+        ("a:  # why\n  b:", "a: [new]  # why\n  b:"),
+        ("a: ~", "a: [new]"),
+        ("a: {}", "a: {instances: [new], }"),
+        ("a: [old]  # why", "a: [old, new]  # why"),
+        ("a: {kind: field}", "a: {instances: [new], kind: field}"),
+        ("a:\n    kind: field", "a:\n    instances: [new]\n    kind: field"),
+        ("a:\n    Instances: []", "a:\n    Instances: [new]"),
+        ("a:\n    instances:\n    kind: field", "a:\n    instances: [new]\n    kind: field"),
+        ("a:\n    instances: old, no  # why", 'a:\n    instances: [old, "no", new]  # why'),
+        ("a:\n    instances: [é,\n      b,]", "a:\n    instances: [é,\n      b, new,]"),
+        ("a:\n  - old  # why\n  b:", "a:\n  - old  # why\n  - new\n  b:"),
+    ],
+)
+def test_an_instance_is_added_in_the_form_that_the_list_has(before, after, tmp_path):
+    text = accept(f"name: t\nconcepts:\n  {before}", [("a", "new")])
+    assert text == f"name: t\nconcepts:\n  {after}"
+    (tmp_path / "t.yaml").write_text(text, "utf-8")
+    assert load_topic(tmp_path / "t.yaml").concepts["a"].instances[-1] == "new"
+
+
+def test_any_text_survives_as_an_instance(tmp_path):
+    odd = [
+        "null",
+        "a: b",
+        "q & a",
+        "[x]",
+        "# y",
+        'say "x"',
+        "it's",
+        "a, b",
+        "c\\d",
+        "*e",
+        "f " * 60,
+    ]
+    odd = [text.strip() for text in odd]
+    shipped = (Path(__file__).parents[2] / "config/resume.yaml").read_text("utf-8")
+    (tmp_path / "t.yaml").write_text(accept(shipped, [("skills", text) for text in odd]), "utf-8")
+    before = load_topic("resume").concepts["skills"].instances
+    assert load_topic(tmp_path / "t.yaml").concepts["skills"].instances == (*before, *odd)
