@@ -16,7 +16,7 @@ Vector = dict[str, float]
 # What each kind of evidence adds to a concept's log-odds.
 _WORDING, _SHAPE, _BESIDE, _AKIN, _HELD = 18, 0.75, 0.8, 4, -1
 
-_NOVEL = 2.5  # what a concept must beat
+_NOVEL = 2  # what a concept must beat
 _STEM = 5  # letters, so that 'managed' meets 'manager'
 
 

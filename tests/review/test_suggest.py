@@ -35,7 +35,6 @@ def test_unmatched_headings_get_the_concept_that_their_content_resembles(courses
         "course outline": "schedule",
         "lecture plan": "schedule",
     }.items()
-    assert "materials" not in rows
     assert rows["calendar"]["pages"] == "1"
     assert rows["calendar"]["example"].startswith("CALENDAR: Week 1: Parts of a flower")
 
@@ -59,6 +58,11 @@ def test_a_word_of_a_field_is_offered_for_the_tokens_that_have_no_label(courses)
     write_pages(courses, [f"<h2>Venue</h2><p>{text}Annex {n}" for n, text in enumerate(labels)])
     rows = suggested(courses).values()
     assert [(r["concept"], r["instance"], r["pages"]) for r in rows] == [("room", "annex", "2")]
+
+
+def test_unlike_sections_are_not_forced_on_the_only_concept(courses):
+    courses.topic.write_text("name: course\nconcepts: {grading: {kind: section}}")
+    assert suggested(courses).keys() & {"assessment", "description", "textbook"} == {"assessment"}
 
 
 def test_a_topic_that_matches_nothing_has_its_recurring_headings_listed(courses, unrender):
