@@ -13,7 +13,7 @@ from .survey import Sample, Survey
 
 _LIKELY = 0.55  # the least chance of a concept that is offered
 _RISK = 0.25  # what a wrong concept spoils, where a right one gains 1
-_BENEFIT_OF_A_NAME = 2.5  # log-odds that a heading means the concept that it names
+_BENEFIT_OF_A_NAME = 4  # log-odds that a heading means the concept that it names
 _SEVERAL = re.compile(r"[&/]|\band\b", re.IGNORECASE)
 
 
@@ -122,9 +122,9 @@ def _headings(surveys: Sequence[Survey]) -> list[_Heading]:
 
 
 def _is_open(sample: Sample) -> bool:
-    """A heading with a comma is a record's, and 'Skills and Courses' is as right as it can be."""
+    """A comma or a number marks a record. 'Skills and Courses' is as right as it can be."""
     several = sample.concept and _SEVERAL.search(sample.heading)
-    return bool(sample.unknown) and "," not in sample.heading and not several
+    return bool(sample.unknown) and not (several or re.search(r"[,\d]", sample.heading))
 
 
 def _stake(sample: Sample, page: Survey) -> float:

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from math import exp, hypot, log, sqrt
+from statistics import median
 from typing import NamedTuple
 
 from rapidfuzz import fuzz
@@ -14,9 +15,9 @@ from .survey import Sample
 Vector = dict[str, float]
 
 # What each kind of evidence adds to a concept's log-odds.
-_WORDING, _SHAPE, _BESIDE, _AKIN, _HELD = 18, 0.75, 0.8, 4, -1
+_WORDING, _SHAPE, _BESIDE, _AKIN, _HELD, _NOVEL = 18, 0.75, 0.8, 4, -1.5, 10
 
-_NOVEL = 2  # what a concept must beat
+_CLOSE = 0.3  # a cosine that is enough, however alike the known sections are
 _STEM = 5  # letters, so that 'managed' meets 'manager'
 
 
@@ -61,36 +62,44 @@ class _Spread(NamedTuple):
 class _Profile:
     """What the known sections of one concept are like."""
 
-    def __init__(self, members: Sequence[Sample], total: Vector, overall: list[_Spread]) -> None:
-        self._total, self._length = total, hypot(*total.values())
-        self._spreads = list(map(_Spread.narrowed, overall, _measures(members)))
+    def __init__(
+        self, members: list[Sample], vocabulary: Vocabulary, overall: list[_Spread]
+    ) -> None:
+        self.spreads = list(map(_Spread.narrowed, overall, _measures(members)))
+        self._total = vocabulary.total(member.text for member in members)
+        self._length = hypot(*self._total.values())
+        self._usual = median(self._cosine(vocabulary.vector(m.text), True) for m in members)
 
     def wording(self, vector: Vector, member: bool) -> float:
-        """The cosine with the sum of the members' texts. A member is left out of that sum."""
+        """How like the members a text is. Being less so than most of them counts twice."""
+        likeness = self._cosine(vector, member)
+        return likeness - max(min(self._usual, _CLOSE) - likeness, 0)
+
+    def _cosine(self, vector: Vector, member: bool) -> float:
+        """With the sum of the members' texts, which leaves out the text itself."""
         product, length = cosine(vector, self._total), self._length
         if member and vector:
             product, length = product - 1, sqrt(max(length**2 - 2 * product + 1, 0))
         return product / (length + 0.2)
 
-    def shape(self, sample: Sample) -> float:
-        return sum(map(_Spread.likelihood, self._spreads, sample.sketch.shape))
-
 
 class Resemblance:
     def __init__(self, samples: Sequence[Sample]) -> None:
         self._vocabulary = Vocabulary([sample.text for sample in samples])
+        self._overall = [_Spread(xs[0], 0.01).narrowed(xs) for xs in _measures(samples)]
         self._beside: dict[str, Counter[str]] = defaultdict(Counter)
         known = defaultdict(list)
         for sample in (sample for sample in samples if sample.concept):
             known[sample.concept].append(sample)
             for word in sample.unknown:
                 self._beside[word][sample.concept] += 1
-        overall = [_Spread(values[0], 0.01).narrowed(values) for values in _measures(samples)]
-        self._any = _Profile(samples, {}, overall)
         self._profiles = {
-            concept: _Profile(members, self._vocabulary.total(m.text for m in members), overall)
+            concept: _Profile(members, self._vocabulary, self._overall)
             for concept, members in known.items()
         }
+        # The more sections go unnamed, the likelier it is that one is none of the topic's.
+        unnamed = sum(not sample.concept for sample in samples) / (len(samples) or 1)
+        self._novel = _NOVEL * unnamed - 1
 
     def scores(self, sample: Sample, held: Collection[str]) -> dict[str, float]:
         """Log-odds by concept, with "" for one that the topic lacks. `held` are the concepts that
@@ -102,9 +111,9 @@ class Resemblance:
         vector, said = self._vocabulary.vector(sample.text), sample.unknown
         own = Counter([sample.concept])
         beside = [self._beside[word] - own for word in said if word in self._beside]
-        return {"": _NOVEL + _SHAPE * self._any.shape(sample)} | {
+        return {"": self._novel + _SHAPE * _fit(sample, self._overall)} | {
             concept: _WORDING * profile.wording(vector, concept == sample.concept)
-            + _SHAPE * profile.shape(sample)
+            + _SHAPE * _fit(sample, profile.spreads)
             + _BESIDE * sum(log(1 + 10 * n[concept] / (n.total() + 1)) for n in beside)
             + _AKIN * any(_akin(word, name) for word in said for name in words(concept))
             + _HELD * (concept in held)
@@ -120,6 +129,10 @@ def chances(scores: dict[str, float]) -> dict[str, float]:
 
 def cosine(one: Vector, other: Vector) -> float:
     return sum(weight * other.get(stem, 0) for stem, weight in one.items())
+
+
+def _fit(sample: Sample, spreads: list[_Spread]) -> float:
+    return sum(map(_Spread.likelihood, spreads, sample.sketch.shape))
 
 
 def _stems(text: str) -> Iterable[str]:
