@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
+from itertools import takewhile
 from typing import NamedTuple
 
 from rapidfuzz import fuzz
@@ -20,6 +21,8 @@ class Match(NamedTuple):
     why: str
     line: int
     """The line of the other page at which it goes."""
+    minor: bool = False
+    """It is chatter before the page's lists, and its heading must not pass for theirs."""
 
 
 def profile(section: Section) -> dict[str, float]:
@@ -34,42 +37,50 @@ def profile(section: Section) -> dict[str, float]:
 
 def align(page: Document, design: Design) -> list[Match]:
     """The sections in their new order. One that the design lacks follows the section that it
-    followed, in the form of the section most like it."""
-    places = _places(page.sections, design.frames)
-    title = design.title.slots[0].line
+    followed, within the main column, in the form of the section most like it."""
+    places, column = _places(page.sections, design.frames), _main_column(design.frames)
+    at = next((frame for frame in column if frame.line > design.title.slots[0].line), column[0])
+    line = at.line - 1
+    lists = [number for number, section in enumerate(page.sections) if section.listing] or [0]
+    intro = len(list(takewhile(lambda s: not (s.name or s.concept), page.sections)))
+    matches: list[Match] = []
+    for number, section in enumerate(page.sections):
+        place, why = places.get(number, (None, ""))
+        if design.intro and number < intro:
+            matches.append(
+                Match(section, design.intro, design.intro, "same place", design.intro.line)
+            )
+        elif place:
+            frame = _frame(section, place, [f for f in design.frames if f.column == place.column])
+            matches.append(Match(section, place, frame, why, place.line))
+            if place.column == at.column:
+                at, line = place, place.line
+            elif number >= lists[-1]:
+                at, line = column[-1], column[-1].line
+        else:
+            frame = _frame(section, None, column)
+            minor = frame.listing and not section.concept and number < lists[0]
+            matches.append(Match(section, None, frame, why, line, minor))
+    return sorted(matches, key=lambda match: match.line)
 
+
+def _main_column(frames: list[Frame]) -> list[Frame]:
     sizes: Counter[Path] = Counter()
-    for frame in design.frames:
+    for frame in frames:
         sizes[frame.column] += frame.size
     main = max(sizes, key=sizes.__getitem__)
-    column = [frame for frame in design.frames if frame.column == main]
-    first = next((frame for frame in column if frame.line > title), column[0])
-    matches: list[Match] = []
-    at, line = first, first.line - 1
-    for number, section in enumerate(page.sections):
-        place, why = places.get(number, (None, "the most alike"))
-        if place:
-            at, line = place, place.line
-        elif section.heading and (at.column != main or not places):
-            at = column[-1]
-            line = at.line
-        shape = profile(section)
-        if place and place.regular and (place.record or not shape["date"]):
-            frame = place
-        else:
-            beside = [
-                frame for frame in design.frames if frame.column == at.column and frame.regular
-            ]
-            frame = min(
-                beside,
-                key=lambda f: (
-                    f.listing and not section.listing,
-                    _distance(shape, f.profile),
-                    f is not place,
-                ),
-            )
-        matches.append(Match(section, place, frame, why, line))
-    return sorted(matches, key=lambda match: match.line)
+    return [frame for frame in frames if frame.column == main]
+
+
+def _frame(section: Section, place: Frame | None, column: list[Frame]) -> Frame:
+    """Its counterpart's, unless that has an odd heading or no place for its dated records."""
+    shape = profile(section)
+    if place and place.regular and (place.record or not shape["date"]):
+        return place
+    return min(
+        (frame for frame in column if frame.regular),
+        key=lambda f: (f.listing > section.listing, _distance(shape, f.profile), f is not place),
+    )
 
 
 def _places(sections: list[Section], frames: list[Frame]) -> dict[int, tuple[Frame, str]]:

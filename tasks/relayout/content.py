@@ -2,14 +2,14 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Iterator
 from urllib.parse import unquote
 
 from ..layout.model import Line, Run
 from ..tree import TEXT_NODE, Node
 from .model import Part
-from .scan import Element, Leaf, Scan
+from .scan import Element, Leaf, Scan, html_nodes
 from .urls import PAGE_FOLDER, address
 
 _MEANINGFUL = ("sub", "sup", "code", "kbd", "del", "s", "strike", "mark", "q")
@@ -23,19 +23,19 @@ _RELATIONS = frozenset(["canonical", "author", "license", "me", "icon", "shortcu
 class Content:
     def __init__(self, dom: Node, scan: Scan) -> None:
         self._scan, self._lines = scan, scan.layout.lines
-        self._head = [n for head in dom.children if head.tag == "head" for n in head.children]
+        self._head = [
+            node for node in html_nodes(dom) if node.tag in ("title", "meta", "link", "base")
+        ]
         base = next((n.attrs.get("href", "") for n in self._head if n.tag == "base"), "")
         self._base = address(base, PAGE_FOLDER).partition("#")[0] or PAGE_FOLDER
-        # A page that is mostly hidden waits for a script to show it.
-        self.hides = 2 * sum(line.hidden for line in self._lines) < len(self._lines)
         self.below: dict[int, list[Node]] = defaultdict(list)
         """The images and wordless links that stand alone, by the line above them."""
-        self._inline: dict[int, list[tuple[int, Node]]] = defaultdict(list)
+        self._inline: dict[int, deque[tuple[int, Node]]] = defaultdict(deque)
         self._place_wordless()
         self._place_targets()
 
     def head(self) -> list[Node]:
-        title = self._scan.layout.metadata.get("title", "")
+        title = next((" ".join(n.text().split()) for n in self._head if n.tag == "title"), "")
         nodes = [Node("title", "", [text(title)])] if title else []
         for node in self._head:
             attrs = node.attrs
@@ -74,14 +74,14 @@ class Content:
             node = Node(tag, "", [node])
         if href := self._address(run.href):
             node = Node("a", "", [node], {"href": href})
-        if run.style.hidden and self.hides and not plain["span"]:
+        if run.style.hidden and not plain["span"]:
             node = Node("span", "", [node], {"hidden": ""})
         return node
 
-    def _take(self, number: int, until: int) -> list[Node]:
-        waiting = self._inline.get(number, [])
-        self._inline[number] = [(at, node) for at, node in waiting if at > until]
-        return [node for at, node in waiting if at <= until]
+    def _take(self, number: int, until: int) -> Iterator[Node]:
+        waiting = self._inline.get(number)
+        while waiting and waiting[0][0] <= until:
+            yield waiting.popleft()[1]
 
     def _address(self, url: str | None, embedded: bool = False) -> str:
         return address(url or "", self._base, embedded)
@@ -126,14 +126,13 @@ class Content:
     def _place_targets(self) -> None:
         """Links within the page still lead somewhere."""
         wanted = {unquote(r.href[1:]) for n in self._lines for r in n.runs if r.href[:1] == "#"}
-        reached = 0
-        for element in self._scan.elements:
+        empty = {leaf.path[-1]: leaf.at for leaf in self._scan.leaves if not leaf.text}
+        for element in self._scan.elements if wanted else ():
             name = element.node.attrs.get("id") or element.node.attrs.get("name")
-            number = min(max(element.first, reached), len(self._lines) - 1)
-            reached = element.first + (not element.children) if element.first >= 0 else reached
             if name and name in wanted:
-                number = element.first if element.first >= 0 else number
-                self._inline[number].insert(0, (0, Node("a", "", [], {"name": name})))
+                below = self._scan.line_at(empty.get(element.path[-1], 0) + 1)
+                number = element.first if element.first >= 0 else below
+                self._inline[number].appendleft((0, Node("a", "", [], {"name": name})))
 
 
 def text(words: str) -> Node:

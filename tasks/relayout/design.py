@@ -14,6 +14,7 @@ from ..rules.full import model as rules
 from ..tree import Node
 from .align import profile
 from .document import document
+from .entries import SHORT
 from .forms import Cutter
 from .model import Block, Design, Document, Entry, Form, Frame, Kind, Mark, Mold, Section, Unit
 from .molds import Molder
@@ -36,8 +37,8 @@ def design(dom: Node, page: Layout | rules.Grouped, read: Document) -> Design:
     └ div ─ i "2003", b "Bolt"
     """
     layout = page.layout if isinstance(page, rules.Grouped) else page
-    styles = Styles(dom, Privacy(read, layout.metadata))
-    if not any(map(_is_usable, read.sections)):
+    styles = Styles(dom, Privacy(read))
+    if not any(_is_usable(layout, section) for section in read.sections):
         return _plain(dom, styles)
     return _cut(dom, layout, read, styles)
 
@@ -53,12 +54,14 @@ def _cut(dom: Node, layout: Layout, read: Document, styles: Styles) -> Design:
     scan = Scan(dom, layout)
     shells = Shells(scan, styles)
     cutter = Cutter(scan, shells)
-    sections = [section for section in read.sections if _is_usable(section)]
+    sections = [section for section in read.sections if _is_usable(layout, section)]
     molder = Molder(cutter, (block for section in sections for block in section.blocks()))
     frames = [_frame(cutter, molder, section) for section in sections]
     _compare_headings(layout, frames)
     title, lead = _lead(cutter, molder, read.lead, frames[0])
-    apart = {b.kind: _line(cutter, b) for b in reversed(read.apart) if _is_shown(cutter, b)}
+    apart = {
+        b.kind: _line(cutter, b) for b in reversed(read.apart) if _is_shown(cutter.scan.layout, b)
+    }
     return Design(
         shells.all,
         shells.strip(dom),
@@ -66,22 +69,35 @@ def _cut(dom: Node, layout: Layout, read: Document, styles: Styles) -> Design:
         title,
         _photo(cutter, read.lead) if read.photo else None,
         lead,
+        _intro(cutter, molder, read),
         frames,
         apart,
         read.peers,
     )
 
 
-def _is_usable(section: Section) -> bool:
-    shown = any(block.kind != "hidden" and block.parts[0].text for block in section.blocks())
-    return shown and section.heading is not None
+def _is_usable(layout: Layout, section: Section) -> bool:
+    shown = any(_is_shown(layout, block) for block in section.blocks())
+    return shown and section.heading is not None and _is_shown(layout, section.heading)
 
 
-def _is_shown(cutter: Cutter, block: Block) -> bool:
-    line = cutter.lines[block.parts[0].line]
-    return bool(block.parts[0].text) and not (
-        line.hidden or line.cell == "column header" or block.kind == "hidden"
-    )
+def _is_shown(layout: Layout, block: Block) -> bool:
+    line = layout.lines[block.parts[0].line]
+    unfit = line.hidden or line.cell == "column header" or block.kind == "hidden"
+    return bool(block.parts[0].text) and not unfit
+
+
+def _intro(cutter: Cutter, molder: Molder, read: Document) -> Frame | None:
+    start = read.lead[-1].lines.stop if read.lead else 0
+    for section in takewhile(lambda section: not section.name, read.sections):
+        blocks = [b for b in section.blocks() if _is_shown(cutter.scan.layout, b)]
+        prose = [b for b in blocks if b.kind == "text" and len(b.text) >= SHORT]
+        if prose and prose[0].lines.start >= start and not section.concept:
+            plain = Mold(Unit(), molder.forms(prose, ()))
+            return Frame(
+                "the opening text", "", {}, 0, (), Unit(), plain.forms["text"], plain, None, False
+            )
+    return None
 
 
 def _frame(cutter: Cutter, molder: Molder, section: Section) -> Frame:
@@ -92,8 +108,9 @@ def _frame(cutter: Cutter, molder: Molder, section: Section) -> Frame:
     if not any(map(str.isalnum, "".join(ornaments))):
         heading.slots[0].around = ornaments
     records = [entry for entry in section.entries if entry[0].kind == "head"]
+    records = [entry for entry in records if _is_shown(cutter.scan.layout, entry[0])]
     loose = [block for entry in section.entries if entry[0].kind != "head" for block in entry]
-    loose = [block for block in loose if _is_shown(cutter, block)]
+    loose = [block for block in loose if _is_shown(cutter.scan.layout, block)]
     record = _record(cutter, molder, records) if records else None
     plain = _plain_mold(cutter, molder, heading, loose, record)
     lines = range(section.heading.lines.start, max(b.lines.stop for b in section.blocks()))
@@ -207,7 +224,7 @@ def _line(cutter: Cutter, block: Block) -> Form:
 def _lead(
     cutter: Cutter, molder: Molder, blocks: list[Block], first: Frame
 ) -> tuple[Form, list[Form]]:
-    shown = [block for block in blocks if _is_shown(cutter, block)]
+    shown = [block for block in blocks if _is_shown(cutter.scan.layout, block)]
     title = next((_line(cutter, block) for block in shown if block.kind == "title"), None)
     if title is None:
         title = molder.new(cutter.shells.room(first.column), "h1")

@@ -12,6 +12,7 @@ from .content import Content
 from .entries import SHORT, Reader
 from .model import Block, Document, Part, Section
 from .outline import find_sections, find_title
+from .reveal import reveal
 from .scan import Scan
 
 _MOST_LEAD_LINES = 12
@@ -27,7 +28,8 @@ def document(dom: Node, page: Layout | rules.Grouped, structure: Structure | Non
     line "• Cut copy"
     """
     grouped = page if isinstance(page, rules.Grouped) else rules.Grouped(page, [], [])
-    layout, roles = grouped.layout, structure.roles if structure else ()
+    roles = structure.roles if structure else ()
+    layout = reveal(grouped.layout, {s.first for s in grouped.sections if s.heading})
     if not layout.lines:
         raise PageError("has no text to lay out; if a script writes it, save it from a browser")
     content = Content(dom, Scan(dom, layout))

@@ -84,7 +84,7 @@ class Reader:
 
     def _kind(self, number: int, before: Block | None) -> Kind:
         line = self._lines[number]
-        if line.zone == "widget" or (line.hidden and self._content.hides):
+        if line.zone == "widget" or line.hidden:
             return "hidden"
         if not line.bullet and _NUMBERED.match(line.text):
             return "subheading" if self._is_heading(number) else "text"

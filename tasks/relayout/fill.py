@@ -43,7 +43,7 @@ def fill(page: Document, design: Design, matches: list[Match]) -> Node:
             rest += blocks
     for _, job in sorted(jobs, key=lambda job: job[0]):
         job()
-    filler.footer(rest, matches[-1].frame.column if matches else (0,))
+    filler.footer(rest, (matches[-1].frame.column if matches else ()) or (0,))
     return filler.writer.body
 
 
@@ -97,13 +97,16 @@ class _Filler:
         section, frame, writer = match.section, match.frame, self.writer
         writer.close(frame.unit.owned)
         writer.mark(frame.unit.gap + frame.unit.opening)
-        if section.heading:
+        entries = section.entries
+        if section.heading and match.minor:
+            entries = [[replace(section.heading, kind="subheading")], *entries]
+        elif section.heading:
             self._form(frame.heading, {0: section.heading.parts})
         elif name := section.concept.replace("_", " ").capitalize():
             # Without a heading it would read as part of the section that it now follows.
             self._form(frame.heading, {0: [Part(0, 0, 0, text=name, nodes=[text(name)])]})
         self._stress = frame.stress
-        for number, entry in enumerate(section.entries):
+        for number, entry in enumerate(entries):
             is_record = entry[0].kind == "head" and frame.record
             self._entry(entry, frame.record if is_record and frame.record else frame.plain, number)
         writer.mark(frame.unit.closing)

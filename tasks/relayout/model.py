@@ -178,6 +178,8 @@ class Design(Struct):
     photo: Mark | None
     lead: list[Form]
     """The last is for lines that have no like among the others."""
+    intro: Frame | None
+    """The prose between the lead and the first heading."""
     frames: list[Frame]
     apart: dict[Kind, Form]
     peers: dict[str, int]

@@ -64,7 +64,8 @@ class Molder:
         forms: dict[Kind, Form] = {}
         layout = self._cutter.scan.layout
         for kind in ("text", "item", "subitem", "numbered", "subheading", "pair"):
-            alike = [b for b in blocks if b.kind == kind and any(map(str.isalnum, b.text))]
+            alike = [b for b in blocks if b.kind == kind and any(map(str.isalnum, b.parts[0].text))]
+            alike = [b for b in alike if not layout.lines[b.parts[0].line].hidden]
             looks = [look(layout, layout.lines[block.parts[0].line]) for block in alike]
             weights: Counter[object] = Counter()
             for block, key in zip(alike, looks, strict=True):

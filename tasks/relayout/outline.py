@@ -1,8 +1,11 @@
 """Where a page's title and sections are, by its concepts if it has any, and by its header tree."""
 
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from itertools import pairwise
+from operator import attrgetter
 from statistics import fmean
+from typing import Any
 
 from ..layout.model import Heading, Layout, Line
 from ..layout.title import repeats_title
@@ -11,8 +14,8 @@ from ..tree import SECTION
 
 _MOST_TITLE_WORDS = 16
 _MOST_HEADING_WORDS = 6
-_MOST_LEVELS = 3
 _LONGEST_LEAD = 15
+_line = attrgetter("line")
 
 
 def look(layout: Layout, line: Line) -> tuple[object, ...]:
@@ -70,7 +73,7 @@ def find_sections(layout: Layout, title: int | None, known: list[Section]) -> li
     ]
     opening = range(title or 0, min((s.first for s in named), default=0))
     after_known = [h for h in headings if h.line in starts and _is_whole(layout, h) and h.line]
-    for heading in _divide(layout, headings, range(count)) + after_known:
+    for heading in _divide(layout, headings, title) + after_known:
         if heading.line not in taken and heading.line not in opening[:8]:
             starts[heading.line] = Section("", "", heading.line, 0, heading.end)
     for section in named:
@@ -85,21 +88,27 @@ def find_sections(layout: Layout, title: int | None, known: list[Section]) -> li
     return [starts[first] for first in sorted(starts) if first < count]
 
 
-def _divide(layout: Layout, headings: list[Heading], lines: range, level: int = 1) -> list[Heading]:
-    """The headings of the sections in these lines. What comes before the first is divided
-    again, and so is a box that repeats the page's title."""
-    found = _section_headings(layout, [h for h in headings if h.line in lines], len(lines))
-    found.sort(key=lambda heading: heading.line)
-    if not found or level == _MOST_LEVELS:
-        return found
-    ends = [heading.line for heading in found] + [lines.stop]
-    stretches = [range(lines.start, ends[0])] + [
-        range(heading.line + 1, end)
-        for heading, end in zip(found, ends[1:], strict=True)
-        if repeats_title(layout, layout.lines[heading.line].text)
+def _divide(layout: Layout, headings: list[Heading], title: int | None) -> list[Heading]:
+    """The headings of the sections. A long stretch after the title is divided by itself, and so
+    is one after a heading that repeats the title, as that of a card does."""
+    count = len(layout.lines)
+    found = _section_headings(layout, headings, count)
+    cards = [
+        heading
+        for heading in headings
+        if " " in (text := layout.lines[heading.line].text) and repeats_title(layout, text)
+        if title is not None and heading.line > title + _LONGEST_LEAD
     ]
-    long = (stretch for stretch in stretches if len(stretch) > _LONGEST_LEAD)
-    return found + [h for stretch in long for h in _divide(layout, headings, stretch, level + 1)]
+    tops = {title or 0, *(card.line for card in cards)}
+    for top, end in pairwise(sorted({*tops, *(heading.line for heading in found), count})):
+        if top in tops and end - top > _LONGEST_LEAD:
+            inside = headings[
+                bisect_right(headings, top, key=_line) : bisect_left(headings, end, key=_line)
+            ]
+            card = [heading for heading in cards if heading.line == top]
+            lesser = _section_headings(layout, inside, end - top)
+            found += card * bool(lesser) + lesser
+    return found
 
 
 def _section_headings(layout: Layout, headings: list[Heading], count: int) -> list[Heading]:
@@ -131,13 +140,14 @@ def _section_headings(layout: Layout, headings: list[Heading], count: int) -> li
         if key == model:
             return whole or (_is_apt(layout, heading) and heading.depth <= depth)
         late = heading.line > ruling[0].line or (heading.line > 2 and heading.depth == depth)
-        capitals = whole and key[0] and key[:3] == model[:3]
-        return late and _is_apt(layout, heading) and bool(heading.depth <= depth or capitals)
+        if model[0] and key[1] <= model[1]:  # where capitals are what tells, nothing else does
+            return late and _is_apt(layout, heading) and key[:3] == model[:3]
+        return late and _is_apt(layout, heading) and heading.depth <= depth
 
     return [heading for heading in headings if belongs(heading)]
 
 
-def _heading_look(layout: Layout, heading: Heading) -> tuple[object, ...]:
+def _heading_look(layout: Layout, heading: Heading) -> tuple[Any, ...]:
     line = layout.lines[heading.line]
     return (line.text[: heading.end].isupper(), *look(layout, line), line.runs[0].style.color)
 

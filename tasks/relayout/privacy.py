@@ -1,7 +1,7 @@
 """Telling whether a class, an id or an address gives away whose page a design came from."""
 
 import re
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from .model import Document
 
@@ -10,10 +10,20 @@ _SHORTEST = 4
 
 
 class Privacy:
-    def __init__(self, read: Document, metadata: dict[str, str]) -> None:
+    def __init__(self, read: Document) -> None:
         titles = [block.text for block in read.lead if block.kind == "title" and " " in block.text]
-        self._name = _words(*titles, metadata.get("author", ""))
-        self._title = self._name | _words(metadata.get("title", ""))
+        authors = [n.attrs["content"] for n in read.head if n.attrs.get("name") == "author"]
+        self._name = _words(*titles, *authors)
+        self._title = self._name | _words(*(node.text() for node in read.head))
+        said = [
+            *titles,
+            *(
+                n.attrs.get("content", n.text())
+                for n in read.head
+                if "/" not in n.attrs.get("content", "")
+            ),
+        ]
+        self._pairs = {pair for text in said for pair in _pairs(text)}
         heads = (b for section in read.sections for b in section.blocks() if b.kind == "head")
         self._values = {
             start
@@ -23,14 +33,19 @@ class Privacy:
         }
 
     def tells(self, text: str) -> bool:
-        """It has two words of the page's title, as in `post-plum-cake`."""
-        return sum(word in text.lower() for word in self._title) > 1
+        """It has two words of the title or a phrase of the metadata, as in `post-plum-cake`."""
+        phrase = not self._pairs.isdisjoint(_pairs(text))
+        return phrase or sum(word in text.lower() for word in self._title) > 1
 
     def hints(self, text: str) -> bool:
         """It has a word of the author's name, or is how an employer's or a school's begins."""
         text = text.lower()
         named = any(word in text for word in self._name)
         return named or self.tells(text) or "".join(_WORD.findall(text)) in self._values
+
+
+def _pairs(text: str) -> set[str]:
+    return {a + b for a, b in pairwise(_WORD.findall(text.lower())) if min(len(a), len(b)) > 2}
 
 
 def _words(*texts: str) -> set[str]:

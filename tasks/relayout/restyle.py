@@ -46,7 +46,7 @@ def _notes(page: Document, design: Design) -> Iterator[str]:
 
 
 def _explain(matches: list[Match], design: Design) -> Iterator[str]:
-    for section, place, frame, why, _ in matches:
+    for section, place, frame, why, *_ in matches:
         name = section.name or f"({section.concept or 'no heading'})"
         target = f"{place.name} ({why})" if place else "new section"
         yield f"{name} -> {target}" + f", in the form of {frame.name}" * (frame is not place)

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -38,6 +39,14 @@ class Leaf(NamedTuple):
     """Its offset in the page's text, or the offset reached before it."""
     shown: bool
     """It is among the characters of a line."""
+
+
+def html_nodes(node: Node) -> Iterator[Node]:
+    """All but those in drawings. A stray tag ends `head` early, so metadata can be anywhere."""
+    yield node
+    if node.tag != "svg":
+        for child in node.children:
+            yield from html_nodes(child)
 
 
 class Scan:

@@ -1,7 +1,7 @@
 """The style sheets of the page that lends its design, without any of its content."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Any
 from zlib import crc32
 
@@ -10,6 +10,7 @@ from tinycss2.serializer import serialize_identifier, serialize_string_value
 
 from ..tree import Node
 from .privacy import Privacy
+from .scan import html_nodes
 from .urls import OTHER_FOLDER, address
 
 _IMAGES = frozenset(["url", "src", "image", "image-set", "-webkit-image-set", "expression"])
@@ -26,7 +27,7 @@ class Styles:
 
     def __init__(self, dom: Node, privacy: Privacy) -> None:
         self._privacy = privacy
-        nodes = [node for node in _shown(dom) if node.tag == "style" or _is_sheet(node)]
+        nodes = [node for node in html_nodes(dom) if node.tag == "style" or _is_sheet(node)]
         self.complete = all(node.val or node.tag == "style" for node in nodes)
         """Every sheet is at hand, so a name that none of them uses has no effect."""
         self.sheets = [sheet for node in nodes if (sheet := self._sheet(node))]
@@ -124,10 +125,3 @@ class Styles:
 def _is_sheet(node: Node) -> bool:
     rel = node.attrs.get("rel", "").lower().split()
     return node.tag == "link" and "stylesheet" in rel and "alternate" not in rel
-
-
-def _shown(node: Node) -> Iterator[Node]:
-    yield node
-    if node.tag != "svg":
-        for child in node.children:
-            yield from _shown(child)
