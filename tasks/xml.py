@@ -18,7 +18,8 @@ def to_xml(tree: Node) -> bytes:
 
 def to_element(node: Node, parent: etree._Element | None = None) -> etree._Element:
     attrs = {"val": node.val, **node.attrs} if node.val else node.attrs
-    attrs = {name: _NOT_XML.sub("\ufffd", value) for name, value in attrs.items()}
+    if not "".join(attrs.values()).isprintable():
+        attrs = {name: _NOT_XML.sub("\ufffd", value) for name, value in attrs.items()}
     if parent is None:
         element = etree.Element(node.tag, attrs)
     else:

@@ -25,9 +25,10 @@ _PROPERTY = re.compile(_PROPERTIES)
 _DECLARATION = re.compile(
     rf"""(?<![\w-])(?:{_PROPERTIES})\s*:(?:[^;("']|\([^)]*+\)|"[^"]*+"|'[^']*+')*""", re.IGNORECASE
 )
-_INNERMOST_RULE = re.compile(r"(?:(?<=[{};/])|^)(?!\s*@)([^{};/]*+)\{([^{}]*+)\}")
+_SELECTORS = r"(?:[^{};\[\]]++|\[[^{}\[\]]*+\])*+"
+_INNERMOST_RULE = re.compile(rf"(?<![^{{}};])(?!\s*@)({_SELECTORS})\{{([^{{}}]*+)\}}")
 _COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)|<!--|-->", re.DOTALL)
-_EMPTY_GROUP = re.compile(r"@(?:media[^{};@]*+\{\s*|(?:font-face|page)[^{};@]*+\{[^{}]*+)\}")
+_EMPTY_GROUP = re.compile(r"@(?:(?:font-face|page)[^{};@]*+\{[^{}]*+|(?!import)[^{};@]*+\{\s*)\}")
 _NAME = re.compile(r"[.#]?[\w-]+|[:\[+~]")  # with the signs of what is not matched here
 _OTHER_MEDIA = re.compile(r"max-width|dark|^(?!.*(?:screen|all)).*print", re.IGNORECASE)
 
@@ -54,10 +55,11 @@ class Cascade:
 
     def __init__(self, dom: Node) -> None:
         self._rules: dict[str, dict[str, list[Rule]]] = defaultdict(dict)
+        self._matched: dict[tuple[Keys, ...], Declarations] = {}
         elements = [node for node in dom.walk() if node.children or node.tag == "link"]
-        sheets = [node.text() for node in elements if _is_sheet(node)]
+        sheets = [n.text() for n in elements if n.tag in ("style", "link") and _is_shown(n)]
         used = set().union(*map(keys_of, elements)) if sheets else set()
-        rules = (rule for sheet in sheets for rule in _parse(_narrowed(sheet, used)))
+        rules = (rule for sheet in sheets for rule in _parse(sheet, used))
         for order, rule in enumerate(rules):
             # Filed by an id, or else a class or a tag, of its subject and of an ancestor.
             outer = min((key for _, keys in rule.ancestors for key in keys), default="*")
@@ -67,44 +69,54 @@ class Cascade:
     def declarations(self, element: Node, keys: Keys, above: Sequence[Keys]) -> Declarations:
         """Weakest first, so that the last one for a property wins."""
         found: Declarations = ()
+        if self._rules:
+            if (place := (*above, keys)) not in self._matched:
+                self._matched[place] = self._match(keys, above)
+            found = self._matched[place]
+        return found + _inline(element.attrs["style"]) if "style" in element.attrs else found
+
+    def _match(self, keys: Keys, above: Sequence[Keys]) -> Declarations:
+        found: Declarations = ()
         if filed := [self._rules[key] for key in ("*", *keys) if key in self._rules]:
             around = {"*"}.union(*above)
             rules = (rule for file in filed for key in file.keys() & around for rule in file[key])
             for rule in sorted(rules):
                 if rule.subject <= keys and _within(rule, above):
                     found += rule.declarations
-        return found + _inline(element.attrs["style"]) if "style" in element.attrs else found
+        return found
 
 
-def _is_sheet(node: Node) -> bool:
-    return node.tag in ("style", "link") and not _OTHER_MEDIA.search(node.attrs.get("media", ""))
+def _is_shown(sheet: Node) -> bool:
+    return not _OTHER_MEDIA.search(sheet.attrs.get("media", ""))
 
 
-def _narrowed(sheet: str, used: set[str]) -> str:
-    """Cut the rules that cannot matter. Sites inline whole frameworks, and parsing them would
-    take longer than all the rest of a conversion."""
+def _parse(sheet: str, used: set[str]) -> Iterator[Rule]:
+    """Sites inline whole frameworks, and parsing them would take longer than all the rest of a
+    conversion. So the rules that cannot matter are cut, and the others stand as their numbers
+    while the at-rules around them are parsed."""
+    kept: dict[str, tuple[list[str], Declarations]] = {}
 
     def narrow(rule: re.Match[str]) -> str:
         selectors = [s for s in rule[1].lower().split(",") if used.issuperset(_NAME.findall(s))]
-        read = ";".join(_DECLARATION.findall(rule[2])) if selectors else ""
-        return f"{','.join(selectors)}{{{read}}}" if read else ""
+        if not (selectors and (declarations := _inline(rule[2]))):
+            return ""
+        kept[number := str(len(kept))] = selectors, declarations
+        return number + "{}"
 
-    return _EMPTY_GROUP.sub("", _INNERMOST_RULE.sub(narrow, _COMMENT.sub("", sheet)))
+    frame = _EMPTY_GROUP.sub("", _INNERMOST_RULE.sub(narrow, _COMMENT.sub("", sheet)))
+    for number in _preludes(tinycss2.parse_stylesheet(frame, True, True)):
+        selectors, declarations = kept.get(number, ([], ()))
+        for selector in selectors:
+            yield from (rule._replace(declarations=declarations) for rule in _selectors(selector))
 
 
-@lru_cache(maxsize=64)
-def _parse(sheet: str) -> list[Rule]:
-    return list(_rules(tinycss2.parse_stylesheet(sheet, True, True)))
-
-
-def _rules(parsed: Iterable[Any], depth: int = 0) -> Iterator[Rule]:
+def _preludes(parsed: Iterable[Any], depth: int = 0) -> Iterator[str]:
+    """What stands before the braces of each rule that applies."""
     for rule in parsed:
         if rule.type == "qualified-rule":
-            declarations = _declarations(rule.content)
-            for selector in _selectors(tinycss2.serialize(rule.prelude)):
-                yield selector._replace(declarations=declarations)
+            yield tinycss2.serialize(rule.prelude)
         elif depth < 4 and _applies(rule):
-            yield from _rules(tinycss2.parse_rule_list(rule.content, True, True), depth + 1)
+            yield from _preludes(tinycss2.parse_rule_list(rule.content, True, True), depth + 1)
 
 
 def _applies(rule: Any) -> bool:
@@ -165,12 +177,14 @@ def _within(rule: Rule, above: Sequence[Keys]) -> bool:
 
 @lru_cache(maxsize=4096)
 def _inline(style: str) -> Declarations:
-    return _declarations(";".join(_DECLARATION.findall(style)))
+    return tuple(pair for text in _DECLARATION.findall(style) for pair in _declaration(text))
 
 
-def _declarations(content: object) -> Declarations:
+@lru_cache(maxsize=4096)
+def _declaration(text: str) -> Declarations:
+    """One at a time, since `font-weight: bold` and its like recur on every page."""
     return tuple(
         (item.lower_name, tinycss2.serialize(item.value).strip().lower())
-        for item in tinycss2.parse_blocks_contents(content, True, True)
+        for item in tinycss2.parse_blocks_contents(text, True, True)
         if item.type == "declaration" and _PROPERTY.fullmatch(item.lower_name)
     )

@@ -4,7 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import lru_cache
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from .blocks import CONTINUED, LEVELS, WORD, Block, Face
 from .model import Layout, Line
@@ -28,7 +29,7 @@ _SPEECH = re.compile(
 )
 
 
-class Place(NamedTuple):
+class Place(Struct, gc=False):
     """A block that starts a line, with what is around it."""
 
     block: Block

@@ -103,7 +103,7 @@ class Line(Struct, array_like=True, gc=False):
 
     @property
     def hidden(self) -> bool:
-        return all(run.style.hidden for run in self.runs)
+        return self.runs[0].style.hidden and all(run.style.hidden for run in self.runs)
 
 
 class Heading(Struct, array_like=True, gc=False):
@@ -142,6 +142,13 @@ class Layout(Struct, array_like=True, gc=False):
             if box.tag in ("td", "th", "dt"):
                 return True
         return False
+
+    def paths(self) -> list[str]:
+        """The DOM path of every box."""
+        paths: list[str] = []
+        for box in self.boxes:
+            paths.append(paths[box.parent] + box.step if box.parent >= 0 else box.step)
+        return paths
 
     def path(self, box: int) -> str:
         return "".join(reversed([outer.step for outer in self.around(box)]))

@@ -38,6 +38,7 @@ _ATTRIBUTES = {
     "face": "font-family",
     "align": "text-align",
 }
+_PRESENTATIONAL = frozenset([*_ATTRIBUTES, "size", "hidden"])
 _FONT_SIZES = (10, 13, 16, 18, 24, 32, 48)
 _SIZE_WORDS = {
     "xx-small": "9px",
@@ -68,6 +69,8 @@ class Look(NamedTuple):
 def presentation(element: Node) -> Declarations:
     """The CSS that attributes such as `size` and `bgcolor` stand for."""
     attrs = element.attrs
+    if _PRESENTATIONAL.isdisjoint(attrs):
+        return ()
     found = [(_ATTRIBUTES[name], attrs[name].lower()) for name in attrs if name in _ATTRIBUTES]
     if element.tag == "font" and (size := re.match(r"\s*([+-]?)(\d{1,3})", attrs.get("size", ""))):
         number = int(size[0]) + 3 * bool(size[1])

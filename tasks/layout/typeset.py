@@ -1,7 +1,8 @@
 """Setting pieces of text into lines: white space, wide gaps, bullets and typed rules."""
 
 import re
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from .model import Line, Run, Style
 
@@ -14,7 +15,7 @@ _ENDS_IN_YEAR = re.compile(r"\b(?:19|20)\d\d$")
 _SPACE_WIDTH = 8
 
 
-class Ink(NamedTuple):
+class Ink(Struct, frozen=True, gc=False):
     """What the inline elements around a piece of text make of it."""
 
     style: Style
@@ -52,7 +53,7 @@ class Typesetter:
             self._space += "\t"
 
     def write(self, text: str, ink: Ink) -> None:
-        if not ink.style.preformatted:
+        if not ink.style.preformatted and ("  " in text or not text.isprintable()):
             text = _SPACES.sub(" ", text)
         if not text.isascii():
             text = _INVISIBLE.sub("", text)
@@ -60,12 +61,17 @@ class Typesetter:
         if not body:
             self._add_space(text, ink)
             return
-        self._add_space(text[: text.index(body[0])], ink)
-        for i, stretch in enumerate(_WIDE.split(body)):
-            if i:
-                self._space = "\t"
-            self._set(" ".join(stretch.split()), ink)
-        self._space = text[len(text.rstrip()) :]
+        before, _, after = text.partition(body)
+        if before:
+            self._add_space(before, ink)
+        if body.isprintable() and "  " not in body:  # words and single spaces
+            self._set(body, ink)
+        else:
+            for i, stretch in enumerate(_WIDE.split(body)):
+                if i:
+                    self._space = "\t"
+                self._set(" ".join(stretch.split()), ink)
+        self._space = after
 
     def _add_space(self, space: str, ink: Ink) -> None:
         collapses = not ink.style.preformatted and (self._space[-1:] == " " or not self.busy)
@@ -85,7 +91,7 @@ class Typesetter:
         if ink == self._ink:
             self._runs[-1].end = self._length
         else:
-            self._runs.append(Run(start, self._length, *ink))
+            self._runs.append(Run(start, self._length, ink.style, ink.tags, ink.names, ink.href))
         self._parts.append(words)
         self._ink, self._space, self.closed, self.opened = ink, "", False, False
 

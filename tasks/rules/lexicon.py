@@ -4,7 +4,7 @@ import re
 import unicodedata
 from bisect import bisect
 from functools import lru_cache
-from itertools import accumulate, pairwise
+from itertools import accumulate, filterfalse, islice, pairwise
 from typing import NamedTuple
 
 import regex
@@ -33,7 +33,7 @@ class Hit(NamedTuple):
 def fold(word: str) -> str:
     """One spelling for a word whatever its case, accents and number: Activités, activite."""
     letters = unicodedata.normalize("NFKD", word.casefold())
-    bare = "".join(letter for letter in letters if not unicodedata.combining(letter))
+    bare = "".join(filterfalse(unicodedata.combining, letters))
     for _ in range(2):  # courses, course and cours must meet, as must statuses and status
         bare = _PLURAL.sub("", bare)
     return bare
@@ -43,6 +43,7 @@ def words(text: str) -> list[str]:
     return list(map(fold, _WORD.findall(text)))
 
 
+@lru_cache(maxsize=1 << 12)
 def _stem(word: str) -> str:
     return _ENDING.sub("", word)
 
@@ -68,16 +69,14 @@ class Lexicon:
         folded = words(text)
         if self._phrases.keys().isdisjoint(folded):
             return []
-        spans = [match.span() for match in _WORD.finditer(text)]
+        unread, read = _WORD.finditer(text), list[re.Match[str]]()
         hits: list[Hit] = []
-        reached = 0
         for i in [i for i, word in enumerate(folded) if word in self._phrases]:
             found = [p for p in self._phrases[folded[i]] if folded[i : i + len(p[0])] == p[0]]
-            stop = i + max((len(phrase) for phrase, _, _ in found), default=0)
-            if found and stop > reached:
-                reached = stop
+            if found and (stop := i + max(len(phrase) for phrase, _, _ in found)) > len(read):
+                read += islice(unread, stop - len(read))
                 hits += [
-                    Hit(spans[i][0], spans[stop - 1][1], concept, f"instance '{instance}'")
+                    Hit(read[i].start(), read[-1].end(), concept, f"instance '{instance}'")
                     for phrase, concept, instance in found
                     if i + len(phrase) == stop
                 ]

@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from rapidfuzz import fuzz, process
 
-from ...layout.model import Box, Line, Run
+from ...layout.blocks import LEVELS
+from ...layout.model import Box, Layout, Line, Run
 from ..lexicon import Hit, words
 from .model import Identified, Token
 from .roles import Roles
@@ -15,6 +18,8 @@ _MOST_WORDS = 8
 _MOST_LABEL_WORDS = 5
 _MISSPELT = "near its name"
 _LONG_WORD = re.compile(r"[^\W\d_]{5,}")
+_TWO_LETTERS = re.compile(r"[^\W\d_][\W\d_]*+[^\W\d_]")
+_NUMBER = re.compile(r"\d+")
 _CONJUNCTION = re.compile(r"[&/,+–—:(]| - |\band\b", re.IGNORECASE)
 
 
@@ -69,19 +74,27 @@ def candidates(page: Identified, roles: Roles) -> list[Candidate]:
 
 def first_run(line: Line) -> Run:
     """The run of the first word, past any bullet, icon or enlarged initial."""
-    wordy = (run for run in line.runs if sum(map(str.isalpha, line.text[run.start : run.end])) > 1)
-    return next(wordy, line.runs[-1])
+    for run in line.runs[:-1]:
+        if _TWO_LETTERS.search(line.text, run.start, run.end):
+            return run
+    return line.runs[-1]
 
 
 def look_of(page: Identified, number: int, end: int) -> Look:
     line = page.layout.lines[number]
     style, text = first_run(line).style, line.text[:end]
-    boxes = zip(range(3), page.layout.around(line.box), strict=False)
-    level = next((box.tag for _, box in boxes if re.fullmatch(r"h[1-6]", box.tag)), "")
+    level = _level(page.layout, line)
     capitals = style.capitals or (text.isupper() and sum(map(str.isalpha, text)) > 3)
     if text.endswith(":") and not (level or style.bold or capitals or style.underline):
         level = "label"
     return Look(style.size, style.bold, capitals, style.italic, style.underline, style.color, level)
+
+
+def _level(layout: Layout, line: Line) -> str:
+    for box in islice(layout.around(line.box), 3):
+        if box.tag in LEVELS:
+            return box.tag
+    return ""
 
 
 def _heading_end(line: Line, tokens: list[Token]) -> int:
@@ -103,14 +116,14 @@ def _heading_end(line: Line, tokens: list[Token]) -> int:
 
 def _candidate(page: Identified, roles: Roles, number: int, end: int, heading: bool) -> Candidate:
     line, look = page.layout.lines[number], look_of(page, number, end)
-    box = page.layout.boxes[line.box]
+    box, style = page.layout.boxes[line.box], first_run(line).style
     markup = (
         box.tag,
         kind_of(box),
         page.layout.boxes[box.parent].tag,
         line.bullet,
-        first_run(line).style.align,
-        first_run(line).style.background,
+        style.align,
+        style.background,
         () if look.level[:1] == "h" else (line.text[end - 1] == ":", end == len(line.text)),
     )
     plain = Candidate(number, end, look, markup, heading, end < len(line.text))
@@ -124,15 +137,19 @@ def _candidate(page: Identified, roles: Roles, number: int, end: int, heading: b
 
 
 def _misspelt(text: str, known: list[Hit], roles: Roles) -> Iterator[Hit]:
-    """Words that are nearly the name of a section. A short word must be nearer."""
+    """Words that are nearly the name of a section."""
     for word in _LONG_WORD.finditer(text) if text.count(" ") < 3 else ():
-        if not any(hit.start <= word.start() < hit.end for hit in known):
-            nearness = 84 if len(word[0]) > 6 else 90
-            near = process.extractOne(
-                word[0].lower(), roles.sections, scorer=fuzz.ratio, score_cutoff=nearness
-            )
-            if near and near[0][0] == word[0][0].lower():
-                yield Hit(*word.span(), near[0], _MISSPELT)
+        near = _nearest(word[0].lower(), roles.sections)
+        if near and not any(hit.start <= word.start() < hit.end for hit in known):
+            yield Hit(*word.span(), near, _MISSPELT)
+
+
+@lru_cache(maxsize=1 << 12)
+def _nearest(word: str, names: tuple[str, ...]) -> str:
+    """A short word must be nearer."""
+    nearness = 84 if len(word) > 6 else 90
+    near = process.extractOne(word, names, scorer=fuzz.ratio, score_cutoff=nearness)
+    return near[0] if near and near[0][0] == word[0] else ""
 
 
 def _coverage(text: str, hits: list[Hit]) -> float:
@@ -161,7 +178,7 @@ def _trust(page: Identified, candidate: Candidate, hits: list[Hit], sections: li
 
 def kind_of(box: Box) -> str:
     """Ids and later classes tend to name the one element; the first class names its kind."""
-    return re.sub(r"\d+", "", box.names.partition(" ")[0]) if box.names else ""
+    return _NUMBER.sub("", box.names.partition(" ")[0]) if box.names else ""
 
 
 def _best(text: str, hits: list[Hit]) -> Hit:

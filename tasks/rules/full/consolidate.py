@@ -4,9 +4,9 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import groupby
+from operator import attrgetter
 
 from ....config.parts import Structure
-from ...layout.model import Layout
 from ...tree import ENTRY, OTHER, TEXT, Node
 from ..dates import interval
 from .model import Field, Grouped, Section
@@ -14,6 +14,7 @@ from .model import Field, Grouped, Section
 # What is left of the delimiters around a field says nothing.
 _LEFT_OVER = " .,;:|•·▪●◦♦/-–—"
 _ONLY_DELIMITERS = re.compile(r"[\s,;:|•·▪●◦♦/()\[\].@–—-]*")
+_HIDDEN = attrgetter("style.hidden")
 
 
 def consolidate(page: Grouped, structure: Structure) -> Node:
@@ -50,6 +51,7 @@ class _Writer:
             self._fields[field.line].append(field)
         self._line = self._offset = 0
         self._zone = ""
+        self._paths = page.layout.paths()
 
     def section(self, section: Section) -> Node:
         node = Node(section.concept)
@@ -57,11 +59,11 @@ class _Writer:
             node = self._node(section.concept, section.first, 0, section.first, section.heading)
             self._offset, self._zone = section.heading, self._layout.lines[section.first].zone
         else:
-            node.attrs["source"] = _source(self._layout, section.first, 0, section.last - 1)
+            node.attrs["source"] = self._source(section.first, 0, section.last - 1)
         node.attrs["why"] = section.why
         for first, last in section.entries:
             node.children += self.until(first)
-            source = _source(self._layout, first, self._offset, last - 1)
+            source = self._source(first, self._offset, last - 1)
             node.children.append(Node(ENTRY, "", self.until(last), {"source": source}))
         node.children += self.until(section.last)
         self._zone = ""
@@ -93,7 +95,7 @@ class _Writer:
         """The line's text from where the writer stands, hidden stretches by themselves."""
         line = self._layout.lines[self._line]
         begin = max(self._offset, line.marker if line.marker < len(line.text) else 0)
-        for _, group in groupby(line.runs_in(begin, end), key=lambda run: run.style.hidden):
+        for _, group in groupby(line.runs_in(begin, end), key=_HIDDEN):
             runs = list(group)
             start, stop = max(begin, runs[0].start), min(end, runs[-1].end)
             text = line.text[start:stop]
@@ -106,23 +108,23 @@ class _Writer:
 
     def _node(self, tag: str, first: int, start: int, last: int, end: int) -> Node:
         lines = self._layout.lines[first : last + 1]
-        text = " ".join(line.text for line in lines)
+        text = " ".join([line.text for line in lines])
         stop = len(text) - len(lines[-1].text) + end
         runs = lines[0].runs_in(start, stop)
         attrs = {}
-        if href := next((run.href for run in runs if run.href), ""):
-            attrs["href"] = href
-        if all(run.style.hidden for run in runs):
+        if links := [run.href for run in runs if run.href]:
+            attrs["href"] = links[0]
+        if all(map(_HIDDEN, runs)):
             attrs["hidden"] = "true"
-        attrs["source"] = _source(self._layout, first, start, last, end)
+        attrs["source"] = self._source(first, start, last, end)
         return Node(tag, text[start:stop], [], attrs)
 
-
-def _source(layout: Layout, first: int, start: int, last: int, end: int | None = None) -> str:
-    """The path of the nearest block around the text, and its offsets in that block's text."""
-    lines, index = layout.lines, layout.lines[first].box
-    while layout.boxes[index].last <= last:
-        index = layout.boxes[index].parent
-    base = lines[layout.boxes[index].first].offset
-    stop = lines[last].offset + (len(lines[last].text) if end is None else end)
-    return f"{layout.path(index)}:{lines[first].offset + start - base}-{stop - base}"
+    def _source(self, first: int, start: int, last: int, end: int | None = None) -> str:
+        """The path of the nearest block around the text, and its offsets in that block's text."""
+        lines, boxes = self._layout.lines, self._layout.boxes
+        index = lines[first].box
+        while boxes[index].last <= last:
+            index = boxes[index].parent
+        base = lines[boxes[index].first].offset
+        stop = lines[last].offset + (len(lines[last].text) if end is None else end)
+        return f"{self._paths[index]}:{lines[first].offset + start - base}-{stop - base}"

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from ....config.parts import Term
 from ...layout.model import Line
 from ..bayes import Bayes
-from ..lexicon import Hit, lexicon, words
+from ..lexicon import Hit, Lexicon, lexicon, words
 from .model import Identified, Token, Tokenized
 
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
@@ -53,7 +54,7 @@ def _named(page: Tokenized, terms: tuple[Term, ...]) -> dict[str, list[str]]:
     names = {box.names for box in layout.boxes}
     names.update(line.column for line in layout.lines)
     names.update(run.names for line in layout.lines for run in line.runs)
-    named = {name: labels.instances(_CAMEL_HUMP.sub(" ", name)) for name in names}
+    named = {name: _in_name(labels, name) for name in names}
     for text, colon in sorted(set(_possible_labels(page))):
         named[text] = named.get(text) or [
             hit
@@ -62,6 +63,12 @@ def _named(page: Tokenized, terms: tuple[Term, ...]) -> dict[str, list[str]]:
             or (hit.concept in explicit and _only_names(text, hit))
         ]
     return {name: [hit.concept for hit in named[name]] for name in sorted(named) if named[name]}
+
+
+@lru_cache(maxsize=1 << 12)
+def _in_name(labels: Lexicon, name: str) -> list[Hit]:
+    """Pages share their frameworks, and so their class names."""
+    return labels.instances(_CAMEL_HUMP.sub(" ", name))
 
 
 def _possible_labels(page: Tokenized) -> Iterator[tuple[str, bool]]:

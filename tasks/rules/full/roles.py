@@ -13,13 +13,13 @@ class Roles:
         roles = structure.roles
         self.of = {role.concept: role for role in (Role(ROOT), Role(SECTION), *roles)}
         items = {role.items for role in roles}
-        self.sections = [
+        self.sections = tuple(
             role.concept
             for role in roles
             if role.kind != "field"
             and not (role.main or role.concept in items or (role.type and not role.kind))
             and structure.allows_path([role.concept])
-        ]
+        )
         self.opening = [name for name in self.sections if self.of[name].opening]
         self.main = next((role for role in roles if role.main), None)
         plain = [r.concept for r in roles if r.kind != "section" and not r.main]

@@ -11,8 +11,9 @@ from .model import Token, Tokenized
 # A comma does not part a name from its legal form or a number from its thousands.
 _NAME_GOES_ON = r"\d{3}\b| ?(?i:inc|incorporated|ltd|llc|l\.l\.c|llp|plc|gmbh|corp|s\.a|jr|sr)\b"
 _DELIMITER = re.compile(
-    rf"[|•·▪●◦♦;]| @ |(?<=[a-z]{{5}})\. (?=[A-Z])|(?P<colon>:(?!\d|//)|：)"
-    rf"|(?P<weak>,(?!{_NAME_GOES_ON})|[，、()（）\[\]—]| / | [-–]+ ?|[-–]+ |--+)"
+    r"(?!\w| \w)"  # spares trying each form at most places
+    rf"(?:[|•·▪●◦♦;]| @ |(?<=[a-z]{{5}})\. (?=[A-Z])|(?P<colon>:(?!\d|//)|：)"
+    rf"|(?P<weak>,(?!{_NAME_GOES_ON})|[，、()（）\[\]—]| / | [-–]+ ?|[-–]+ |--+))"
 )
 _NUMBERING = re.compile(r"(?:\d\d?(?:\.\d\d?)*[.)] ?|[IVX]+[.)] |[A-H]\) )(?=[A-Z][A-Za-z])")
 _EDGE = ' ,;:|/-–—@"'
@@ -33,7 +34,7 @@ def _tokens(line: Line) -> list[Token]:
     text = line.text
     if len(text) > _LONGEST_TOKENIZED_LINE:
         return [Token(line.marker, len(text))]
-    breaks = sorted({*line.tabs, *_style_changes(line)})
+    breaks = sorted({*line.tabs, *_style_changes(line)}) if len(line.runs) > 1 else line.tabs
     tokens: list[Token] = []
     reached = number.end() if (number := _NUMBERING.match(text)) else line.marker
     for start, end, kind in values(text):
@@ -58,9 +59,11 @@ def _style_changes(line: Line) -> Iterator[int]:
 
 def _split(text: str, start: int, end: int, breaks: list[int]) -> Iterator[Token]:
     cuts = [(m.start(), m.end(), m.lastgroup) for m in _DELIMITER.finditer(text, start, end)]
-    cuts += [(at, at, None) for at in breaks if start < at < end]
+    if breaks:
+        cuts += [(at, at, None) for at in breaks if start < at < end]
+        cuts.sort(key=lambda cut: cut[:2])
     joined = False
-    for stop, resume, kind in [*sorted(cuts, key=lambda cut: cut[:2]), (end, end, None)]:
+    for stop, resume, kind in [*cuts, (end, end, None)]:
         piece = text[start:stop]
         if any(map(str.isalnum, piece)):
             first = stop - len(piece.lstrip(_EDGE))
