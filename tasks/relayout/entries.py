@@ -134,7 +134,7 @@ class Reader:
     def _is_dated(self, number: int) -> bool:
         words = self._lines[number].text
         dates = (value for value in values(words) if value.type == "date")
-        return any(len(words) < 1.5 * SHORT or date.start < 3 for date in dates)
+        return any(len(words) < SHORT or date.start < 3 for date in dates)
 
     def _record_starts(self, numbers: list[int]) -> set[int]:
         """Records begin as the first does, and most have a date or a heading at their head."""

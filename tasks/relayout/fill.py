@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 from functools import partial
-from itertools import groupby, pairwise
+from itertools import groupby
 
 from msgspec.structs import replace
 
-from ..tree import TEXT_NODE, Node
+from ..tree import Node
 from .align import Match, assign
 from .content import text
+from .inline import dressed, joined
 from .model import Block, Design, Document, Entry, Form, Mold, Part, Path, Shell, Slot, Unit
 from .writer import Writer
 
@@ -43,7 +44,7 @@ def fill(page: Document, design: Design, matches: list[Match]) -> Node:
             rest += blocks
     for _, job in sorted(jobs, key=lambda job: job[0]):
         job()
-    filler.footer(rest, (matches[-1].frame.column if matches else ()) or (0,))
+    filler.footer(rest, matches[-1].frame.column if matches else (0,))
     return filler.writer.body
 
 
@@ -79,7 +80,7 @@ class _Filler:
 
     def line(self, block: Block, form: Form) -> None:
         """A line of the lead, a menu or a footer. Short ones share a line if the design's do."""
-        slot, nodes = form.slots[0], _joined(block.parts)
+        slot, nodes = form.slots[0], joined(block.parts)
         if block.kind == "hidden":
             self.writer.body.children.append(Node("div", "", nodes, {"hidden": ""}))
         elif (
@@ -122,7 +123,7 @@ class _Filler:
         for block in blocks:
             hidden = {"hidden": ""} if block.kind == "hidden" else {}
             tag = "div" if block.kind == "footer" else "span"
-            node = Node(tag, "", [*_joined(block.parts), text(" \xa0 ")], hidden)
+            node = Node(tag, "", [*joined(block.parts), text(" \xa0 ")], hidden)
             self.writer.put((*column[:depth], len(self._shells) - 1), [node])
 
     def _entry(self, entry: Entry, mold: Mold, number: int) -> None:
@@ -165,7 +166,7 @@ class _Filler:
                     writer.mark(opening)
                 else:
                     self._part(before, slot)
-                writer.put(slot.path, _dressed(parts, slot), before is None and not opening)
+                writer.put(slot.path, dressed(parts, slot), before is None and not opening)
                 before = slot
         writer.mark(form.unit.closing)
 
@@ -178,28 +179,3 @@ class _Filler:
         self.writer.mark(right.glue)
         if not glue:
             self.writer.put(left.path, [text(" ")])
-
-
-def _joined(parts: list[Part]) -> list[Node]:
-    nodes = list(parts[0].nodes)
-    for before, part in pairwise(parts):
-        glue = part.glue.translate(dict.fromkeys(b"()[]"))
-        if glue == "\n":
-            nodes.append(Node("br"))
-        elif not glue.strip() and (before.role or part.role) and part.text[:1].isalnum():
-            nodes.append(text(" " if part.text[0].islower() or before.text[-1:] == ":" else ", "))
-        else:
-            nodes.append(text(glue or " "))
-        nodes += part.nodes
-    return nodes
-
-
-def _dressed(parts: list[Part], slot: Slot) -> list[Node]:
-    """The parts with the slot's brackets or colon, in capitals if it was typed in them."""
-    nodes, words = _joined(parts), parts[-1].text
-    opening, closing = slot.around
-    if words and closing and not words.endswith((closing, ":")):
-        nodes = [Node(TEXT_NODE, opening), *nodes, text(closing)]
-    if slot.capitals and not words.isupper():
-        return [Node("span", "", nodes, {"style": "text-transform:uppercase"})]
-    return nodes

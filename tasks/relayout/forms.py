@@ -39,7 +39,8 @@ class Cutter:
         """It owns the elements that hold nothing else. Of several around it all, the outer ones
         may be a column that happens to hold one thing, unless it is known to repeat."""
         elements = self.scan.elements
-        inside = {i for path in paths for i in path[1:] if elements[i].within(lines)}
+        on_paths = {i for path in paths for i in path[1:]}
+        inside = {i for i in on_paths if i >= len(elements) or elements[i].within(lines)}
         around = [
             elements[i]
             for i in paths[0]

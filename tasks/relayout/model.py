@@ -149,17 +149,17 @@ class Frame(Struct):
     """A section without its words."""
 
     name: str
-    concept: str
-    profile: dict[str, float]
-    size: int
-    """The characters that it held."""
-    column: Path
-    """The elements that it shares with the sections beside it."""
-    unit: Unit
     heading: Form
     plain: Mold
     record: Mold | None
-    listing: bool
+    unit: Unit
+    column: Path = (0,)
+    """The elements that it shares with the sections beside it."""
+    concept: str = ""
+    listing: bool = False
+    profile: dict[str, float] = {}
+    size: int = 0
+    """The characters that it held."""
     regular: bool = True
     """Its heading looks like most of those in its column."""
     stress: str = "b"

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
+from ..layout.model import Layout
 from .forms import Cutter
 from .model import Block, Form, Kind, Mark, Path, Slot, Unit
 from .outline import look
@@ -12,6 +13,14 @@ from .shells import LISTS
 
 _BARE: dict[Kind, str] = {"text": "div", "item": "ul li", "numbered": "ol li"}
 _OWN_ROOM = ("td", "th", "li", "dd")
+
+
+def is_shown(layout: Layout, block: Block) -> bool:
+    """Only text that a reader meets as content can lend its form."""
+    line = layout.lines[block.parts[0].line]
+    control = "button" in (layout.boxes[line.box].tag, *line.runs[0].tags.split("/"))
+    unfit = line.hidden or control or line.cell == "column header" or block.kind == "hidden"
+    return bool(block.parts[0].text) and not unfit
 
 
 class Molder:
@@ -65,7 +74,7 @@ class Molder:
         layout = self._cutter.scan.layout
         for kind in ("text", "item", "subitem", "numbered", "subheading", "pair"):
             alike = [b for b in blocks if b.kind == kind and any(map(str.isalnum, b.parts[0].text))]
-            alike = [b for b in alike if not layout.lines[b.parts[0].line].hidden]
+            alike = [b for b in alike if is_shown(layout, b)]
             looks = [look(layout, layout.lines[block.parts[0].line]) for block in alike]
             weights: Counter[object] = Counter()
             for block, key in zip(alike, looks, strict=True):

@@ -12,7 +12,10 @@ from .model import Design, Document
 from .writer import to_html
 
 _VIEWPORT = {"name": "viewport", "content": "width=device-width, initial-scale=1"}
-_BASE_STYLE = "img{max-width:100%}pre{white-space:pre-wrap}[hidden]{display:none!important}"
+_BASE_STYLE = (
+    "img{max-width:100%}pre{white-space:pre-wrap}[hidden]{display:none!important}"
+    "body{visibility:visible!important}"
+)
 
 
 class Restyled(Struct):

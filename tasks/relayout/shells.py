@@ -21,6 +21,7 @@ _KEPT_TAGS = frozenset(
     "hgroup hr html i img ins kbd label legend li main mark nav ol p pre samp section small span "
     "strong summary table tbody td tfoot th thead time tr tt u ul var".split()
 )
+_FLOWING = "position:static;height:auto;overflow:visible;white-space:normal"
 _CUSTOM_TAG = re.compile(r"[a-z][a-z0-9]*(?:-[a-z0-9]+)+")
 _FLOW = frozenset(
     "article aside blockquote body center dd details div fieldset footer header li main pre "
@@ -42,6 +43,7 @@ class Shells:
                 shell.fixed = [i for i in element.children if scan.tag(i) in ("colgroup", "col")]
             elif shell.tag in ("thead", "tbody", "tfoot"):
                 self._fix_cells(scan, element.children)
+        self._unpin(scan)
 
     def strip(self, node: Node, block: bool = True, is_frame: bool = True) -> Shell:
         """Only listed tags and attributes stay. Ids are often made of a heading's words, so one
@@ -70,6 +72,21 @@ class Shells:
         if re.fullmatch(r"data-[\w-]+", name):
             return name in self._styles.words and (not value or value in self._styles.words)
         return name in _PRESENTATION
+
+    def _unpin(self, scan: Scan) -> None:
+        """Where each line has coordinates, as in a page made from a PDF, copies would overlap."""
+        held = [
+            (e, shell) for e, shell in zip(scan.elements, self.all, strict=False) if e.first >= 0
+        ]
+        pinned = {
+            element.first
+            for element, shell in held
+            if element.last - element.first <= 2
+            if self._styles.pinned
+            & {shell.tag, shell.attrs.get("id"), *shell.attrs.get("class", "").split()}
+        }
+        for _, shell in held if 3 * len(pinned) > len(scan.layout.lines) else ():
+            shell.attrs["style"] = shell.attrs.get("style", "") + _FLOWING
 
     def _fix_cells(self, scan: Scan, rows: list[int]) -> None:
         """Rows come and go, so a cell that spans several leaves an empty one in those below."""

@@ -19,6 +19,7 @@ _ACTIVE = frozenset(["behavior", "-moz-binding", "-ms-behavior"])
 # Inline, these fit a box to the text that it held.
 _FITTED = re.compile(r"(?:max-|min-)?height|top|bottom|left|right|position|overflow.*|mso-.*")
 _PERSONAL = re.compile(r"@|\d{3}")
+_SUBJECT = re.compile(r"(?<![\w:-])([\w-]++)\s*+(?:,|$)")
 _MOST_DEPTH = 12
 
 
@@ -27,6 +28,8 @@ class Styles:
 
     def __init__(self, dom: Node, privacy: Privacy) -> None:
         self._privacy = privacy
+        self.pinned: set[str] = set()
+        """The tags, classes and ids that are placed by coordinates."""
         nodes = [node for node in html_nodes(dom) if node.tag == "style" or _is_sheet(node)]
         self.complete = all(node.val or node.tag == "style" for node in nodes)
         """Every sheet is at hand, so a name that none of them uses has no effect."""
@@ -42,7 +45,7 @@ class Styles:
     def inline(self, style: str) -> str:
         items = tinycss2.parse_blocks_contents(style, True, True)
         kept = [i for i in items if i.type == "declaration" and not _FITTED.fullmatch(i.lower_name)]
-        return self._items(kept, "", 0)
+        return self._items([item for item in kept if not _declares(item, "opacity", "0")], "", 0)
 
     def _sheet(self, node: Node) -> Node | None:
         media = {"media": node.attrs["media"]} if "media" in node.attrs else {}
@@ -82,6 +85,10 @@ class Styles:
         if rule.content is None:
             return f"{prelude};\n"
         items = tinycss2.parse_blocks_contents(rule.content, True, True)
+        if not depth and ":" not in prelude:  # no script will fade it in
+            items = [item for item in items if not _declares(item, "opacity", "0")]
+        if any(_declares(item, "position", "absolute") for item in items):
+            self.pinned.update(_SUBJECT.findall(prelude))
         return f"{prelude}{{{self._items(items, base, depth + 1, keyword == 'font-face')}}}\n"
 
     def _tokens(self, tokens: list[Any], name: str, base: str, depth: int = 0) -> str:
@@ -120,6 +127,11 @@ class Styles:
         if name == "content":
             telling = any(map(str.isalnum, value))
         return f'"{serialize_string_value("" if telling and "font" not in name else value)}"'
+
+
+def _declares(item: Any, name: str, value: str) -> bool:
+    named = item.type == "declaration" and item.lower_name == name
+    return bool(named and tinycss2.serialize(item.value).strip() == value)
 
 
 def _is_sheet(node: Node) -> bool:

@@ -3,9 +3,11 @@
 from collections.abc import Iterable, Iterator
 from html import escape
 
+from ..layout.style import BLOCK_TAGS
 from ..tree import TEXT_NODE, Node
 from .model import Mark, Path, Shell
 
+_ON_OWN_LINES = BLOCK_TAGS | {"head", "link", "meta", "style", "title"}
 _VOID = frozenset(["br", "col", "hr", "img", "link", "meta"])
 
 
@@ -87,22 +89,18 @@ class Writer:
 
 
 def to_html(root: Node) -> str:
-    return "".join(["<!DOCTYPE html>\n", *_markup(root), "\n"])
+    return "".join(["<!DOCTYPE html>\n", *_markup(root)])
 
 
-def _markup(node: Node) -> Iterator[str]:
+def _markup(node: Node, in_pre: bool = False) -> Iterator[str]:
     if node.tag == TEXT_NODE:
         yield escape(node.val, quote=False)
         return
     attrs = "".join(f' {name}="{escape(value)}"' for name, value in node.attrs.items())
     yield f"<{node.tag}{attrs}>{node.val}"  # only a style sheet has a value
     for child in node.children:
-        yield from _markup(child)
+        yield from _markup(child, in_pre or node.tag == "pre")
     if node.tag not in _VOID:
         yield f"</{node.tag}>"
-    if node.tag in _ON_OWN_LINES:
-        yield "\n"
-
-
-# White space after these is never shown.
-_ON_OWN_LINES = frozenset("head link meta style title h1 h2 h3 h4 p ul ol tr table section".split())
+    if node.tag in _ON_OWN_LINES and not in_pre:
+        yield "\n"  # which also parts blocks that a style sheet sets in one line

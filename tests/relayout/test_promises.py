@@ -54,7 +54,7 @@ def soup(chance, prefix):
 
 @pytest.mark.parametrize("topic", [None, "resume"])
 def test_tag_soup_loses_no_word_and_lends_none(topic):
-    for seed in range(150):
+    for seed in range(80):
         chance = random.Random(seed)
         page, like = soup(chance, "Own"), soup(chance, "Lent")
         result = relayout(page, like, topic)

@@ -73,8 +73,8 @@ def test_a_heading_that_spans_rows_leaves_its_column_free():
     <tr><td rowspan=2><h2>Experience</h2><td>2010<td>Analyst, Dune Corp
     <tr><td>2012<td>Engineer, Fern GmbH
     <tr><td><h2>Education</h2><td>2009<td>MSc, Oak University</table>"""
-    assert "<tr><td></td><td>2006 - 2009</td><td>Manager, Crane LLC" in relayout(
-        OLD, like, "resume"
+    assert "<tr><td></td><td>2006 - 2009</td><td>Manager, Crane LLC" in body(
+        relayout(OLD, like, "resume")
     )
 
 
@@ -93,6 +93,14 @@ def test_a_new_section_goes_to_the_main_column():
     assert "<aside>" not in result
 
 
+def test_lines_that_had_coordinates_flow():
+    like = """<style>.t {position: absolute; opacity: 0}</style><h1 class=t>Mara Quill</h1>
+    <h2 class=t>Education</h2><p class=t>Physics<h2 class=t>Hobbies</h2><p class=t>Welding"""
+    result = relayout(like=like)
+    assert '<h2 class="t" style="position:static;' in result
+    assert "opacity" not in result
+
+
 def test_hidden_text_stays_hidden_unless_it_is_the_content():
     assert '<div hidden="">Draft</div>' in relayout(OLD + "<p hidden>Draft")
     waiting = OLD.replace("<h1>", "<body style='visibility:hidden'><h1>")
@@ -107,7 +115,7 @@ def test_links_within_the_page_keep_their_targets():
 def test_the_photo_takes_the_place_of_the_other_photo():
     page = OLD.replace("<h1>", "<img src=ivo.jpg alt=Ivo><h1>")
     like = NEW.replace("<header>", "<header><img class=face src=mara.jpg alt=Mara>")
-    assert 'src="ivo.jpg" alt="Ivo" class="face"><h1' in relayout(page, like)
+    assert 'src="ivo.jpg" alt="Ivo" class="face"><h1' in body(relayout(page, like))
     assert "<img" not in relayout(OLD, like)
 
 
