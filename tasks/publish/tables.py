@@ -37,8 +37,9 @@ class _Writer:
             self._flush()
 
     def _flush(self) -> None:
-        self.parquet.write_table(pa.Table.from_pylist(self.rows, self.schema))
-        self.csv.writerows(map(as_text, map(row.get, self.columns)) for row in self.rows)
+        columns = [[row.get(name) for row in self.rows] for name in self.columns]
+        self.parquet.write_table(pa.table(columns, schema=self.schema))
+        self.csv.writerows(zip(*(map(as_text, column) for column in columns), strict=True))
         self.rows = []
 
 

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from bisect import bisect
 from functools import lru_cache
-from itertools import accumulate, filterfalse, islice, pairwise
+from itertools import accumulate, chain, filterfalse, islice, pairwise
 from typing import NamedTuple
 
 import regex
@@ -29,7 +29,7 @@ class Hit(NamedTuple):
     why: str
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 15)
 def fold(word: str) -> str:
     """One spelling for a word whatever its case, accents and number: Activités, activite."""
     letters = unicodedata.normalize("NFKD", word.casefold())
@@ -40,6 +40,11 @@ def fold(word: str) -> str:
 
 
 def words(text: str) -> list[str]:
+    return list(chain.from_iterable(map(_words_between_spaces, text.split())))
+
+
+@lru_cache(maxsize=1 << 15)
+def _words_between_spaces(text: str) -> list[str]:
     return list(map(fold, _WORD.findall(text)))
 
 
