@@ -54,9 +54,13 @@ def connect() -> Iterator[str | None]:
 
 @contextmanager
 def _find_or_start() -> Iterator[str | None]:
+    from prefect.context import FlowRunContext
     from prefect.settings import get_current_settings
 
     settings = get_current_settings()
+    if FlowRunContext.get():  # We are a subflow, and our parent has a server.
+        yield settings.ui_url
+        return
     if configured := settings.api.url:
         if _answers(configured):
             yield settings.ui_url

@@ -26,6 +26,7 @@ class Project:
     def __init__(self, folder, cache, unrender):
         self.folder, self.cache, self.unrender = folder, cache, unrender
         self.pages, self.out, self.topic = folder / "pages", folder / "out", folder / "topic.yaml"
+        self.started = []
         self.topic.write_text(TOPIC)
         self.add("a.html", 1, "Elm University")
         self.add("b.html", 2, "Ash Polytechnic")
@@ -56,7 +57,8 @@ class Project:
         """Build in a process of its own."""
         command = ["unrender", *map(str, self.arguments(*more))]
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
-        return subprocess.Popen(command, **pipes, **settings)
+        self.started.append(subprocess.Popen(command, **pipes, **settings))
+        return self.started[-1]
 
     def record(self):
         return json.loads((self.out / "run.json").read_text())
@@ -81,7 +83,10 @@ class Project:
 
 @pytest.fixture
 def project(tmp_path, cache, server, unrender):
-    return Project(tmp_path, cache, unrender)
+    project = Project(tmp_path, cache, unrender)
+    yield project
+    for process in project.started:
+        process.kill()
 
 
 @pytest.fixture

@@ -13,6 +13,11 @@ import httpx
 import psutil
 import pytest
 from playwright.sync_api import sync_playwright
+from prefect import flow
+from prefect.runtime import flow_run
+
+from unrender.flows import api, deployments
+from unrender.flows.server import connect
 
 BROWSER = [
     *("--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--no-sandbox"),
@@ -92,6 +97,23 @@ def test_every_job_is_deployed(server):
     deployed = httpx.post(f"{server}/api/deployments/filter", json={}, timeout=60).json()
     flows = {deployment["entrypoint"].rpartition(".")[2] for deployment in deployed}
     assert flows >= {"build", "schema", "train", "outline"}
+
+
+def test_the_flows_run_as_subflows_of_a_users_flow(project, server):
+    @flow
+    def mine():
+        api.build(project.pages, project.topic, project.out)
+        deployments.schema(str(project.out / "xml"), str(project.folder / "schema"))
+        deployments.outline([str(project.pages)], str(project.folder / "outline"))
+        deployments.train(str(project.folder / "model.json"), [str(project.out / "xml")])
+        return flow_run.id
+
+    with connect():
+        parent = {"flow_runs": {"parent_flow_run_id": {"any_": [mine()]}}}
+    children = httpx.post(f"{server}/api/flow_runs/filter", json=parent, timeout=60).json()
+    assert [child["state_name"] for child in children] == ["Completed"] * 4
+    for made in ("schema/schema.dtd", "outline/more/c.md", "model.json"):
+        assert (project.folder / made).stat().st_size
 
 
 def test_with_the_configured_server_down_a_build_starts_its_own_and_keeps_its_history(project):
