@@ -53,6 +53,7 @@ def review(
 
     sheets = run.each(sheet, layouts, explained)
     figures = run.each(vitals, documents)
+    # The report pairs figures with sheets by position, so both must have the same pages.
     figures.refs = {id: ref for id, ref in figures.refs.items() if id in sheets.refs}
     embedded = sum(ref.size for ref in sheets.by_name().values()) <= EMBEDDED
     if not embedded:
