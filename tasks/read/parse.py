@@ -79,8 +79,7 @@ def _grow(
 def _lexbor_children(element: LexborNode, below: _Level[LexborNode]) -> list[Node]:
     nodes: list[Node] = []
     text: list[str] = []
-    child = element.first_child
-    while child is not None:
+    for child in element.iter(include_text=True):
         if child.is_text_node:
             text.append(child.text_content or "")
         elif child.is_element_node:
@@ -92,7 +91,6 @@ def _lexbor_children(element: LexborNode, below: _Level[LexborNode]) -> list[Nod
                 attrs = {name: value or "" for name, value in attrs.items()}
             nodes.append(node := Node(child.tag or "", "", [], attrs))
             below.append((child, node))
-        child = child.next
     if text:
         nodes.append(Node(TEXT_NODE, "".join(text)))
     return nodes

@@ -21,7 +21,8 @@ def loose_fields(page: Identified, roles: Roles, section: Section) -> Iterator[F
             for i, phrase in enumerate(held)
             if phrase.evidence and (concept := _best(roles, phrase, held))
         }
-        yield from fields(page, roles, held, chosen)
+        if chosen:
+            yield from fields(page, roles, held, chosen)
 
 
 def _best(roles: Roles, phrase: Phrase, line: list[Phrase]) -> str | None:

@@ -56,7 +56,8 @@ def section_phrases(page: Identified, roles: Roles, section: Section) -> list[li
     for number in range(section.first, section.last):
         if lines[number].zone in zones and lines[number].cell != "column header":
             start = section.heading if number == section.first else 0
-            hits = _outermost([hit for hit in page.hits[number] if hit.concept in allowed])
+            hits = [hit for hit in page.hits[number] if hit.concept in allowed]
+            hits = _outermost(hits) if len(hits) > 1 else hits
             tokens = [token for token in page.tokens[number] if token.start >= start]
             text = lines[number].text
             tokens = pieces(text, tokens, hits, roles.record[section.concept])
