@@ -134,6 +134,33 @@ def test_a_lesser_heading_stays_inside_its_section():
     ]
 
 
+def test_records_may_be_set_larger_than_the_heading_of_their_section():
+    assert parts(
+        "<style>h2{font-size:11px} h3{font-size:20px}</style><h2>Skills</h2><p>Gears"
+        "<h2>Work</h2><h3>Editor</h3><p>Elm Ltd, 2004<h3>Clerk</h3><p>Oak Bank, 2001"
+    )[1:] == [
+        (
+            "experience",
+            "Work",
+            entry(position="Editor", organization="Elm Ltd", date="2004"),
+            entry(position="Clerk", organization="Oak Bank", date="2001"),
+        )
+    ]
+
+
+def test_the_name_may_stand_under_the_heading_of_its_section():
+    assert parts("<h2>Contact</h2><p>Name: Ivo Tan<h2>Skills</h2><p>Gears") == [
+        ("contact", "Contact", ("text", "Name:"), ("name", "Ivo Tan")),
+        ("skills", "Skills", ("text", "Gears")),
+    ]
+
+
+def test_the_lines_of_a_cell_are_items_when_their_heading_shares_the_row():
+    assert parts("<table><tr><td><b>Ingredients</b><td>2 eggs<br>1 cup milk</table>", RECIPE) == [
+        ("ingredients", "Ingredients", ("ingredient", "2 eggs"), ("ingredient", "1 cup milk"))
+    ]
+
+
 def test_records_make_a_section_where_there_is_no_heading():
     assert parts("<h1>Ivo Tan</h1><p>2004 Editor, Elm Ltd<p>2001 Clerk, Oak Bank")[1:] == [
         (

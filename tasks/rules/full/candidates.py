@@ -41,6 +41,10 @@ class Look(NamedTuple):
         emphasis = 2 * self.bold + 1.5 * self.capitals + 0.5 * self.underline + 0.2 * self.italic
         return self.size + emphasis + (1 - int(self.level[1]) / 10 if self.level[:1] == "h" else 0)
 
+    def is_deeper(self, other: "Look") -> bool:
+        """An h3 is below an h2, even where CSS makes it the larger."""
+        return self.level[:1] == other.level[:1] == "h" and self.level > other.level
+
 
 class Candidate(NamedTuple):
     line: int

@@ -12,8 +12,8 @@ from ..dates import interval
 from .model import Field, Grouped, Section
 
 # What is left of the delimiters around a field says nothing.
-_LEFT_OVER = " .,;:|•·▪●◦♦/-–—"
-_ONLY_DELIMITERS = re.compile(r"[\s,;:|•·▪●◦♦/()\[\].@–—-]*")
+_LEFT_OVER = " .,;:|•·▪●◦♦◆/-–—"
+_ONLY_DELIMITERS = re.compile(r"[\s,;:|•·▪●◦♦◆/()\[\].@–—-]*")
 _HIDDEN = attrgetter("style.hidden")
 
 

@@ -30,10 +30,11 @@ def group(page: Identified, structure: Structure) -> Grouped:
     lists, fields = item_sections(page, roles, headings)
     sections = _around(lists, headed_sections(page, roles, headings))
     sections = _from_first_known(sections) if roles.opening else sections
-    title = find_title(page, roles.main, sections + lists) if roles.main else None
+    foreign = [s for s in sections if s.concept not in roles.opening[:1]]
+    title = find_title(page, roles.main, foreign + lists) if roles.main else None
     if title:
-        sections = [s for s in sections if s.first != title.line]
-        _end_at(title.line, sections)
+        sections = [s for s in sections if s.first != title.line or s.heading <= title.start]
+        _end_at(title.line, foreign)
     sections += headless_sections(page, roles, sections + lists, title, repeats)
     sections += opening_sections(page, roles, sections + lists, title)
     rename_openings(page, roles, sections)

@@ -56,7 +56,8 @@ def _is_peer(candidate: Candidate, heading: Candidate) -> bool:
         its.bold >= mine.bold and its.capitals >= mine.capitals and its.underline >= mine.underline
     )
     as_prominent = its.size > mine.size + 1.5 or (its.size >= mine.size and as_marked)
-    return candidate.in_header_tree and as_prominent and candidate.run_in <= heading.run_in
+    lesser = its.is_deeper(mine) or candidate.run_in > heading.run_in
+    return candidate.in_header_tree and as_prominent and not lesser
 
 
 def _strength(members: list[Candidate]) -> float:
@@ -122,6 +123,8 @@ def _rivals(page: Identified, candidate: Candidate, ruling: Look, named: set[str
     if candidate.fit == 1 and line.text.count(" ", 0, candidate.end) > 2 and not line.bullet:
         return True  # so long an instance is no accident
     small_label = candidate.run_in and candidate.look.size < ruling.size
+    if candidate.look.is_deeper(ruling) and short_by < -_AS_PROMINENT:
+        return False
     if candidate.fit < _GOOD_FIT or not candidate.stands_out or small_label:
         return False
     apart = candidate.fit == 1 and not candidate.run_in and (line.blank or line.ruled)

@@ -43,7 +43,7 @@ def _search(
     yield from lesser(0, starts[0])
     for before, heading, stop in zip([-1, *starts], headings, [*starts[1:], last], strict=False):
         end = _container_end(page, heading, before, stop)
-        end = _next_greater(heading, _between(candidates, heading.line + 2, end)) or end
+        end = _next_greater(heading, _between(candidates, heading.line + 1, end)) or end
         concept, why = heading.concept or SECTION, heading.why
         inner = lesser(heading.line + 1, end, concept) if concept in loose else []
         if concept == SECTION:
@@ -80,10 +80,14 @@ def _goes_on(page: Identified, heading: Candidate, number: int) -> bool:
 
 
 def _next_greater(heading: Candidate, later: list[Candidate]) -> int | None:
-    """The line of a heading that is far too great to belong under this one."""
+    """The line of a heading that is far too great to belong under this one. If it comes straight
+    after, it heads a record instead, and so will its like."""
     mine = heading.look
-    greater = (c for c in later if c.look.size > 1.3 * mine.size and c.look.bold >= mine.bold)
-    return next((c.line for c in greater), None) if mine.level[:1] == "h" else None
+    for candidate in later if mine.level[:1] == "h" else ():
+        its = candidate.look
+        if its.size > 1.3 * mine.size and its.bold >= mine.bold and not its.is_deeper(mine):
+            return candidate.line if candidate.line > heading.line + 2 else None
+    return None
 
 
 def _guess(page: Identified, roles: Roles, heading: Candidate, end: int) -> tuple[str, str]:

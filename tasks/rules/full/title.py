@@ -16,7 +16,8 @@ _FILLER = re.compile(r"^(?:\W|(?:of|for)\b)+|(?:['’]s\b.*|[^\w.])+$")
 
 
 def find_title(page: Identified, role: Role, sections: list[Section]) -> Field | None:
-    """The text that stands out most, comes early, and agrees with the head's title."""
+    """The text that stands out most, comes early, and agrees with the head's title. `sections`
+    are those in which it is not expected."""
     lines, titled = page.layout.lines, Counter(words(page.layout.metadata.get("title", "")))
     first = min((s.first for s in sections if s.concept != SECTION), default=len(lines))
     heading_of = {n: s.first for s in sections if s.first >= first for n in range(s.first, s.last)}

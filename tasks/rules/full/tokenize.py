@@ -12,7 +12,7 @@ from .model import Token, Tokenized
 _NAME_GOES_ON = r"\d{3}\b| ?(?i:inc|incorporated|ltd|llc|l\.l\.c|llp|plc|gmbh|corp|s\.a|jr|sr)\b"
 _DELIMITER = re.compile(
     r"(?!\w| \w)"  # spares trying each form at most places
-    rf"(?:[|•·▪●◦♦;]| @ |(?<=[a-z]{{5}})\. (?=[A-Z])|(?P<colon>:(?!\d|//)|：)"
+    rf"(?:[|•·▪●◦♦◆;]| @ |(?<=[a-z]{{5}})\. (?=[A-Z])|(?P<colon>:(?!\d|//)|：)"
     rf"|(?P<weak>,(?!{_NAME_GOES_ON})|[，、()（）\[\]—]| / | [-–]+ ?|[-–]+ |--+))"
 )
 _NUMBERING = re.compile(r"(?:\d\d?(?:\.\d\d?)*[.)] ?|[IVX]+[.)] |[A-H]\) )(?=[A-Z][A-Za-z])")

@@ -35,7 +35,7 @@ class Units:
         families: dict[object, list[range]] = defaultdict(list)
         number = stretch.start
         while number < stretch.stop:
-            unit, markup = self._unit(number)
+            unit, markup = self._unit(number, stretch)
             family = families[markup]
             reach = family[-1].stop + WIDEST_GAP if family else stretch.start + 3 * WIDEST_GAP
             lines = range(number, min(unit.stop, stretch.stop))
@@ -47,11 +47,12 @@ class Units:
     def is_cued(self, item: range) -> bool:
         return not self._cued.isdisjoint(item)
 
-    def _unit(self, number: int) -> tuple[range, object]:
+    def _unit(self, number: int, stretch: range) -> tuple[range, object]:
         line = self._lines[number]
         box = self._boxes[line.box]
         alone = range(number, number + 1), (box.tag, kind_of(box), line.bullet)
-        return self._units.get(number, alone)
+        unit = self._units.get(number, alone)
+        return unit if unit[0].start in stretch else alone  # a row may hold the heading too
 
     def _trimmed(self, unit: range) -> range:
         """The item without the subheadings and the hidden text at its edges."""
