@@ -102,7 +102,7 @@ class Content:
         """An image, or a link in place of a linked icon or a player."""
         around = [self._scan.elements[index] for index in leaf.path]
         node = around[-1].node
-        if any(element.node.tag == "noscript" for element in around):
+        if node.tag == "img" and self._is_stand_in(around[-1]):
             return
         link = next((e for e in around if e.node.tag == "a" and e.first < 0), None)
         href = self._address(link.node.attrs.get("href")) if link else ""
@@ -114,9 +114,19 @@ class Content:
             seen.add(link.path[-1])
             yield _labelled(link.node, href)
 
+    def _is_stand_in(self, image: Element) -> bool:
+        """A lazy image comes twice, once in `noscript`. The copy that has the address counts."""
+        elements, index = self._scan.elements, image.path[-1]
+        if elements[image.path[-2]].node.tag == "noscript":
+            source = image.node.attrs.get("src")
+            return image.node.attrs.get("width") == "1" or source == _source(
+                elements[index - 2].node
+            )
+        twin = any(element.node.tag == "noscript" for element in elements[index + 1 : index + 2])
+        return twin and _source(image.node).startswith("data:")
+
     def _image(self, node: Node) -> Node | None:
-        lazy = node.attrs.get("data-src") or node.attrs.get("data-lazy-src")
-        source = self._address(lazy or node.attrs.get("src"), embedded=True)
+        source = self._address(_source(node), embedded=True)
         kept = {k: v for k, v in node.attrs.items() if k in ("alt", "title", "width")}
         if "width" not in kept:
             kept["style"] = "max-height:12em"  # whatever sized it stays with the old design
@@ -137,6 +147,11 @@ class Content:
 
 def text(words: str) -> Node:
     return Node(TEXT_NODE, words)
+
+
+def _source(image: Node) -> str:
+    attrs = image.attrs
+    return attrs.get("data-src") or attrs.get("data-lazy-src") or attrs.get("src", "")
 
 
 def _inside(line: Line, offset: int) -> bool:

@@ -11,7 +11,7 @@ from ..rules.values import values
 from .content import Content, text
 from .model import Block, Entry, Kind, Part
 from .outline import look
-from .parts import Span, spans
+from .parts import Span, is_sentence, spans
 
 SHORT = 100
 _MOST_HEAD_LINES = 5
@@ -168,7 +168,7 @@ class Reader:
     def _head(self, numbers: list[int]) -> list[int]:
         def names(number: int) -> bool:
             line = self._lines[number]
-            if self._kind(number, None) == "hidden":
+            if self._kind(number, None) == "hidden" or is_sentence(line):
                 return False
             if number == numbers[0]:
                 return len(line.text) < SHORT or self._is_dated(number) or number in self._fields

@@ -1,12 +1,12 @@
 """Cutting a section into a frame: the forms of its heading, its records and its other lines."""
 
 from collections import Counter
-from itertools import takewhile
+from itertools import takewhile, zip_longest
 
 from ..layout.model import Layout
 from .align import profile
 from .forms import Cutter
-from .model import Block, Entry, Form, Frame, Kind, Mold, Section, Unit
+from .model import Block, Entry, Form, Frame, Kind, Mark, Mold, Section, Unit
 from .molds import Molder, is_shown
 from .outline import look
 
@@ -18,6 +18,9 @@ def is_usable(layout: Layout, section: Section) -> bool:
 
 def frames(cutter: Cutter, molder: Molder, sections: list[Section]) -> list[Frame]:
     layout = cutter.scan.layout
+    # Among headings on lines of their own, one that runs into its text is more of a label.
+    apart = [s for s in sections if s.heading and s.heading.lines != s.entries[0][0].lines[:1]]
+    sections = apart if 2 * len(apart) >= len(sections) else sections
     found = [_frame(cutter, molder, s.heading, s) for s in sections if s.heading]
     body_size = Counter(line.style.size for line in layout.lines).most_common(1)[0][0]
     looks = [(frame.column, look(layout, layout.lines[frame.line])[:4]) for frame in found]
@@ -120,6 +123,11 @@ def _head(cutter: Cutter, model: Block, heads: list[Block]) -> Form:
     values = [part for part in model.parts if part.role or part.text not in labels]
     form = cutter.form(Block("head", values or model.parts))
     form.unit.gap = []
+    for slot, following in zip_longest(form.slots, form.slots[1:]):
+        if slot.around == ("", ":"):  # it must not dangle where nothing follows
+            slot.around = "", ""
+            if following and following.line == slot.line:
+                following.glue.insert(0, Mark(slot.path, ":"))
     for slot in form.slots:  # one acronym is no habit
         alike = [part.text for head in heads for part in head.parts if part.role == slot.role]
         slot.capitals &= 2 * sum(map(str.isupper, alike)) > len(alike) + 1

@@ -13,7 +13,7 @@ def joined(parts: list[Part]) -> list[Node]:
         glue = part.glue.translate(dict.fromkeys(b"()[]"))
         if glue == "\n":
             nodes.append(Node("br"))
-        elif not glue.strip() and (before.role or part.role) and part.text[:1].isalnum():
+        elif not glue.strip() and before.role and part.role and part.text[:1].isalnum():
             nodes.append(text(" " if part.text[0].islower() or before.text[-1:] == ":" else ", "))
         else:
             nodes.append(text(glue or " "))

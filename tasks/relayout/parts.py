@@ -11,6 +11,7 @@ Span = tuple[int, int, str]
 
 DELIMITERS = " ,;:|•·▪●◦♦/–—-"
 _BREAK = re.compile(r" [|•·▪●◦♦/–—-]+ |(?<=\w)[|—](?=\w)")
+_ONE_WORD = re.compile(r"\w+ ")
 _LEADS_ON = re.compile(r"(?:[a-z]{1,4}|[\w .]{1,20}:) ?")
 
 
@@ -28,14 +29,28 @@ def spans(line: Line, start: int, fields: list[Span]) -> list[Span]:
     for a, b, role in [*known, (len(text), len(text), "")]:
         cuts = [start, *(at for at in breaks if start < at < a), a] if start < a else []
         for left, right in pairwise(cuts):
-            if role and right == a and _LEADS_ON.fullmatch(text[left:a].lstrip(DELIMITERS)):
-                a = a - len(text[left:a].lstrip(DELIMITERS))
+            words = text[left:right].lstrip(DELIMITERS)
+            label = (
+                role != "date"
+                and _ONE_WORD.fullmatch(words)
+                and a - 1 not in breaks
+                and a not in breaks
+            )
+            if role and right == a and (label or _LEADS_ON.fullmatch(words)):
+                a -= len(words)
             elif any(map(str.isalnum, text[left:right])):
                 found.append((*trimmed(text, left, right), ""))
         if max(a, start) < b:
             found.append((max(a, start), b, role))
         start = max(start, b)
     return found or [(0, len(text), "")]
+
+
+def is_sentence(line: Line) -> bool:
+    """Prose may name an employer and a year, but it would not survive their being moved."""
+    words = line.text.split()
+    flowing = sum(word[0].islower() for word in words) > max(len(words) / 3, 6)
+    return flowing and line.text.endswith(".") and not line.tabs and ":" not in line.text[:30]
 
 
 def trimmed(text: str, start: int, end: int) -> tuple[int, int]:

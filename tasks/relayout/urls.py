@@ -10,7 +10,7 @@ from urllib.parse import quote, urljoin
 PAGE_FOLDER, OTHER_FOLDER = "\0p", "\0o"
 
 _SCHEME = re.compile(r"([a-z][a-z0-9+.-]*):", re.IGNORECASE)
-_INERT = frozenset(["http", "https", "ftp", "mailto", "tel", "sms", "callto", "skype", "xmpp"])
+_INERT = frozenset("http https ftp mailto tel sms callto skype xmpp news telnet irc geo".split())
 _DATA = re.compile(r"data:(?:image/|font/|application/(?:x-)?font)", re.IGNORECASE)
 _RELATIVE = re.compile("(\0[po])((?:\\.\\.?/)*)")
 

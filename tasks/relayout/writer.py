@@ -79,6 +79,9 @@ class Writer:
             self._cells[len(self._open) - 1] = fixed.index(index)
             node = holder.children[fixed.index(index)]
         else:
+            shell = self._shells[index]
+            if shell.block and shell.tag not in BLOCK_TAGS:  # apart without its style sheet too
+                holder.children.append(Node(TEXT_NODE, " "))
             holder.children.append(node := self._copy(index))
         self._cells[len(self._open)] = -1
         self._open.append((index, node))

@@ -68,6 +68,12 @@ def test_an_unfilled_slot_goes_with_its_brackets_and_an_unfilled_cell_stays():
     assert "<p><b>Oak University</b>, MSc in Physics</p>" in result
 
 
+def test_a_sentence_is_not_cut_into_fields():
+    sentence = "Since 2009 I have been an Editor at Dove Ltd, where I look after all the maps."
+    page = OLD.replace("<h2>Hobbies", f"<p>{sentence}<h2>Hobbies")
+    assert sentence in relayout(page, topic="resume")
+
+
 def test_a_heading_that_spans_rows_leaves_its_column_free():
     like = """<h1>Mara Quill</h1><table>
     <tr><td rowspan=2><h2>Experience</h2><td>2010<td>Analyst, Dune Corp
@@ -110,6 +116,13 @@ def test_hidden_text_stays_hidden_unless_it_is_the_content():
 def test_links_within_the_page_keep_their_targets():
     page = OLD.replace("<h2>Hobbies", "<h2 id=fun>Hobbies") + "<p>See <a href=#fun>above</a>."
     assert '<h2><a name="fun"></a>Hobbies</h2>' in relayout(page)
+
+
+def test_a_lazy_image_arrives_once():
+    twin = "<noscript><img src=desk.jpg></noscript>"
+    for lazy in ("data-src=desk.jpg", "src='data:image/gif;base64,R0lG'"):
+        result = relayout(f"{OLD}<div><img {lazy}>{twin}</div>")
+        assert result.count("<img") == result.count('<img src="desk.jpg"') == 1
 
 
 def test_the_photo_takes_the_place_of_the_other_photo():
