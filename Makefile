@@ -3,7 +3,7 @@ BIN := .venv/bin
 # Labelled pages and their scorer, which are not part of the project: see docs/accuracy.md.
 LABELLED ?= ../shared
 
-.PHONY: demo test lint accuracy
+.PHONY: demo test lint accuracy bench
 
 demo: .venv/installed
 	$(BIN)/unrender build data/resumes --topic resume --out out
@@ -13,6 +13,15 @@ test: .venv/installed
 
 accuracy: .venv/installed
 	$(BIN)/python benchmarks/accuracy.py $(LABELLED) $(ARGS)
+
+# The peers are large, so they get an environment of their own.
+bench: build/bench/installed
+	build/bench/bin/python benchmarks/speed $(LABELLED) $(ARGS)
+
+build/bench/installed: pyproject.toml
+	python3 -m venv build/bench
+	build/bench/bin/pip install --quiet --editable '.[bench]'
+	touch $@
 
 # mypy finds packages by folder name, so it is shown the checkout under the name it installs as.
 lint: .venv/installed
