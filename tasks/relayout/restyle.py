@@ -8,6 +8,7 @@ from ..tree import Node
 from .align import Match, align, assign
 from .content import text
 from .fill import fill
+from .inline import joined
 from .model import Design, Document
 from .writer import to_html
 
@@ -59,7 +60,8 @@ def _explain(matches: list[Match], design: Design) -> Iterator[str]:
             filled, below = assign(heads[0], form, design.peers)
             yield f"  {len(heads)} record{'s' * (len(heads) > 1)}; the first:"
             for number, slot in enumerate(form.slots):
-                parts = ", ".join(part.text for part in filled.get(number, ())) or "(removed)"
+                nodes = joined(filled[number]) if number in filled else [text("(removed)")]
+                parts = "".join(node.text() for node in nodes)
                 yield f"    {parts} -> {slot.role or f'slot {number + 1}'}"
             yield from (f"    {part.text} -> a line below" for part in below)
     used = [match.place for match in matches]
