@@ -49,6 +49,7 @@ def test_lines_break_where_a_browser_breaks_them(html, expected):
         ("<style><!-- /* {a} */ p{font-weight:bold} --></style><p>x", 16, True),
         ("<style>/* a, b: c */ p{background:url(a/b.png);font-weight:bold}</style><p>x", 16, True),
         ("<link rel=stylesheet href=sheet><p>x", 12, False),
+        ("<style>a[href='/a;b'] {color: red} p {font-size: 9pt}</style><p>x", 12, False),
     ],
 )
 def test_effective_style(html, size, bold):
