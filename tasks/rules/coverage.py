@@ -18,5 +18,7 @@ def coverage(tree: Node) -> Coverage:
     if counted := tree.attrs.get("identified"):
         return Coverage(*map(int, counted.split("/")))
     content = (child for child in tree.children if child.tag != OTHER)
-    tokens = [node.tag not in (TEXT, SECTION) for child in content for node in child.walk() if node.val]
+    tokens = [
+        node.tag not in (TEXT, SECTION) for child in content for node in child.walk() if node.val
+    ]
     return Coverage(sum(tokens), len(tokens))

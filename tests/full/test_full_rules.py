@@ -161,6 +161,13 @@ def test_the_lines_of_a_cell_are_items_when_their_heading_shares_the_row():
     ]
 
 
+def test_a_heading_may_be_spaced_out_or_wrapped():
+    assert parts("<p><b>S K I L L S</b><p>Gears<p><b>VOLUNTEER<br>WORK</b><p>Rowing") == [
+        ("skills", "S K I L L S", ("text", "Gears")),
+        ("activities", "VOLUNTEER", ("text", "WORK"), ("text", "Rowing")),
+    ]
+
+
 def test_records_make_a_section_where_there_is_no_heading():
     assert parts("<h1>Ivo Tan</h1><p>2004 Editor, Elm Ltd<p>2001 Clerk, Oak Bank")[1:] == [
         (

@@ -11,7 +11,7 @@ from rapidfuzz import fuzz, process
 from ...layout.blocks import LEVELS
 from ...layout.model import Box, Layout, Line, Run
 from ..lexicon import Hit, words
-from .model import Identified, Token
+from .model import SPACED_OUT, Identified, Token
 from .roles import Roles
 
 _MOST_WORDS = 8
@@ -106,6 +106,8 @@ def _heading_end(line: Line, tokens: list[Token]) -> int:
     text = line.text
     if not tokens or tokens[0].type:
         return 0
+    if SPACED_OUT.fullmatch(text):
+        return len(text)
     label = next((t for t in tokens[:3] if t.label or t.type), tokens[0])
     if label.label and text.count(" ", 0, label.end) < _MOST_LABEL_WORDS:
         return label.end + (2 if text[label.end] == " " else 1)

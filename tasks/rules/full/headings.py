@@ -138,6 +138,8 @@ def _outermost(headings: list[Candidate], ruling: Look) -> Iterator[Candidate]:
     above: Candidate | None = None
     lesser: Look | None = None
     for heading in headings:
+        if above and heading.line == above.line + 1 and heading.why == above.why != "":
+            continue  # the second line of one heading
         if above and heading.look != above.look:
             if heading.line == above.line + 1 and above.look == ruling and above.concept:
                 lesser = heading.look if heading.look.size <= ruling.size else None

@@ -8,7 +8,7 @@ from ....config.parts import Term
 from ...layout.model import Line
 from ..bayes import Bayes
 from ..lexicon import Hit, Lexicon, lexicon, words
-from .model import Identified, Token, Tokenized
+from .model import SPACED_OUT, Identified, Token, Tokenized
 
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _LONGEST_CLASSIFIED_TOKEN = 80
@@ -24,6 +24,10 @@ def identify(page: Tokenized, terms: tuple[Term, ...], bayes: Bayes | None = Non
     """
     found = lexicon(terms)
     hits = found.in_lines([line.text for line in page.layout.lines])
+    for numbers, text in _broken_headings(page):
+        for hit in (hit for hit in found.instances(text) if hit[:2] == (0, len(text))):
+            for number in numbers:
+                hits[number] = [hit._replace(end=len(page.layout.lines[number].text))]
     if bayes:
         concepts = {term.concept for term in terms}
         for line, tokens, known in zip(page.layout.lines, page.tokens, hits, strict=True):
@@ -34,6 +38,18 @@ def identify(page: Tokenized, terms: tuple[Term, ...], bayes: Bayes | None = Non
         if (hinted := found.resembling(page.layout.lines[heading.line].text[: heading.end]))
     }
     return Identified(page.layout, page.tokens, hits, _named(page, terms), resembling)
+
+
+def _broken_headings(page: Tokenized) -> Iterator[tuple[range, str]]:
+    """Headings as they are read, where they are spaced out or wrapped to fit a narrow cell."""
+    lines = page.layout.lines
+    for number, line in enumerate(lines):
+        if SPACED_OUT.fullmatch(line.text):
+            letters = (c for i, c in enumerate(line.text) if c != " " or i in line.tabs)
+            yield range(number, number + 1), "".join(letters).rstrip(":")
+        box = page.layout.boxes[line.box]
+        if box.first == number == box.last - 2 and line.text.isalpha():
+            yield range(number, box.last), f"{line.text} {lines[number + 1].text.rstrip(':')}"
 
 
 def _classified(line: Line, tokens: list[Token], known: list[Hit], bayes: Bayes) -> list[Hit]:

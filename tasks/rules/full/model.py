@@ -1,10 +1,14 @@
 """What the full rules hand on to one another."""
 
+import re
+
 from msgspec import Struct
 
 from ....config.parts import ValueType
 from ...layout.model import Layout
 from ..lexicon import Hit
+
+SPACED_OUT = re.compile(r"(?:[^\W\d] ){3,}[^\W\d](?: ?:)?")  # E D U C A T I O N
 
 
 class Token(Struct, array_like=True, gc=False):
