@@ -1,5 +1,8 @@
 """One page through the rules, in this process, with no cache and no Prefect."""
 
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -21,9 +24,22 @@ def apply(steps: dict[str, Step], page: Path | str | bytes | Page) -> Any:
 
 
 def _apply(steps: dict[str, Step], value: Any) -> Any:
-    for rule, parts in steps.values():
-        try:
-            value = rule(value, *parts)
-        except Exception as error:
-            raise PageError(cause(error, rule)) from error
+    with _collector_paused():
+        for rule, parts in steps.values():
+            try:
+                value = rule(value, *parts)
+            except Exception as error:
+                raise PageError(cause(error, rule)) from error
     return value
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Trees have no cycles, but as they grow they set off searches of the caller's whole heap."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from .cache.codec import digest
+from .cache.codec import file_digest
 from .cache.store import Ref
 
 # Our bookkeeping within an output folder, which also marks the folder as one.
@@ -29,9 +29,10 @@ def publish(out: Path, files: Mapping[str, Ref | bytes], flow: str) -> None:
         try:
             changed = [name for name, content in files.items() if _differs(out / name, content)]
             for number, name in enumerate(changed):
-                content = files[name]
-                data = content if isinstance(content, bytes) else content.read()
-                (drafts / str(number)).write_bytes(data)
+                if isinstance(content := files[name], bytes):
+                    (drafts / str(number)).write_bytes(content)
+                else:
+                    content.copy_to(drafts / str(number))
             stale = _read_ledger(ledger) - files.keys()
             _write_ledger(ledger, [*files, *stale], drafts)
             for name in stale:
@@ -57,10 +58,11 @@ def replace_file(path: Path, data: bytes) -> None:
 
 def _differs(path: Path, content: Ref | bytes) -> bool:
     try:
-        present = path.read_bytes()
+        if isinstance(content, bytes):
+            return path.read_bytes() != content
+        return path.stat().st_size != content.size or file_digest(path) != content.digest
     except OSError:
         return True
-    return present != content if isinstance(content, bytes) else digest(present) != content.digest
 
 
 def _read_ledger(ledger: Path) -> set[str]:

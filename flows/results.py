@@ -67,10 +67,10 @@ class Pages(Struct, Generic[T]):
     def by_name(self) -> dict[str, Ref]:
         return {name: self.refs[id] for name, id in self.corpus.ids.items() if id in self.refs}
 
-    def distinct(self) -> Stream[T]:
+    def distinct(self, most: int | None = None) -> Stream[T]:
         """The results, counting duplicate pages once, in an order that no file name affects."""
         refs = [ref for id, ref in self.refs.items() if id not in self.corpus.repeats]
-        return Stream(sorted(refs, key=lambda ref: ref.digest), None, self.kind, self.task)
+        return Stream(sorted(refs, key=lambda ref: ref.digest)[:most], None, self.kind, self.task)
 
     def named(self) -> Stream[tuple[str, T]]:
         """`(name, result)` for every page, duplicates included, in the order of the names."""

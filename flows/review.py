@@ -11,11 +11,12 @@ from ..tasks.layout.headers import headers
 from ..tasks.layout.lines import lines
 from ..tasks.layout.model import Layout
 from ..tasks.review.changes import changes, snapshot
+from ..tasks.review.passages import passages
 from ..tasks.review.reasons import reasons
 from ..tasks.review.report import report
 from ..tasks.review.sheet import sheet
-from ..tasks.review.suggest import Suggestions, suggest, suggestions_csv
-from ..tasks.review.survey import survey
+from ..tasks.review.suggest import SAMPLE, Suggestions, learn_offers, suggest, suggestions_csv
+from ..tasks.review.survey import heading_hits, survey
 from ..tasks.review.vitals import vitals
 from ..tasks.schema.majority import bounds
 from ..tasks.tree import Node
@@ -81,5 +82,8 @@ def review(
 def suggestions_for(
     run: Run, layouts: Pages[Layout], documents: Pages[Node], topic: Topic
 ) -> Result[Suggestions]:
-    surveys = run.each(survey, layouts, documents, topic.terms, topic.structure)
-    return run.once(suggest, surveys.distinct(), topic.terms)
+    found = run.each(passages, layouts)
+    hits = run.each(heading_hits, found, topic.terms)
+    surveys = run.each(survey, found, hits, documents, topic.structure)
+    offers = run.once(learn_offers, surveys.distinct(SAMPLE), topic.terms, name="offers")
+    return run.once(suggest, surveys.distinct(), offers)

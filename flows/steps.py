@@ -93,11 +93,11 @@ class Run:
     def files(self, step: Callable[..., object], *arguments: object, name: str = "") -> Files:
         """The files that `step(folder, *arguments)` writes into an empty folder."""
 
-        def results(shelf: Shelf) -> Iterator[tuple[bytes, bytes]]:
+        def results(shelf: Shelf) -> Iterator[tuple[bytes, bytes | Path]]:
             with TemporaryDirectory(".draft", dir=shelf.folder) as scratch:
                 step(Path(scratch), *map(_value, arguments))
                 for file in sorted(filter(Path.is_file, Path(scratch).rglob("*"))):
-                    yield file.relative_to(scratch).as_posix().encode(), file.read_bytes()
+                    yield file.relative_to(scratch).as_posix().encode(), file
             yield _WHOLE, b""
 
         refs, task = self._whole(name or _name(step), step, arguments, results)
@@ -149,7 +149,7 @@ class Run:
         name: str,
         step: Callable[..., object],
         arguments: Sequence[object],
-        results: Callable[[Shelf], Iterable[tuple[bytes, bytes]]],
+        results: Callable[[Shelf], Iterable[tuple[bytes, bytes | Path]]],
     ) -> tuple[dict[bytes, Ref], object]:
         started, shelf = time.perf_counter(), self.shelf(name, step, arguments)
         index = shelf.index()

@@ -59,7 +59,8 @@ class Workers:
                 yield from self._surviving(job, half)
 
     def _parallel(self, job: Job, pages: Batch, timeout: float | None = None) -> Iterator[Index]:
-        batches = _split(pages, min(BATCH, len(pages) // (4 * self.count) + 1))
+        # Many batches for each worker, so that none idles long at the end of a step.
+        batches = _split(pages, min(BATCH, len(pages) // (12 * self.count) + 1))
         run = Parallel(self.count, return_as="generator_unordered", batch_size=1, timeout=timeout)
         yield from run(delayed(Job.run)(job, batch) for batch in batches)
 

@@ -3,6 +3,7 @@
 import hashlib
 import io
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, get_type_hints
 
 from msgspec import msgpack
@@ -10,6 +11,11 @@ from msgspec import msgpack
 
 def digest(*chunks: bytes) -> bytes:
     return hashlib.sha256(b"".join(chunks)).digest()[:16]
+
+
+def file_digest(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").digest()[:16]
 
 
 def fingerprint(value: object) -> bytes:

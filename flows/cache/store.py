@@ -6,17 +6,19 @@ written whole, renamed into place and never changed, so the cache needs no lock,
 """
 
 import os
+import shutil
 import uuid
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
 from msgspec import Struct, msgpack
 
 from ...config.errors import UnrenderError
-from .codec import digest
+from .codec import digest, file_digest
 
 _FOOTER = 8 + 16  # the index's length and checksum
+_CHUNK = 1 << 20
 
 
 class DamageError(UnrenderError):
@@ -43,7 +45,26 @@ class Ref(Struct, array_like=True, tag=True, gc=False):
             file.seek(self.offset)
             if digest(data := file.read(self.size)) == self.digest:
                 return data
-        raise DamageError(f"the cache file {self.pack} is damaged or gone")
+        raise self._damage()
+
+    def copy_to(self, path: Path) -> None:
+        """A large result, such as a table of the whole corpus, is never held in memory."""
+        if self.size <= _CHUNK:
+            path.write_bytes(self.read())
+            return
+        with path.open("wb") as copy:
+            copy.writelines(self._chunks())
+        if file_digest(path) != self.digest:
+            raise self._damage()
+
+    def _chunks(self) -> Iterator[bytes]:
+        with suppress(OSError), Path(self.pack).open("rb") as file:
+            file.seek(self.offset)
+            for done in range(0, self.size, _CHUNK):
+                yield file.read(min(_CHUNK, self.size - done))
+
+    def _damage(self) -> DamageError:
+        return DamageError(f"the cache file {self.pack} is damaged or gone")
 
 
 Index = dict[bytes, Ref | Refusal]
@@ -60,8 +81,8 @@ class Shelf(Struct, frozen=True):
             if isinstance(entry, Ref) or entry.lasting
         }
 
-    def add(self, results: Iterable[tuple[bytes, bytes | Refusal]]) -> Index:
-        """Store results, each under its key, as one pack."""
+    def add(self, results: Iterable[tuple[bytes, bytes | Path | Refusal]]) -> Index:
+        """Store results or files, each under its key, as one pack."""
         self.folder.mkdir(parents=True, exist_ok=True)
         draft = self.folder / f"{uuid.uuid4().hex}.draft"
         index: Index = {}
@@ -70,6 +91,10 @@ class Shelf(Struct, frozen=True):
                 for key, result in results:
                     if isinstance(result, Refusal):
                         index[key] = result
+                    elif isinstance(result, Path):
+                        index[key] = Ref(file_digest(result), file.tell(), result.stat().st_size)
+                        with result.open("rb") as content:
+                            shutil.copyfileobj(content, file)
                     else:
                         index[key] = Ref(digest(result), file.tell(), file.write(result))
                 table = msgpack.encode(index)

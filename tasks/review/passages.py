@@ -33,11 +33,13 @@ class Passage(Struct, array_like=True, gc=False):
     """The headings of a page that look alike have one number."""
     run_in: bool
     sketch: Sketch
+    in_title: bool
+    """The head's title holds the heading."""
 
 
 def passages(layout: Layout) -> list[Passage]:
     looks: dict[object, int] = {}
-    found = []
+    title, found = layout.metadata.get("title", "").casefold(), []
     for heading in layout.headings[:_MOST_HEADINGS]:
         line, *below = layout.lines[heading.line : max(heading.until, heading.line + 1)]
         name = bare(line.text[heading.start : heading.end])
@@ -47,7 +49,8 @@ def passages(layout: Layout) -> list[Passage]:
             style = next(run.style for run in line.runs if run.end > heading.start)
             look = looks.setdefault((style.size, style.bold, heading.depth), len(looks))
             place = line.offset / (layout.lines[-1].offset + 1)
-            found.append(Passage(name, heading.depth, look, bool(rest), sketch(lines, place)))
+            below_it, in_title = sketch(lines, place), name.casefold() in title
+            found.append(Passage(name, heading.depth, look, bool(rest), below_it, in_title))
     return found
 
 

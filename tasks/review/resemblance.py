@@ -2,7 +2,9 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
+from itertools import chain, repeat
 from math import exp, hypot, log, sqrt
+from operator import mul
 from statistics import median
 from typing import NamedTuple
 
@@ -25,11 +27,16 @@ class Vocabulary:
     """Texts as tf-idf vectors of length 1. A word that only one text has says nothing."""
 
     def __init__(self, texts: Sequence[str]) -> None:
-        holders = Counter(stem for text in texts for stem in _stems(text))
+        self._stems = {text: _stems(text) for text in texts}
+        holders = Counter(chain.from_iterable(map(self._stems.__getitem__, texts)))
         self._rarity = {stem: log(len(texts) / n) for stem, n in holders.items() if n > 1}
+        self._vectors: dict[str, Vector] = {}
 
     def vector(self, text: str) -> Vector:
-        return _unit({stem: self._rarity[stem] for stem in _stems(text) if stem in self._rarity})
+        if text not in self._vectors:
+            stems = self._stems.get(text) or _stems(text)
+            self._vectors[text] = _unit({s: self._rarity[s] for s in stems if s in self._rarity})
+        return self._vectors[text]
 
     def centre(self, texts: Iterable[str]) -> Vector:
         return _unit(self.total(texts))
@@ -128,7 +135,7 @@ def chances(scores: dict[str, float]) -> dict[str, float]:
 
 
 def cosine(one: Vector, other: Vector) -> float:
-    return sum(weight * other.get(stem, 0) for stem, weight in one.items())
+    return sum(map(mul, one.values(), map(other.get, one, repeat(0))))
 
 
 def _fit(sample: Sample, spreads: list[_Spread]) -> float:

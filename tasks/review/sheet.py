@@ -52,12 +52,11 @@ class _Finder:
     def __init__(self, layout: Layout) -> None:
         self.text = " ".join(line.text for line in layout.lines)
         self._reached = 0
-        self._offsets: dict[str, int] = {}
-        paths: list[str] = []
-        for box in layout.boxes:
-            paths.append((paths[box.parent] if box.parent >= 0 else "") + box.step)
-            if box.first < box.last:
-                self._offsets[paths[-1]] = layout.lines[box.first].offset
+        self._offsets = {
+            path: layout.lines[box.first].offset
+            for box, path in zip(layout.boxes, layout.paths(), strict=True)
+            if box.first < box.last
+        }
 
     def span(self, node: Node) -> tuple[int, int]:
         path, _, offsets = node.attrs.get("source", "").rpartition(":")

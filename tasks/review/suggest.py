@@ -3,8 +3,7 @@
 import csv
 import io
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
-from itertools import islice
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -37,12 +36,22 @@ class Suggestions(Struct):
     """Recurring headings that resemble no concept enough. Each may deserve its own."""
 
 
-def suggest(surveys: Collection[Survey], terms: tuple[Term, ...]) -> Suggestions:
-    sample = list(islice(surveys, SAMPLE))
+class Offers(Struct):
+    ranked: list[Offer]
+    for_fields: list[Offer]
+
+
+def learn_offers(surveys: Iterable[Survey], terms: tuple[Term, ...]) -> Offers:
+    """A step of its own, as a page that is added to a large corpus is seldom in the sample."""
+    sample = list(surveys)
     sections, fields = list(heading_offers(sample)), list(token_offers(sample))
     offers = _new(sorted(sections + fields, reverse=True), terms)
     offers += _new(_unplaced(sample, _finder(offers)), terms)
-    for_fields = [offer for offer in offers if offer in fields]
+    return Offers(offers, [offer for offer in offers if offer in fields])
+
+
+def suggest(surveys: Iterable[Survey], learnt: Offers) -> Suggestions:
+    offers, for_fields = learnt.ranked, learnt.for_fields
     pages = _count(surveys, [offer for offer in offers if offer not in for_fields], for_fields)
     rows = [
         Suggestion(o.concept, o.instance, pages[o.instance], excerpt(o.example)) for o in offers

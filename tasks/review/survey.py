@@ -8,10 +8,9 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from ...config.parts import Structure, Term
-from ..layout.model import Layout
 from ..rules.lexicon import Hit, lexicon, words
 from ..tree import OTHER, SECTION, Node
-from .passages import Passage, Sketch, bare, passages, sections, sketch
+from .passages import Passage, Sketch, bare, sections, sketch
 
 _MOST_TOKENS = 400
 _TOKEN_WORDS = 6
@@ -50,17 +49,23 @@ class Survey(Struct, array_like=True, gc=False):
     tokens: list[Token]
 
 
-def survey(layout: Layout, document: Node, terms: tuple[Term, ...], structure: Structure) -> Survey:
+def heading_hits(found: list[Passage], terms: tuple[Term, ...]) -> list[list[Hit]]:
+    """All that a survey reads of the instances, so a page that an edit misses keeps its survey."""
+    return [lexicon(terms).instances(passage.heading) for passage in found]
+
+
+def survey(
+    found: list[Passage], all_hits: list[list[Hit]], document: Node, structure: Structure
+) -> Survey:
     """Sections are taken from the header tree, as the rules miss most where instances are few."""
     titles = {role.concept for role in structure.roles if role.kind != "field" and not role.main}
     chosen = {bare(child.val): child.tag for child in document.children}
-    title, samples = layout.metadata.get("title", "").casefold(), []
-    for passage in passages(layout):
-        hits = lexicon(terms).instances(passage.heading)
+    samples = []
+    for passage, hits in zip(found, all_hits, strict=True):
         naming = [hit for hit in hits if hit.concept in titles]
         # Neither the page's own title nor a field's label opens a section.
         is_label = passage.run_in and any(_is_whole(hit, passage) for hit in hits)
-        if naming or not (is_label or passage.heading.casefold() in title):
+        if naming or not (is_label or passage.in_title):
             samples.append((passage, _sample(passage, naming, chosen.get(passage.heading))))
     named = {sample.heading: sample.concept for _, sample in samples}
     looks = {p.look for p in sections([passage for passage, _ in samples], named.__getitem__)}

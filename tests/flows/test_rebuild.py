@@ -35,6 +35,13 @@ def test_an_edited_instance_goes_past_identify_only_where_it_shows(project, rule
     assert project.files() == project.cold("--rules", rules)
 
 
+def test_an_edited_instance_keeps_the_surveys_of_pages_that_it_misses(project):
+    project.build()
+    project.teach_polytechnic()
+    computed = project.build()
+    assert "passages" not in computed and computed["survey"] == 1
+
+
 def test_a_comment_in_the_topic_computes_nothing(project):
     project.build()
     project.topic.write_text(f"# Mine\n{project.topic.read_text()}")
