@@ -1,8 +1,11 @@
 """The settings of schema discovery and document mapping. Prefect shows them as a form."""
 
+from collections.abc import Mapping
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from .errors import UsageError
 
 Share = Annotated[float, Field(ge=0, le=1)]
 
@@ -52,3 +55,11 @@ class Thresholds(BaseModel):
         default=False,
         description="Also compare the majority schema, the Data Guide and the lower bound.",
     )
+
+
+def read_thresholds(given: Mapping[str, object]) -> Thresholds:
+    try:
+        return Thresholds.model_validate(given)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        raise UsageError(f"the threshold {fault['loc'][0]}: {fault['msg']}") from error

@@ -5,11 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from msgspec import Struct
-from pydantic import ValidationError
 
-from ..config.errors import UsageError
 from ..config.load import load_topic
-from ..config.thresholds import Thresholds
+from ..config.thresholds import Thresholds, read_thresholds
 from ..config.topic import Topic
 from ..tasks.read.sources import find_pages
 from ..tasks.rules.coverage import coverage
@@ -62,11 +60,7 @@ def check(
         read_dtd(Path(schema), root)
     load_model(model)
     next(find_pages(source for source in sources if not Path(source).exists()), None)
-    try:
-        return Thresholds.model_validate(thresholds)
-    except ValidationError as error:
-        fault = error.errors()[0]
-        raise UsageError(f"the threshold {fault['loc'][0]}: {fault['msg']}") from error
+    return read_thresholds(thresholds)
 
 
 def _tell_coverage(run: Run, documents: Pages[Any]) -> None:

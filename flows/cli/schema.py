@@ -16,7 +16,6 @@ from .terminal import progress, tell
 if TYPE_CHECKING:
     import pandas as pd
 
-SHARE = click.FloatRange(0, 1)
 WIDEST = 60  # characters of a column, past which a cell is no longer aligned
 
 _SQL = re.compile(
@@ -29,19 +28,7 @@ _XPATH = re.compile(r"[\s(]*([/.@*]|[\w-]+([/(\[]|::|$))")
 @click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @options.out
 @click.option("--topic", metavar="NAME|FILE", help="Prune by this topic's constraints.")
-@click.option("--support", type=SHARE, help="Keep paths that this share of all documents hold.")
-@click.option("--ratio", type=SHARE, help="Keep paths that this share of their parents hold.")
-@click.option(
-    "--target",
-    type=click.Choice(["majority", "dataguide", "lower-bound"]),
-    help="Keep the frequent paths (the default), all, or those in every document.",
-)
-@click.option(
-    "--form",
-    type=click.Choice(["rich", "paper"]),
-    help="With optional elements, choices and groups (the default), or without.",
-)
-@click.option("--compare", is_flag=True, help="Compare the three targets, in both forms.")
+@options.thresholds
 @click.option("--schema", type=options.FILE, help="Map onto this DTD, not a discovered one.")
 @options.cache
 @options.workers
@@ -57,7 +44,7 @@ def schema(
     """Find the schema of any folder of XML, map the files onto it and write their tables."""
     from ...config.load import load_topic
     from ...config.settings import Resources
-    from ...config.thresholds import Thresholds
+    from ...config.thresholds import read_thresholds
     from ..execute import execute
     from ..schema import xml_repository
 
@@ -65,7 +52,7 @@ def schema(
         xml_repository,
         folder=folder,
         out=out,
-        thresholds=Thresholds(**{name: v for name, v in given.items() if v is not None}),
+        thresholds=read_thresholds({name: v for name, v in given.items() if v is not None}),
         structure=load_topic(topic).structure if topic else None,
         schema_file=schema,
     )

@@ -183,5 +183,9 @@ def test_a_wrong_query_gets_its_cause(build, unrender, query, message):
     assert message in result.stderr
 
 
+def test_a_threshold_that_is_no_number_is_a_wrong_call(build):
+    assert not build(PAGES, "--support", "nan", status=2).exists()
+
+
 def test_a_folder_that_is_no_repository(tmp_path, unrender):
     assert "holds no repository" in unrender("query", tmp_path, "//a").stderr
