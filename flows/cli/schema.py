@@ -22,6 +22,10 @@ _SQL = re.compile(
     r"[\s(]*(--|/\* |(select|with|from|show|describe|summarize|pivot|explain)\b(?![-/\[]))", re.I
 )
 _XPATH = re.compile(r"[\s(]*([/.@*]|[\w-]+([/(\[]|::|$))")
+_NO_MATCH = (
+    "No match. XPath uses the names in schema.dtd, where an entry may be an education-entry; "
+    "--extracted uses those in xml/."
+)
 
 
 @click.command()
@@ -91,6 +95,8 @@ def query(
         answer = repository.sql(f'SELECT name AS "table", {columns} FROM (SHOW ALL TABLES)')
     elif xpath or (not sql and _XPATH.match(question) and not _SQL.match(question)):
         answer = repository.xpath(question, extracted=extracted)
+        if answer.empty and not extracted:
+            click.echo(_NO_MATCH, err=True)
     else:
         answer = repository.sql(question)
     _print(answer, form)

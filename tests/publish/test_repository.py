@@ -183,6 +183,12 @@ def test_a_wrong_query_gets_its_cause(build, unrender, query, message):
     assert message in result.stderr
 
 
+def test_an_xpath_with_no_match_says_which_names_count(build, unrender):
+    out = build(PAGES)
+    assert "--extracted" in unrender("query", out, "//job").stderr
+    assert "--extracted" not in unrender("query", out, "experience/entry").stderr
+
+
 def test_a_threshold_that_is_no_number_is_a_wrong_call(build):
     assert not build(PAGES, "--support", "nan", status=2).exists()
 
