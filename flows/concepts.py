@@ -24,12 +24,14 @@ from .steps import Run, apply_each
 def draft_topic(
     sources: Sequence[str], name: str, parser: Parser, model: Model, resources: Resources
 ) -> tuple[str, Record]:
-    drafts = []
+    """The topic file's text, which is empty if every page was refused."""
+    drafts = [""]
 
     def steps(run: Run) -> None:
         rules = layout_rules(parser, model, until="headers")
         layouts = apply_each(run, rules, read_pages(run, sources))["headers"]
-        drafts.append(run.once(draft, run.each(passages, layouts).distinct(), name).load())
+        if layouts.refs:
+            drafts.append(run.once(draft, run.each(passages, layouts).distinct(), name).load())
 
     record = execute(steps, None, resources)
     return drafts[-1], record

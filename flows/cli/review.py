@@ -48,7 +48,7 @@ def init(
     name = name or (out.stem if out else "page")
     with progress():
         text, record = draft_topic(sources, name, parser, load_model(model), Resources(**resources))
-    if out:
+    if out and text:
         write_topic(out, text)
         click.echo(f"Wrote {out}. Read it, then give it to `unrender build` as --topic.")
     else:

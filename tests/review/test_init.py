@@ -34,6 +34,13 @@ def test_an_existing_file_is_kept(courses, unrender):
     assert courses.topic.read_text() == before
 
 
+def test_pages_that_are_all_refused_are_named(unrender, tmp_path):
+    (tmp_path / "blank.html").touch()
+    result = unrender("init", tmp_path, "--out", tmp_path / "t.yaml")
+    assert (result.exit_code, "Refused blank.html" in result.stderr) == (3, True)
+    assert not (tmp_path / "t.yaml").exists()
+
+
 def test_one_page_is_too_few(courses, unrender):
     result = unrender("init", courses.pages / "logic.html")
     assert (result.exit_code, "no heading recurs" in result.stderr) == (1, True)
