@@ -135,7 +135,7 @@ def chances(scores: dict[str, float]) -> dict[str, float]:
 
 
 def cosine(one: Vector, other: Vector) -> float:
-    return sum(map(mul, one.values(), map(other.get, one, repeat(0))))
+    return float(sum(map(mul, one.values(), map(other.get, one, repeat(0)))))
 
 
 def _fit(sample: Sample, spreads: list[_Spread]) -> float:
