@@ -50,6 +50,8 @@ class Structure(Struct, frozen=True):
     constraints: tuple[Constraint, ...] = ()
     max_depth: int | None = MAX_DEPTH
     self_nesting: bool = False
+    root_fields: bool = False
+    """Fields may stand directly under the root, which the paper's content names may not."""
 
     def allows_path(self, path: Sequence[str]) -> bool:
         """May the last concept stand under the others? The path leaves out the root."""
@@ -91,8 +93,8 @@ class Structure(Struct, frozen=True):
         role = next((role for role in self.roles if role.concept == concept), Role(concept))
         if role.kind == "section":
             depths &= {1}
-        elif role.kind == "field" and not role.main and self.name not in self._parents(concept):
-            depths -= {1}
+        elif role.kind == "field" and not (self.root_fields or role.main):
+            depths -= set() if self.name in self._parents(concept) else {1}
         for constraint in self.constraints:
             if constraint.concepts == (concept,):
                 depths = set(filter(constraint.holds_at, depths))

@@ -45,5 +45,3 @@ concepts:
 constraints:
   - parent(ingredients, ingredient)
   - parent(instructions, step)
-  - parent(recipe, yield)
-  - parent(recipe, times)

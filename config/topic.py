@@ -143,7 +143,11 @@ class Topic(_Keys):
     def structure(self) -> Structure:
         roles = tuple(map(self._role, self.concepts))
         constraints = tuple(map(self._constraint, self.constraints))
-        return Structure(self.name, roles, constraints, self.max_depth, self.self_nesting)
+        return Structure(self.name, roles, constraints, self.max_depth, self.self_nesting, True)
+
+    @property
+    def paper_structure(self) -> Structure:
+        return replace(self.structure, root_fields=False)
 
     @property
     def weights(self) -> Weights:

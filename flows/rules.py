@@ -68,7 +68,7 @@ def paper_rules(topic: Topic, parser: Parser, model: Model) -> dict[str, Step]:
     return {
         "parse": step(parse, parser),
         "tokenize": step(tokenize.tokenize, topic.delimiters),
-        "identify": step(identify.identify, topic.terms, topic.structure, model.bayes),
+        "identify": step(identify.identify, topic.terms, topic.paper_structure, model.bayes),
         "group": step(group.group, topic.weights),
-        "consolidate": step(consolidate.consolidate, topic.structure, topic.list_tags),
+        "consolidate": step(consolidate.consolidate, topic.paper_structure, topic.list_tags),
     }

@@ -12,7 +12,9 @@ def structure(*constraints, **settings):
         "field": {"kind": "field"},
         "title": {"kind": "field", "main": True},
     }
-    return Topic(name="root", concepts=concepts, constraints=constraints, **settings).structure
+    return Topic(
+        name="root", concepts=concepts, constraints=constraints, **settings
+    ).paper_structure
 
 
 @pytest.mark.parametrize(

@@ -196,6 +196,44 @@ def test_a_topic_of_sections_alone_gets_records_from_repeating_partitions():
     ]
 
 
+def test_records_of_one_line_need_no_constraints():
+    schools = topic(studies={"kind": "section"}, school={"kind": "field", "instances": "college"})
+    assert parts("<h2>Studies</h2><ul><li>Elm College, 1996<li>Oak College, 1998", schools) == [
+        (
+            "studies",
+            "Studies",
+            entry(school="Elm College", text="1996"),
+            entry(school="Oak College", text="1998"),
+        )
+    ]
+
+
+def test_a_label_names_a_field_before_the_sections_and_among_them():
+    job = topic(duties={"kind": "section"}, perks={"kind": "section"}, pay={"kind": "field"})
+    assert parts(
+        "<p><b>Pay:</b> fair<p><b>Duties:</b> bake<p><b>Pay:</b> weekly<p><b>Perks:</b> bread", job
+    ) == [
+        ("text", "Pay:"),
+        ("pay", "fair"),
+        ("duties", "Duties:", ("text", "bake"), ("text", "Pay:"), ("pay", "weekly")),
+        ("perks", "Perks:", ("text", "bread")),
+    ]
+
+
+def test_a_lesser_heading_that_is_just_the_name_of_a_missing_section_opens_it():
+    assert parts("<h2>Skills</h2><p>Gears<p><b>Awards</b><br>A cup<h2>Projects</h2><p>A clock") == [
+        ("skills", "Skills", ("text", "Gears")),
+        ("awards", "Awards", ("text", "A cup")),
+        ("projects", "Projects", ("text", "A clock")),
+    ]
+
+
+def test_a_sentence_is_no_title():
+    assert parts("<p>Add 45 g of sugar to the pan.", RECIPE) == [
+        ("text", "Add 45 g of sugar to the pan.")
+    ]
+
+
 def test_constraints_keep_a_field_out_of_a_section():
     concepts = {"a": {"kind": "section"}, "b": {"kind": "section"}, "date": {"kind": "field"}}
     assert parts("<h2>A</h2>1999<h2>B</h2>2001", topic(["not parent(b, date)"], **concepts)) == [

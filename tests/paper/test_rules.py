@@ -45,12 +45,12 @@ def tokenized(html, topic=RESUME):
 
 
 def identified(html, topic=RESUME, bayes=None):
-    return identify(tokenized(html, topic), topic.terms, topic.structure, bayes)
+    return identify(tokenized(html, topic), topic.terms, topic.paper_structure, bayes)
 
 
 def converted(html, topic=RESUME):
     grouped = group(identified(html, topic), topic.weights)
-    return consolidate(grouped, topic.structure, topic.list_tags)
+    return consolidate(grouped, topic.paper_structure, topic.list_tags)
 
 
 def leaves(node):
@@ -81,7 +81,7 @@ def test_the_papers_figure_1():
         return ("date", year, ("institution", "Elm"), ("degree", "BA"))
 
     h2 = ("h2", "", ("education", "Education"), ("ul", "", record("1996"), record("1998")))
-    assert shape(consolidate(tree(("html", "", h2)), RESUME.structure, RESUME.list_tags)) == (
+    assert shape(consolidate(tree(("html", "", h2)), RESUME.paper_structure, RESUME.list_tags)) == (
         "resume", "", ("education", "Education", date("1996"), date("1998")),
     )  # fmt: skip
 
@@ -229,15 +229,15 @@ def test_random_pages_lose_no_word_and_keep_the_constraints():
         html, words = random_page(rng)
         result = converted(html)
         assert Counter(re.findall(r"\w+", result.text())) == words, html
-        assert all(RESUME.structure.allows_path(p) for p in paths(result) if len(p) > 1), html
+        assert all(RESUME.paper_structure.allows_path(p) for p in paths(result) if len(p) > 1), html
 
 
 def test_no_rule_changes_its_input():
     rules = [
         lambda node: tokenize(node, RESUME.delimiters),
-        lambda node: identify(node, RESUME.terms, RESUME.structure),
+        lambda node: identify(node, RESUME.terms, RESUME.paper_structure),
         lambda node: group(node, RESUME.weights),
-        lambda node: consolidate(node, RESUME.structure, RESUME.list_tags),
+        lambda node: consolidate(node, RESUME.paper_structure, RESUME.list_tags),
     ]
     node = parse(Page(b"<b>E</b>ducation<p>BA, art, 1999<p>Elm College"))
     for rule in rules:

@@ -10,6 +10,7 @@ from rapidfuzz import fuzz, process
 
 from ...layout.blocks import LEVELS
 from ...layout.model import Box, Layout, Line, Run
+from ...tree import SECTION
 from ..lexicon import Hit, words
 from .model import SPACED_OUT, Identified, Token
 from .roles import Roles
@@ -73,7 +74,16 @@ def candidates(page: Identified, roles: Roles) -> list[Candidate]:
         _candidate(page, roles, number, end, number in headings)
         for number, line in enumerate(page.layout.lines)
         if line.zone in ("", "footer") and (end := _heading_end(line, page.tokens[number]))
+        if not _labels_a_field(page, roles, line.text[:end].rstrip(" :："))
     ]
+
+
+def _labels_a_field(page: Identified, roles: Roles, text: str) -> bool:
+    """'Office:' may be set just as the labels of sections are."""
+    named = page.named.get(text, ())
+    return bool(named) and all(
+        name in roles.fields[SECTION] and name not in roles.sections for name in named
+    )
 
 
 def first_run(line: Line) -> Run:

@@ -1,6 +1,5 @@
 """The grouping rule, guided by headings and partitions instead of tag weights."""
 
-from collections.abc import Iterable
 from itertools import dropwhile
 
 from ....config.parts import Structure
@@ -11,7 +10,7 @@ from .headless import gaps, headless_sections, opening_sections, rename_openings
 from .items import item_sections
 from .model import Field, Grouped, Identified, Section
 from .records import rows_of, segment
-from .repeats import Repeats
+from .repeats import Repeats, repeating_fields
 from .roles import ROOT, Roles, roles_of
 from .sections import headed_sections
 from .slots import record_fields
@@ -74,12 +73,14 @@ def _end_at(line: int, sections: list[Section]) -> None:
             section.last = line
 
 
-def _fill(page: Identified, roles: Roles, section: Section, repeats: Repeats) -> Iterable[Field]:
+def _fill(page: Identified, roles: Roles, section: Section, repeats: Repeats) -> list[Field]:
     """The section's fields. Its entries are noted on it."""
     if roles.record[section.concept]:
         records = segment(page, rows_of(page, roles, section), repeats.starts)
         section.entries = [(rows[0].line, rows[-1].line + 1) for rows in records]
         return record_fields(page, roles, section.concept, records)
+    fields = list(loose_fields(page, roles, section))
     if section.concept not in (ROOT, *roles.opening):
-        section.entries = repeats.within(section.first + 1, section.last)
-    return loose_fields(page, roles, section)
+        partitions = repeats.within(section.first + 1, section.last)
+        section.entries = partitions or repeating_fields(page, section, fields)
+    return fields

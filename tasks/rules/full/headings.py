@@ -1,6 +1,6 @@
 """Choosing section headings among the candidates: one author's headings look alike."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -38,16 +38,29 @@ def _with_peers(
     """Add the headers of the header tree that are too prominent to belong to the section above.
     Some authors set the heads of records as large as a section's; then one comes straight after."""
     chosen = {heading.line for heading in headings}
+    uses = Counter(c.concept for c in candidates if c.fit == 1 or c.line in chosen)
     above: Candidate | None = None
     for candidate in candidates:
         if candidate.line in chosen:
             above = None if roles.record.get(candidate.concept) else candidate
             yield candidate
-        elif above and _is_peer(candidate, above) and _could_head(page, candidate):
+        elif (
+            above
+            and (_is_peer(candidate, above) or _is_missing(page, candidate, uses))
+            and _could_head(page, candidate)
+        ):
             if candidate.line == above.line + 1 and not above.run_in:
                 above = None
             else:
                 yield candidate
+
+
+def _is_missing(page: Identified, candidate: Candidate, uses: Counter[str]) -> bool:
+    """A line that is only the name of a section, which the page names nowhere else, opens it."""
+    plain = (
+        candidate.in_header_tree and not candidate.run_in and len(page.hits[candidate.line]) == 1
+    )
+    return plain and candidate.fit == 1 and uses[candidate.concept] == 1
 
 
 def _is_peer(candidate: Candidate, heading: Candidate) -> bool:

@@ -90,5 +90,6 @@ def _worth(page: Identified, role: Role, field: Field, titled: Counter[str]) -> 
         + 0.6 * any(role.concept in page.named.get(name, ()) for name in (box.names, run.names))
         - 0.7 * (len(said) < 2)
         - 0.7 * sentence_case
+        - 1.0 * (line.text[-1] == "." and line.text.rpartition(" ")[2].islower())
         - 0.6 * (bool(line.zone) or line.hidden)
     )
