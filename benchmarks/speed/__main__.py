@@ -107,6 +107,7 @@ def targets(folder: Path | None, count: int, figure: Path | None, scratch: Path)
     points = [point(*cold_variants(resumes, count * n // 10, scratch)) for n in (1, 3, 6)]
     points.append(rebuilds("resume", varied, scratch / "resume"))
     show_ratio("resume: 10 times the pages", points[-1].whole, points[0].whole, 11)
+    print("  seconds by pages:", ", ".join(f"{p.documents}: {p.whole:.2f}" for p in points))
     if figure:
         plot(points, figure)
 
