@@ -149,6 +149,3 @@ class Layout(Struct, array_like=True, gc=False):
         for box in self.boxes:
             paths.append(paths[box.parent] + box.step if box.parent >= 0 else box.step)
         return paths
-
-    def path(self, box: int) -> str:
-        return "".join(reversed([outer.step for outer in self.around(box)]))

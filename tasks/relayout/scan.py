@@ -58,7 +58,7 @@ class Scan:
         self.layout = layout
         self._text = "\n".join(line.text for line in layout.lines)
         self._starts = [line.offset for line in layout.lines]
-        self._boxes = {layout.path(box) for box in range(len(layout.boxes))}
+        self._boxes = set(layout.paths())
         self._at = 0
         body = next((node for node in dom.children if node.tag == "body"), Node("body"))
         self._element(body, (), "/html/body[1]")
