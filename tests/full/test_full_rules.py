@@ -347,3 +347,15 @@ def test_any_page_keeps_each_letter_once_and_every_element_has_a_source(seed):
             page.tag,
             "other",
         }
+
+
+@pytest.mark.parametrize(
+    ("body", "concept"),
+    [
+        ("<p>Lathes: two kinds<p>Saws: all kinds<p>Glues: hide", "skills"),
+        ("<p>I have mended old clocks and taught the craft for many years.", "objective"),
+    ],
+)
+def test_the_content_decides_between_a_prose_section_and_another_in_one_heading(body, concept):
+    page = f"<h1>Ivo Tan</h1><h2>Software Overview</h2>{body}<h2>Awards</h2><p>Gold medal"
+    assert [part[0] for part in parts(page)] == ["contact", concept, "awards"]

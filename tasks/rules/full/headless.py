@@ -92,16 +92,23 @@ def _open(page: Identified, roles: Roles, stretch: range) -> list[Section]:
 
 
 def rename_openings(page: Identified, roles: Roles, sections: list[Section]) -> None:
-    """'Profile' may head prose, or addresses and other particulars."""
-    for section in sections:
+    """'Profile' may head prose, or addresses and other particulars. In 'Technical Profile' over
+    a list, it is the other word that names the section."""
+    for section in (s for s in sections if s.heading and s.concept in roles.opening[1:]):
         lines = range(section.first, section.last)
-        if section.heading and section.concept in roles.opening[1:]:
-            particulars = sum(
-                2 * _has_value(page, n) + any(token.label for token in page.tokens[n])
-                for n in lines
-            )
-            if particulars > 2 and not any(_is_prose(page, number) for number in lines):
-                section.concept, section.why = roles.opening[0], "particulars, and no prose"
+        prose = sum(_is_prose(page, number) for number in lines)
+        labels = sum(any(token.label for token in page.tokens[n]) for n in lines)
+        other = [
+            hit
+            for hit in page.hits[section.first]
+            if hit.start < section.heading
+            and hit.concept in roles.sections
+            and hit.concept not in roles.opening
+        ]
+        if other and labels + sum(_has_value(page, n, ("date",)) for n in lines) > prose + 1:
+            section.concept, section.why = other[0].concept, f"heading, {other[0].why}"
+        elif not prose and labels + 2 * sum(_has_value(page, n) for n in lines) > 2:
+            section.concept, section.why = roles.opening[0], "particulars, and no prose"
 
 
 def _has_value(
