@@ -28,16 +28,21 @@ from unrender.flows.rules import full_rules
 ROUNDS = 3
 
 
-def cut(topic: Topic, keep_fields: bool) -> dict[str, Any]:
+def without_fields(topic: Topic) -> Topic:
+    sections = {
+        name: concept.model_dump() | {"record": (), "items": None}
+        for name, concept in topic.concepts.items()
+        if concept.kind == "section"
+    }
+    return Topic(**topic.model_dump() | {"concepts": sections, "constraints": ()})
+
+
+def cut(topic: Topic) -> dict[str, Any]:
     data = topic.model_dump()
-    for name, concept in topic.concepts.items():
-        if concept.kind == "section":
-            data["concepts"][name]["instances"] = ()
-            if not keep_fields:
-                data["concepts"][name] |= {"record": (), "items": None}
-        elif not keep_fields:
-            del data["concepts"][name]
-    return data if keep_fields else data | {"constraints": ()}
+    for concept in data["concepts"].values():
+        if concept["kind"] == "section":
+            concept["instances"] = ()
+    return data
 
 
 def score(topic: Topic, corpus: Path, scorer: Path, out: Path) -> float:
@@ -64,14 +69,15 @@ def main() -> None:
     with TemporaryDirectory() as folder:
         out = Path(folder)
         whole = score(topic, args.corpus, args.scorer, out)
-        for keep_fields in (False, True):
-            data, scores = cut(topic, keep_fields), []
+        for start in (without_fields(topic), topic):
+            data, scores = cut(start), []
             for _ in range(ROUNDS + 1):
                 scores.append(score(Topic(**data), args.corpus, args.scorer, out))
                 accept(data, out / "suggestions.csv", args.top)
             lost = whole - scores[0]
             recovered = round((scores[-1] - scores[0]) / lost, 2) if lost > 0 else None
-            result = {"fields": keep_fields, "whole": whole, "rounds": scores}
+            uncut = score(start, args.corpus, args.scorer, out)
+            result = {"fields": start is topic, "rounds": scores, "uncut": uncut, "whole": whole}
             print(json.dumps(result | {"recovered": recovered}))
 
 

@@ -50,8 +50,14 @@ def heading_offers(surveys: Sequence[Survey]) -> Iterator[Offer]:
                 left = {heading: None for heading in left if heading not in agreeing}
     for heading in left:
         concept = _likely([heading], uses[" ".join(words(heading.sample.heading))])
-        if concept and heading.worth(concept) > 0:
+        if concept and heading.worth(concept) > 0 and _is_believed(heading):
             yield _offer(heading.sample.heading, concept, [heading])
+
+
+def _is_believed(heading: _Heading) -> bool:
+    """A person's name or a label can look like a heading. It takes a second witness: another
+    page, or the rules."""
+    return heading.pages > 1 or heading.sample.opened
 
 
 def _offer(instance: str, concept: str, headings: list[_Heading]) -> Offer:

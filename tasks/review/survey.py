@@ -26,6 +26,8 @@ class Sample(NamedTuple):
     unknown: list[str]
     """The heading's longer words, but for those that name the concept."""
     sketch: Sketch
+    opened: bool = False
+    """The rules start a section here too."""
 
     @property
     def text(self) -> str:
@@ -59,7 +61,7 @@ def survey(
 ) -> Survey:
     """Sections are taken from the header tree, as the rules miss most where instances are few."""
     titles = {role.concept for role in structure.roles if role.kind != "field" and not role.main}
-    chosen = {bare(child.val): child.tag for child in document.children}
+    chosen = {bare(child.val): child.tag for child in document.children if child.children}
     samples = []
     for passage, hits in zip(found, all_hits, strict=True):
         naming = [hit for hit in hits if hit.concept in titles]
@@ -92,7 +94,7 @@ def _sample(passage: Passage, hits: list[Hit], chosen: str | None) -> Sample:
     if hit := max(hits, key=lambda hit: hit.concept == chosen, default=None):
         concept, rest = hit.concept, f"{rest[: hit.start]} {rest[hit.end :]}"
     unknown = [word for word in words(rest) if len(word) > 3 and word.isalpha()]
-    return Sample(passage.heading, concept, unknown, passage.sketch)
+    return Sample(passage.heading, concept, unknown, passage.sketch, chosen is not None)
 
 
 def _openings(document: Node, titles: set[str], headings: set[str]) -> Iterator[Sample]:

@@ -137,3 +137,14 @@ def test_any_text_survives_as_an_instance(tmp_path):
     (tmp_path / "t.yaml").write_text(accept(shipped, [("skills", text) for text in odd]), "utf-8")
     before = load_topic("resume").concepts["skills"].instances
     assert load_topic(tmp_path / "t.yaml").concepts["skills"].instances == (*before, *odd)
+
+
+def test_a_heading_that_opens_no_section_and_is_on_one_page_is_not_offered(courses):
+    topic = "name: course\nconcepts: {staff: {kind: section, opening: true}, grading: {}, fees: {}}"
+    courses.topic.write_text(topic.replace("{}", "{kind: section}"))
+    staff, rest = "<p>Office hours on Monday", "<h2>Grading</h2><p>Exam 60%<h2>Fees</h2><p>None"
+    bodies = [f"<h2>Staff</h2>{staff}{rest}"] * 6
+    write_pages(
+        courses, [*bodies, f"<h2>Mara Lind</h2>{staff}{rest}", f"{rest}<h2>Team</h2>{staff}"]
+    )
+    assert list(suggested(courses)) == ["team"]
