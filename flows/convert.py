@@ -25,7 +25,7 @@ def apply(steps: dict[str, Step], page: Path | str | bytes | Page) -> Any:
 
 def _apply(steps: dict[str, Step], value: Any) -> Any:
     with _collector_paused():
-        for rule, parts in steps.values():
+        for rule, parts, _ in steps.values():
             try:
                 value = rule(value, *parts)
             except Exception as error:

@@ -24,7 +24,7 @@ from .convert import apply
 from .model import Model, load_model
 from .read import read_pages
 from .rules import Step, check_choices, full_rules, layout_rules, step
-from .steps import Run
+from .steps import Run, apply_each
 
 _NAMES_SHOWN = 5
 
@@ -73,10 +73,8 @@ class Relayout(Struct):
         _spare(out, source)
         cut = self._design()
         pages = read_pages(run, [source], out)
-        stages = {}
-        for name, (rule, parts) in (self._parse() | self._rules()).items():
-            pages = stages[name] = run.each(rule, pages, *parts, name=name)
-        documents = run.each(document, stages["parse"], pages, self._structure)
+        dom, *_, analysed = apply_each(run, self._parse() | self._rules(), pages).values()
+        documents = run.each(document, dom, analysed, self._structure)
         results = run.each(restyle, documents, cut).named()
         root = _seen_from(out, source if source.is_dir() else source.parent)
         homes = {
@@ -106,7 +104,7 @@ class Relayout(Struct):
 
     def _analyse(self, dom: Node) -> Any:
         value = dom
-        for rule, parts in self._rules().values():
+        for rule, parts, _ in self._rules().values():
             value = rule(value, *parts)
         return value
 

@@ -18,9 +18,21 @@ from .model import Model
 P = ParamSpec("P")
 
 
+class Sieve(NamedTuple):
+    """Cuts a rule's first part down to what bears on a page, as `keep(read(page), part)`. The
+    rule's result must be the same for it, so this only narrows the page's cache key."""
+
+    read: Callable[..., object]
+    keep: Callable[..., object]
+
+
 class Step(NamedTuple):
     rule: Callable[..., Any]
     parts: tuple[object, ...]
+    sieve: Sieve | None = None
+
+    def sieved(self, read: Callable[..., object], keep: Callable[..., object]) -> "Step":
+        return self._replace(sieve=Sieve(read, keep))
 
 
 def step(rule: Callable[Concatenate[Any, P], Any], /, *parts: P.args, **_: P.kwargs) -> Step:
@@ -52,10 +64,13 @@ def layout_rules(parser: Parser, model: Model, until: str = "partition") -> dict
 def full_rules(topic: Topic, parser: Parser, model: Model) -> dict[str, Step]:
     """Layout decides where things begin and end; concepts decide what they are called."""
     from ..tasks.rules.full import consolidate, group, identify, tokenize
+    from ..tasks.rules.reach import within_reach
 
     return layout_rules(parser, model) | {
         "tokenize": step(tokenize.tokenize),
-        "identify": step(identify.identify, topic.terms, model.bayes),
+        "identify": step(identify.identify, topic.terms, model.bayes).sieved(
+            identify.wording, within_reach
+        ),
         "group": step(group.group, topic.structure),
         "consolidate": step(consolidate.consolidate, topic.structure),
     }

@@ -179,7 +179,9 @@ class Run:
 def apply_each(run: Run, steps: Mapping[str, Step], pages: Pages[Any]) -> dict[str, Pages[Any]]:
     """Take the pages through the steps in turn, and return each step's results by its name."""
     stages = {}
-    for name, (rule, parts) in steps.items():
+    for name, (rule, parts, sieve) in steps.items():
+        if sieve:
+            parts = (run.each(sieve.keep, run.each(sieve.read, pages), parts[0]), *parts[1:])
         pages = stages[name] = run.each(rule, pages, *parts, name=name)
     return stages
 

@@ -53,15 +53,29 @@ def _stem(word: str) -> str:
     return _ENDING.sub("", word)
 
 
+@lru_cache(maxsize=1 << 15)
+def analysed(instance: str) -> tuple[list[str], list[str]]:
+    """Its words, and the stems of those that are long enough for a text to resemble it by."""
+    phrase = words(instance)
+    return phrase, [_stem(word) for word in phrase if len(word) > 3]
+
+
+def hints(text: str) -> list[str]:
+    """The stems of each two words joined, then of each word from the last."""
+    said = words(text)
+    return list(map(_stem, [*map("".join, pairwise(said)), *reversed(said)]))
+
+
 class Lexicon:
     def __init__(self, terms: tuple[Term, ...]) -> None:
         self._phrases: dict[str, list[tuple[list[str], str, str]]] = {}
         self._stems: dict[str, set[str]] = {}
         for term in terms:
-            for word in (word for word in words(" ".join(term.instances)) if len(word) > 3):
-                self._stems.setdefault(_stem(word), set()).add(term.concept)
             for instance in term.instances:
-                if phrase := words(instance):
+                phrase, stems = analysed(instance)
+                for stem in stems:
+                    self._stems.setdefault(stem, set()).add(term.concept)
+                if phrase:
                     self._phrases.setdefault(phrase[0], []).append((phrase, term.concept, instance))
         self._patterns = [
             (term.concept, regex.compile(pattern, regex.MULTILINE))
@@ -90,11 +104,9 @@ class Lexicon:
     def resembling(self, text: str) -> list[str]:
         """The concepts that a text hints at, though it holds no instance: by a word that is part
         of the instances of one concept alone, in whatever form, or by two words that make one."""
-        said = words(text)
-        stems = map(_stem, [*map("".join, pairwise(said)), *reversed(said)])
         return [
             concept
-            for stem in stems
+            for stem in hints(text)
             if len(own := self._stems.get(stem, ())) == 1
             for concept in own
         ]
@@ -137,5 +149,4 @@ def _spans(concept: str, pattern: regex.Pattern[str], text: str) -> list[tuple[i
 
 @lru_cache(maxsize=8)
 def lexicon(terms: tuple[Term, ...]) -> Lexicon:
-    """Compiled once for all the pages of a run."""
     return Lexicon(terms)

@@ -8,7 +8,7 @@ import pytest
 
 from unrender.flows import api
 
-LAYOUT = {"parse", "style", "headers", "partition", "tokenize"}
+LAYOUT = {"parse", "style", "headers", "partition", "tokenize", "wording"}
 RULES = LAYOUT | {"identify", "group", "consolidate"}
 
 
@@ -26,12 +26,12 @@ def test_no_change_computes_nothing_and_rewrites_nothing(project, rules):
     assert all((project.out / name).stat().st_mtime_ns == times[name] for name in outputs)
 
 
-@pytest.mark.parametrize("rules", ["full", "paper"])
-def test_an_edited_instance_goes_past_identify_only_where_it_shows(project, rules):
+@pytest.mark.parametrize(("rules", "searched"), [("full", 1), ("paper", 3)])
+def test_an_edited_instance_goes_past_identify_only_where_it_shows(project, rules, searched):
     project.build("--rules", rules)
     project.teach_polytechnic()
     computed = project.build("--rules", rules)
-    assert of_rules(computed) == {"identify": 3, "group": 1, "consolidate": 1}
+    assert of_rules(computed) == {"identify": searched, "group": 1, "consolidate": 1}
     assert project.files() == project.cold("--rules", rules)
 
 

@@ -7,7 +7,8 @@ from functools import lru_cache
 from ....config.parts import Term
 from ...layout.model import Line
 from ..bayes import Bayes
-from ..lexicon import Hit, Lexicon, lexicon, words
+from ..lexicon import Hit, hints, lexicon, words
+from ..reach import Wording
 from .model import SPACED_OUT, Identified, Token, Tokenized
 
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
@@ -33,11 +34,30 @@ def identify(page: Tokenized, terms: tuple[Term, ...], bayes: Bayes | None = Non
         for line, tokens, known in zip(page.layout.lines, page.tokens, hits, strict=True):
             known += [h for h in _classified(line, tokens, known, bayes) if h.concept in concepts]
     resembling = {
-        heading.line: hinted
-        for heading in page.layout.headings
-        if (hinted := found.resembling(page.layout.lines[heading.line].text[: heading.end]))
+        number: hinted for number, text in _headings(page) if (hinted := found.resembling(text))
     }
     return Identified(page.layout, page.tokens, hits, _named(page, terms), resembling)
+
+
+def wording(page: Tokenized) -> Wording:
+    """All the text that `identify` searches. A token may end within a word of its line."""
+    lines = page.layout.lines
+    texts = [line.text for line in lines]
+    texts += (
+        line.text[token.start : token.end]
+        for line, tokens in zip(lines, page.tokens, strict=True)
+        for token in tokens
+    )
+    texts += (text for _, text in _broken_headings(page))
+    texts += map(_spaced, _names(page))
+    said = words(" ".join(set(" ".join(texts).split())))
+    hinted = {stem for _, text in _headings(page) for stem in hints(text)}
+    return Wording(sorted(set(said)), sorted(hinted))
+
+
+def _headings(page: Tokenized) -> Iterator[tuple[int, str]]:
+    for heading in page.layout.headings:
+        yield heading.line, page.layout.lines[heading.line].text[: heading.end]
 
 
 def _broken_headings(page: Tokenized) -> Iterator[tuple[range, str]]:
@@ -66,11 +86,8 @@ def _classified(line: Line, tokens: list[Token], known: list[Hit], bayes: Bayes)
 def _named(page: Tokenized, terms: tuple[Term, ...]) -> dict[str, list[str]]:
     """The concepts that each class list, column header and run-in label speaks of."""
     labels = lexicon(tuple(Term(t.concept, (t.concept, *(t.labels or t.instances))) for t in terms))
-    layout, explicit = page.layout, {term.concept for term in terms if term.labels}
-    names = {box.names for box in layout.boxes}
-    names.update(line.column for line in layout.lines)
-    names.update(run.names for line in layout.lines for run in line.runs)
-    named = {name: _in_name(labels, name) for name in names}
+    explicit = {term.concept for term in terms if term.labels}
+    named = {name: labels.instances(_spaced(name)) for name in _names(page)}
     for text, colon in sorted(set(_possible_labels(page))):
         named[text] = named.get(text) or [
             hit
@@ -81,10 +98,17 @@ def _named(page: Tokenized, terms: tuple[Term, ...]) -> dict[str, list[str]]:
     return {name: [hit.concept for hit in named[name]] for name in sorted(named) if named[name]}
 
 
+def _names(page: Tokenized) -> set[str]:
+    """Class lists and column headers."""
+    names = {box.names for box in page.layout.boxes}
+    names.update(line.column for line in page.layout.lines)
+    return names.union(run.names for line in page.layout.lines for run in line.runs)
+
+
 @lru_cache(maxsize=1 << 12)
-def _in_name(labels: Lexicon, name: str) -> list[Hit]:
-    """Pages share their frameworks, and so their class names."""
-    return labels.instances(_CAMEL_HUMP.sub(" ", name))
+def _spaced(name: str) -> str:
+    """Cached, as pages share their frameworks, and so their class names."""
+    return _CAMEL_HUMP.sub(" ", name)
 
 
 def _possible_labels(page: Tokenized) -> Iterator[tuple[str, bool]]:
