@@ -71,8 +71,8 @@ def test_a_deployment_run_after_an_edit_shows_cached_layout_steps(project, serve
     inputs = {name: {before} for before, name in zip(["read", *chain], chain, strict=False)}
     inputs["identify"].add("within-reach")
     for name, before in inputs.items():
-        edges = {edge["id"] for edge in tasks[name]["task_inputs"]["inputs"]}
-        assert edges == {tasks[step]["id"] for step in before}
+        edges = [edge["id"] for edge in tasks[name]["task_inputs"]["inputs"]]
+        assert sorted(edges) == sorted(tasks[step]["id"] for step in before)
     artifacts = {artifact["key"]: artifact["id"] for artifact in query(server, "artifacts", run)}
     assert set(artifacts) == {
         "summary",
