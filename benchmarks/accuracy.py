@@ -21,6 +21,7 @@ from unittest.mock import patch
 from unrender.config.topic import Topic
 from unrender.flows import api
 from unrender.tasks.layout.evidence import CUES
+from unrender.tasks.tree import Node
 
 Figures = dict[str, dict[str, float]]
 Change = Callable[[], AbstractContextManager[Any]]
@@ -32,8 +33,8 @@ def stub(name: str, result: Callable[..., object]) -> Change:
 
 WITHOUT: dict[str, Change] = {
     "CSS": stub("layout.css.Cascade.declarations", lambda *_: ()),
-    "the header tree": partial(patch, "unrender.flows.rules.headers", lambda layout, _: layout),
-    "the partition tree": partial(patch, "unrender.flows.rules.partition", lambda layout: layout),
+    "the header tree": partial(patch, "unrender.flows.rules.headers", lambda *_: []),
+    "the partition tree": partial(patch, "unrender.flows.rules.partition", lambda *_: Node("")),
     "menus and footers": stub("layout.lines.mark_zones", lambda _: None),
     "labels, column headers and classes": stub("rules.full.identify._named", lambda *_: {}),
     "regularity among records": stub("rules.full.slots._agreement", lambda *_: (0, 0)),

@@ -48,7 +48,7 @@ def convert(
     """One page as concept XML. `page` is the path of a file, or the bytes of a page."""
     topic = topic if isinstance(topic, Topic) else load_topic(topic)
     steps = conversion(topic, rules, parser, load_model(model))
-    xml: bytes = apply(steps | {"xml": step(to_xml)}, page)
+    xml: bytes = apply(steps | {"xml": step(to_xml, ["consolidate"])}, page)["xml"]
     return xml.decode()
 
 
@@ -56,14 +56,16 @@ def outline(
     page: str | Path | bytes, *, parser: Parser = "lexbor", model: str | Path | None = None
 ) -> dict[str, Any]:
     """One page's headings, as `{"outline": [[depth, heading], ...], "metadata": {...}}`."""
-    return _outline.outline(apply(layout_rules(parser, load_model(model), "headers"), page))
+    found = apply(layout_rules(parser, load_model(model), "headers"), page)
+    return _outline.outline(found["style"], found["headers"])
 
 
 def partition(
     page: str | Path | bytes, *, parser: Parser = "lexbor", model: str | Path | None = None
 ) -> str:
     """One page's partition tree, as indented text."""
-    return _outline.partition_text(apply(layout_rules(parser, load_model(model)), page))
+    found = apply(layout_rules(parser, load_model(model)), page)
+    return _outline.partition_text(found["style"], found["partition"])
 
 
 def build(

@@ -29,9 +29,9 @@ def draft_topic(
 
     def steps(run: Run) -> None:
         rules = layout_rules(parser, model, until="headers")
-        layouts = apply_each(run, rules, read_pages(run, sources))["headers"]
-        if layouts.refs:
-            drafts.append(run.once(draft, run.each(passages, layouts).distinct(), name).load())
+        stages = apply_each(run, rules, read_pages(run, sources))
+        if (found := run.each(passages, stages["style"], stages["headers"])).refs:
+            drafts.append(run.once(draft, found.distinct(), name).load())
 
     record = execute(steps, None, resources)
     return drafts[-1], record
@@ -45,7 +45,11 @@ def find_suggestions(
 
     def steps(run: Run) -> None:
         stages = apply_each(run, full_rules(loaded, parser, model), read_pages(run, sources))
-        found.append(suggestions_for(run, stages["headers"], stages["consolidate"], loaded).load())
+        found.append(
+            suggestions_for(
+                run, stages["style"], stages["headers"], stages["consolidate"], loaded
+            ).load()
+        )
 
     record = execute(steps, None, resources)
     return found[-1], record

@@ -10,11 +10,11 @@ from ..config.errors import PageError
 from ..tasks.read.page import Page
 from ..tasks.read.sources import read_page
 from .batch import cause
-from .rules import Step
+from .rules import PAGE, Step
 
 
-def apply(steps: dict[str, Step], page: Path | str | bytes | Page) -> Any:
-    """The last step's result for a file, or for a page's bytes."""
+def apply(steps: dict[str, Step], page: Path | str | bytes | Page) -> dict[str, Any]:
+    """Each step's result by its name, for a file or for a page's bytes."""
     if isinstance(page, Page | bytes):
         return _apply(steps, page if isinstance(page, Page) else Page(page))
     try:
@@ -23,14 +23,15 @@ def apply(steps: dict[str, Step], page: Path | str | bytes | Page) -> Any:
         raise PageError(f"{page}: {error}") from error
 
 
-def _apply(steps: dict[str, Step], value: Any) -> Any:
+def _apply(steps: dict[str, Step], page: Page) -> dict[str, Any]:
+    results: dict[str, Any] = {PAGE: page}
     with _collector_paused():
-        for rule, parts, _ in steps.values():
+        for name, (rule, inputs, parts, _) in steps.items():
             try:
-                value = rule(value, *parts)
+                results[name] = rule(*(results[earlier] for earlier in inputs), *parts)
             except Exception as error:
                 raise PageError(cause(error, rule)) from error
-    return value
+    return results
 
 
 @contextmanager

@@ -4,13 +4,13 @@ from collections.abc import Iterable
 
 from msgspec import json
 
-from ..tasks.layout.model import Layout
+from ..tasks.layout.model import Heading, Layout
 from ..tasks.layout.outline import outline
 from ..tasks.rules.coverage import Coverage
 
 
-def outline_json(layout: Layout) -> bytes:
-    return json.format(json.encode(outline(layout))) + b"\n"
+def outline_json(layout: Layout, headings: list[Heading]) -> bytes:
+    return json.format(json.encode(outline(layout, headings))) + b"\n"
 
 
 def total_coverage(pages: Iterable[Coverage]) -> Coverage:

@@ -16,6 +16,7 @@ def outlines(
     run: Run, sources: Sequence[str | Path], out: Path, parser: Parser, model: Model
 ) -> None:
     steps = layout_rules(parser, model, until="headers")
-    layouts = apply_each(run, steps, read_pages(run, sources, out))["headers"]
-    run.write_each("{}.json", run.each(outline_json, layouts, name="outline"))
-    run.write_each("{}.md", run.each(markdown, layouts))
+    stages = apply_each(run, steps, read_pages(run, sources, out))
+    layouts, headings = stages["style"], stages["headers"]
+    run.write_each("{}.json", run.each(outline_json, layouts, headings, name="outline"))
+    run.write_each("{}.md", run.each(markdown, layouts, headings))

@@ -2,24 +2,21 @@
 
 import os
 from pathlib import Path
-from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from ..config.errors import UsageError
 from ..config.load import load_topic
-from ..config.parts import Structure
 from ..config.topic import Topic
 from ..tasks.read.parse import Parser
 from ..tasks.read.sources import find_pages
 from ..tasks.relayout.design import design
 from ..tasks.relayout.document import document
-from ..tasks.relayout.model import Design, Document
+from ..tasks.relayout.model import Design
 from ..tasks.relayout.restyle import Restyled, restyle
 from ..tasks.relayout.save import alignments, notes, save
 from ..tasks.relayout.urls import locate
-from ..tasks.tree import Node
 from .convert import apply
 from .model import Model, load_model
 from .read import read_pages
@@ -55,8 +52,8 @@ class Relayout(Struct):
         """Its relative addresses are right for the file `out`, or else for one beside the page."""
         if out:
             _spare(out, page, self.like)
-        steps = {"read": step(self._document), "restyle": step(restyle, self._design())}
-        result: Restyled = apply(self._parse() | steps, page)
+        steps = self._reading() | {"restyle": step(restyle, ["document"], self._design())}
+        result: Restyled = apply(steps, page)["restyle"]
         folder = _folder(out or page)
         home = _seen_from(folder, _folder(page)) if isinstance(page, Path) else "."
         html = locate(result.html, home, _seen_from(folder, _folder(self.like)))
@@ -73,8 +70,7 @@ class Relayout(Struct):
         _spare(out, source)
         cut = self._design()
         pages = read_pages(run, [source], out)
-        dom, *_, analysed = apply_each(run, self._parse() | self._rules(), pages).values()
-        documents = run.each(document, dom, analysed, self._structure)
+        documents = apply_each(run, self._reading(), pages)["document"]
         results = run.each(restyle, documents, cut).named()
         root = _seen_from(out, source if source.is_dir() else source.parent)
         homes = {
@@ -89,34 +85,19 @@ class Relayout(Struct):
             more = f" and {len(names) - _NAMES_SHOWN:,} more" * (len(names) > _NAMES_SHOWN)
             run.say(f"{', '.join(names[:_NAMES_SHOWN])}{more}: {note}")
 
-    @property
-    def _structure(self) -> Structure | None:
-        return self.topic.structure if self.topic else None
-
-    def _parse(self) -> dict[str, Step]:
-        return layout_rules(self.parser, self.model, "parse")
-
-    def _rules(self) -> dict[str, Step]:
-        """From a DOM tree to its partitions or, with a topic, to its sections and fields."""
-        steps = layout_rules(self.parser, self.model)
-        steps |= full_rules(self.topic, self.parser, self.model) if self.topic else {}
-        return {name: rule for name, rule in steps.items() if name not in ("parse", "consolidate")}
-
-    def _analyse(self, dom: Node) -> Any:
-        value = dom
-        for rule, parts, _ in self._rules().values():
-            value = rule(value, *parts)
-        return value
-
-    def _document(self, dom: Node) -> Document:
-        return document(dom, self._analyse(dom), self._structure)
-
-    def _cut(self, dom: Node) -> Design:
-        page = self._analyse(dom)
-        return design(dom, page, document(dom, page, self._structure))
+    def _reading(self) -> dict[str, Step]:
+        """From a page to its document: by its headings or, with a topic, by its concepts."""
+        inputs = ["parse", "style", "headers"]
+        if not self.topic:
+            steps = layout_rules(self.parser, self.model, "headers")
+            return steps | {"document": step(document, inputs)}
+        steps = full_rules(self.topic, self.parser, self.model)
+        del steps["consolidate"]
+        return steps | {"document": step(document, [*inputs, "group"], self.topic.structure)}
 
     def _design(self) -> Design:
-        cut: Design = apply(self._parse() | {"design": step(self._cut)}, self.like)
+        steps = self._reading() | {"design": step(design, ["parse", "style", "document"])}
+        cut: Design = apply(steps, self.like)["design"]
         return cut
 
 

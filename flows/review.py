@@ -9,7 +9,7 @@ from ..config.thresholds import Thresholds
 from ..config.topic import Topic
 from ..tasks.layout.headers import headers
 from ..tasks.layout.lines import lines
-from ..tasks.layout.model import Layout
+from ..tasks.layout.model import Heading, Layout
 from ..tasks.review.changes import changes, snapshot
 from ..tasks.review.passages import passages
 from ..tasks.review.reasons import reasons
@@ -41,18 +41,19 @@ def review(
 ) -> None:
     """`stages` are the results of the conversion's steps, by name."""
     documents = explained = stages["consolidate"]
-    if not (layouts := stages.get("headers")):  # The paper's rules read no layout.
-        layouts = run.each(
-            headers, run.each(lines, stages["parse"], name="style"), model.separators
-        )
+    if "headers" in stages:
+        layouts, headings = stages["style"], stages["headers"]
+    else:  # The paper's rules read no layout.
+        layouts = run.each(lines, stages["parse"], name="style")
+        headings = run.each(headers, layouts, model.separators)
         explained = run.each(reasons, documents, topic.terms)
 
-    suggestions = suggestions_for(run, layouts, explained, topic)
+    suggestions = suggestions_for(run, layouts, headings, explained, topic)
     run.write("suggestions.csv", run.once(suggestions_csv, suggestions))
     if best := suggestions.load().instances[:3]:
         run.say(f"Suggested: {', '.join(f'{row.instance!r} for {row.concept}' for row in best)}")
 
-    sheets = run.each(sheet, layouts, explained)
+    sheets = run.each(sheet, layouts, headings, explained)
     figures = run.each(vitals, documents)
     # The report pairs figures with sheets by position, so both must have the same pages.
     figures.refs = {id: ref for id, ref in figures.refs.items() if id in sheets.refs}
@@ -80,9 +81,13 @@ def review(
 
 
 def suggestions_for(
-    run: Run, layouts: Pages[Layout], documents: Pages[Node], topic: Topic
+    run: Run,
+    layouts: Pages[Layout],
+    headings: Pages[list[Heading]],
+    documents: Pages[Node],
+    topic: Topic,
 ) -> Result[Suggestions]:
-    found = run.each(passages, layouts)
+    found = run.each(passages, layouts, headings)
     hits = run.each(heading_hits, found, topic.terms)
     surveys = run.each(survey, found, hits, documents, topic.structure)
     offers = run.once(learn_offers, surveys.distinct(SAMPLE), topic.terms, name="offers")

@@ -1,10 +1,11 @@
 """The rules that turn a page into a concept tree, in order. To add one, add a line.
 
-Each is given only the parts of the topic that it reads, as those key its cache.
+Each is given only what it reads, of earlier results and of the topic, as those key its cache. It
+returns only what it adds.
 """
 
-from collections.abc import Callable
-from typing import Any, Concatenate, NamedTuple, ParamSpec, get_args
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple, get_args
 
 from ..config.errors import UsageError
 from ..config.settings import Rules
@@ -15,11 +16,12 @@ from ..tasks.layout.partition import partition
 from ..tasks.read.parse import Parser, parse
 from .model import Model
 
-P = ParamSpec("P")
+PAGE = "read"
+"""The name under which the first step finds the page."""
 
 
-class Sieve(NamedTuple):
-    """Cuts a rule's first part down to what bears on a page, as `keep(read(page), part)`. The
+class Narrowing(NamedTuple):
+    """Cuts a rule's first part down to what bears on a page, as `keep(read(*inputs), part)`. The
     rule's result must be the same for it, so this only narrows the page's cache key."""
 
     read: Callable[..., object]
@@ -27,16 +29,19 @@ class Sieve(NamedTuple):
 
 
 class Step(NamedTuple):
+    """`rule(*inputs, *parts)`, where `inputs` name earlier steps and stand for their results."""
+
     rule: Callable[..., Any]
+    inputs: Sequence[str]
     parts: tuple[object, ...]
-    sieve: Sieve | None = None
+    narrowing: Narrowing | None = None
 
-    def sieved(self, read: Callable[..., object], keep: Callable[..., object]) -> "Step":
-        return self._replace(sieve=Sieve(read, keep))
+    def narrowed(self, read: Callable[..., object], keep: Callable[..., object]) -> "Step":
+        return self._replace(narrowing=Narrowing(read, keep))
 
 
-def step(rule: Callable[Concatenate[Any, P], Any], /, *parts: P.args, **_: P.kwargs) -> Step:
-    return Step(rule, parts)
+def step(rule: Callable[..., Any], inputs: Sequence[str], *parts: object) -> Step:
+    return Step(rule, inputs, parts)
 
 
 def conversion(topic: Topic, rules: Rules, parser: Parser, model: Model) -> dict[str, Step]:
@@ -53,10 +58,10 @@ def check_choices(rules: Rules, parser: Parser) -> None:
 def layout_rules(parser: Parser, model: Model, until: str = "partition") -> dict[str, Step]:
     """Hadi et al. No topic is read, so these outlast any edit of a concept."""
     steps = {
-        "parse": step(parse, parser),
-        "style": step(lines),
-        "headers": step(headers, model.separators),
-        "partition": step(partition),
+        "parse": step(parse, [PAGE], parser),
+        "style": step(lines, ["parse"]),
+        "headers": step(headers, ["style"], model.separators),
+        "partition": step(partition, ["style", "headers"]),
     }
     return dict(list(steps.items())[: list(steps).index(until) + 1])
 
@@ -67,12 +72,14 @@ def full_rules(topic: Topic, parser: Parser, model: Model) -> dict[str, Step]:
     from ..tasks.rules.reach import within_reach
 
     return layout_rules(parser, model) | {
-        "tokenize": step(tokenize.tokenize),
-        "identify": step(identify.identify, topic.terms, model.bayes).sieved(
-            identify.wording, within_reach
+        "tokenize": step(tokenize.tokenize, ["style"]),
+        "identify": step(
+            identify.identify, ["style", "headers", "tokenize"], topic.terms, model.bayes
+        ).narrowed(identify.wording, within_reach),
+        "group": step(
+            group.group, ["style", "headers", "partition", "tokenize", "identify"], topic.structure
         ),
-        "group": step(group.group, topic.structure),
-        "consolidate": step(consolidate.consolidate, topic.structure),
+        "consolidate": step(consolidate.consolidate, ["style", "group"], topic.structure),
     }
 
 
@@ -81,9 +88,13 @@ def paper_rules(topic: Topic, parser: Parser, model: Model) -> dict[str, Step]:
     from ..tasks.rules.paper import consolidate, group, identify, tokenize
 
     return {
-        "parse": step(parse, parser),
-        "tokenize": step(tokenize.tokenize, topic.delimiters),
-        "identify": step(identify.identify, topic.terms, topic.paper_structure, model.bayes),
-        "group": step(group.group, topic.weights),
-        "consolidate": step(consolidate.consolidate, topic.paper_structure, topic.list_tags),
+        "parse": step(parse, [PAGE], parser),
+        "tokenize": step(tokenize.tokenize, ["parse"], topic.delimiters),
+        "identify": step(
+            identify.identify, ["tokenize"], topic.terms, topic.paper_structure, model.bayes
+        ),
+        "group": step(group.group, ["identify"], topic.weights),
+        "consolidate": step(
+            consolidate.consolidate, ["group"], topic.paper_structure, topic.list_tags
+        ),
     }

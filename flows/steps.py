@@ -26,7 +26,7 @@ from .cache.codec import digest, encode, fingerprint, result_type
 from .cache.store import Index, Ref, Refusal, Shelf, mark_used
 from .record import Failure, Record, Tally
 from .results import Files, Pages, Result, Stream
-from .rules import Step
+from .rules import PAGE, Step
 from .tracker import Tracker, on_progress
 from .workers import Workers
 
@@ -178,11 +178,13 @@ class Run:
 
 def apply_each(run: Run, steps: Mapping[str, Step], pages: Pages[Any]) -> dict[str, Pages[Any]]:
     """Take the pages through the steps in turn, and return each step's results by its name."""
-    stages = {}
-    for name, (rule, parts, sieve) in steps.items():
-        if sieve:
-            parts = (run.each(sieve.keep, run.each(sieve.read, pages), parts[0]), *parts[1:])
-        pages = stages[name] = run.each(rule, pages, *parts, name=name)
+    stages = {PAGE: pages}
+    for name, (rule, names, parts, narrowing) in steps.items():
+        inputs = [stages[earlier] for earlier in names]
+        if narrowing:
+            read = run.each(narrowing.read, *inputs)
+            parts = (run.each(narrowing.keep, read, parts[0]), *parts[1:])
+        stages[name] = run.each(rule, *inputs, *parts, name=name)
     return stages
 
 

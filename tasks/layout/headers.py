@@ -3,13 +3,11 @@
 from collections import Counter, defaultdict
 from statistics import fmean
 
-from msgspec.structs import replace
-
 from .blocks import LEVELS, Block, blocks, join
 from .clusters import Header, cluster, clusters
 from .depths import nest
 from .evidence import places, weigh
-from .model import Layout
+from .model import Heading, Layout
 from .separators import Classes, Separators, categorise, priors
 from .title import TITLE, mark_title
 
@@ -18,8 +16,8 @@ _DOUBTFUL = -1.5
 _CERTAIN = 3
 
 
-def headers(layout: Layout, separators: Separators | None = None) -> Layout:
-    """Fill in `headings`. Without `separators`, the shipped priors are used.
+def headers(layout: Layout, separators: Separators | None = None) -> list[Heading]:
+    """The header tree in document order. Without `separators`, the shipped priors are used.
 
     line "Logic", large                Logic
     line "Staff", bold                 ├ Staff
@@ -36,7 +34,7 @@ def headers(layout: Layout, separators: Separators | None = None) -> Layout:
     weighed = [(place.block, weigh(place)) for place in places(layout, found, classes)]
     chosen = _vote([(block, odds) for block, odds in weighed if odds > _DOUBTFUL])
     marked = mark_title(layout, cluster(layout, chosen))
-    return replace(layout, headings=nest(layout, _drop_empty(layout, marked)))
+    return nest(layout, _drop_empty(layout, marked))
 
 
 def _merge(found: list[Block], classes: list[Classes]) -> tuple[list[Block], list[Classes]]:

@@ -7,8 +7,6 @@ from typing import Literal
 
 from msgspec import Struct
 
-from ..tree import Node
-
 _END = attrgetter("end")
 
 Zone = Literal["", "menu", "footer", "widget"]
@@ -123,10 +121,6 @@ class Layout(Struct, array_like=True, gc=False):
     boxes: list[Box]
     """In document order, so a box comes before those inside it."""
     lines: list[Line]
-    headings: list[Heading] = []
-    """The header tree in document order. The `headers` step fills it in."""
-    partitions: Node | None = None
-    """The partition tree. The `partition` step fills it in."""
 
     def around(self, box: int) -> Iterator[Box]:
         """This box and those around it, from the inside out."""

@@ -16,20 +16,22 @@ _MARKUP = re.compile(r"[\\`*_\[\]<>|~#$]|&(?=#?\w+;)|^[-+=]")
 _LIST_NUMBER = re.compile(r"^(\d+)([.)])(?= |$)")
 
 
-def outline(layout: Layout) -> dict[str, Any]:
+def outline(layout: Layout, headings: list[Heading]) -> dict[str, Any]:
     """The visible headings as `[depth, text]` in reading order, with the head's metadata."""
-    headings = [[heading.depth, text] for heading, text in _visible_headings(_revealed(layout))]
-    return {"format": FORMAT, "metadata": layout.metadata, "outline": headings}
+    shown = [[h.depth, text] for h, text in _visible_headings(_revealed(layout), headings)]
+    return {"format": FORMAT, "metadata": layout.metadata, "outline": shown}
 
 
-def markdown(layout: Layout) -> str:
+def markdown(layout: Layout, headings: list[Heading]) -> str:
     """The visible text under its recovered headings."""
-    return "".join(f"{paragraph}\n\n" for paragraph in _paragraphs(_revealed(layout)))[:-1]
+    return "".join(f"{paragraph}\n\n" for paragraph in _paragraphs(_revealed(layout), headings))[
+        :-1
+    ]
 
 
-def partition_text(layout: Layout) -> str:
+def partition_text(layout: Layout, partitions: Node) -> str:
     """The partition tree, indented, one node a line."""
-    return "".join(_indented(layout, layout.partitions, 0)) if layout.partitions else ""
+    return "".join(_indented(layout, partitions, 0))
 
 
 def heading_text(layout: Layout, heading: Heading) -> str:
@@ -45,10 +47,10 @@ def _revealed(layout: Layout) -> Layout:
     return replace(layout, lines=lines)
 
 
-def _visible_headings(layout: Layout) -> Iterator[tuple[Heading, str]]:
+def _visible_headings(layout: Layout, headings: list[Heading]) -> Iterator[tuple[Heading, str]]:
     """Each with its text. A hidden heading does not count towards the depth of those under it."""
     above: list[Heading] = []
-    for heading in layout.headings:
+    for heading in headings:
         if text := heading_text(layout, heading):
             above = [outer for outer in above if outer.until > heading.line] + [heading]
             yield replace(heading, depth=len(above)), text
@@ -63,12 +65,12 @@ def _visible(line: Line, start: int, end: int) -> str:
     return " ".join("".join([*pieces, line.text[start:end]]).split())
 
 
-def _paragraphs(layout: Layout) -> Iterator[str]:
-    headings = {heading.line: (heading, text) for heading, text in _visible_headings(layout)}
+def _paragraphs(layout: Layout, headings: list[Heading]) -> Iterator[str]:
+    shown = {h.line: (h, text) for h, text in _visible_headings(layout, headings)}
     for number, line in enumerate(layout.lines):
         start, bullet = line.marker, "- " * line.bullet
-        if number in headings:
-            heading, text = headings[number]
+        if number in shown:
+            heading, text = shown[number]
             yield f"{'#' * min(heading.depth, _DEEPEST_IN_MARKDOWN)} {_escape(text)}"
             start, bullet = heading.end, ""
         if text := _visible(line, start, len(line.text)):

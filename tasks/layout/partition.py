@@ -4,10 +4,9 @@ from collections import defaultdict
 from itertools import pairwise
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from ..tree import Node
-from .model import Layout
+from .model import Heading, Layout
 from .patterns import Type, occurrences, sequence, similar
 
 LINE, RECORD, GROUP = "line", "record", "group"
@@ -28,8 +27,8 @@ class _Part(Struct, gc=False):
     """No pattern was found in it, so its children may be part of a wider one."""
 
 
-def partition(layout: Layout) -> Layout:
-    """Fill in `partitions`. Every node covers the lines `attrs["first"]` to `attrs["last"]`, the
+def partition(layout: Layout, headings: list[Heading]) -> Node:
+    """The partition tree. Every node covers the lines `attrs["first"]` to `attrs["last"]`, the
     last excluded; its children cover that range in order, with no gap. Its `val` is its label, or
     empty. Its tag is one of:
 
@@ -46,7 +45,7 @@ def partition(layout: Layout) -> Layout:
     Unlike the paper's, patterns are sought within the sections of the header tree, not across.
     """
     inside: dict[int, list[_Part]] = defaultdict(list)
-    for line, leaf in zip(layout.lines, _leaves(layout), strict=True):
+    for line, leaf in zip(layout.lines, _leaves(layout, headings), strict=True):
         inside[line.box].append(leaf)
     for index in reversed(range(len(layout.boxes))):
         parts = inside.pop(index, [])
@@ -54,7 +53,7 @@ def partition(layout: Layout) -> Layout:
             parts = [_find_partition(sorted(parts, key=lambda part: part.first))]
         inside[layout.boxes[index].parent] += parts
     root = _Part(GROUP, 0, len(layout.lines), (), inside[-1])
-    return replace(layout, partitions=_node(layout, root))
+    return _node(layout, root)
 
 
 def span(node: Node) -> range:
@@ -62,21 +61,21 @@ def span(node: Node) -> range:
     return range(int(node.attrs["first"]), int(node.attrs["last"]))
 
 
-def _leaves(layout: Layout) -> list[_Part]:
+def _leaves(layout: Layout, headings: list[Heading]) -> list[_Part]:
     """A leaf's type is its tag path, its place in the paragraph and the style that it opens in."""
     numbers: dict[object, int] = {}
     paths: list[int] = []
     for box in layout.boxes:
         outer = paths[box.parent] if box.parent >= 0 else -1
         paths.append(numbers.setdefault((outer, box.tag), len(numbers)))
-    headings = {heading.line: heading for heading in layout.headings}
+    by_line = {heading.line: heading for heading in headings}
     leaves = []
     for i, line in enumerate(layout.lines):
         style = line.runs[-1 if line.marker else 0].style
         opens = layout.boxes[line.box].first == i
         key = (paths[line.box], opens, line.bullet, style.size, style.bold, style.italic)
         type_ = (numbers.setdefault(key, len(numbers)),)
-        heading = headings.get(i)
+        heading = by_line.get(i)
         depth = heading.depth if heading and heading.end == len(line.text) else 0
         leaves.append(_Part(LINE, i, i + 1, type_, [], depth))
     return leaves

@@ -26,7 +26,7 @@ _SEPARATOR = re.compile(r" [|•·▪●◦♦/–—]+ ")
 _PLAIN = b"<h2>Heading</h2><p>Text"
 
 
-def design(dom: Node, page: Layout | rules.Grouped, read: Document) -> Design:
+def design(dom: Node, layout: Layout, read: Document) -> Design:
     """One record of a repeating partition stands for them all.
 
     section                          frame
@@ -34,15 +34,17 @@ def design(dom: Node, page: Layout | rules.Grouped, read: Document) -> Design:
     ├ div ─ i "2001", b "Acme"  →    └ record: div ─ i ▢ date, b ▢
     └ div ─ i "2003", b "Bolt"
     """
-    layout = page.layout if isinstance(page, rules.Grouped) else page
     styles = Styles(dom, Privacy(read))
     if any(is_usable(layout, section) for section in read.sections):
         return _cut(dom, layout, read, styles)
     plain = parse(Page(_PLAIN))
-    page = rules.Grouped(lines(plain), [rules.Section("plain", "", 0, 2, len("Heading"))], [])
+    layout, grouped = (
+        lines(plain),
+        rules.Grouped([rules.Section("plain", "", 0, 2, len("Heading"))], []),
+    )
     # The page may have no sections because it hides its whole body.
     plain.children[-1].attrs = dom.children[-1].attrs | {"style": "display:block!important"}
-    return replace(_cut(plain, page.layout, document(plain, page, None), styles), plain=True)
+    return replace(_cut(plain, layout, document(plain, layout, [], grouped), styles), plain=True)
 
 
 def _cut(dom: Node, layout: Layout, read: Document, styles: Styles) -> Design:

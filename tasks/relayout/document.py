@@ -4,7 +4,7 @@ from itertools import takewhile
 
 from ...config.errors import PageError
 from ...config.parts import Structure
-from ..layout.model import Layout
+from ..layout.model import Heading, Layout
 from ..rules.full import model as rules
 from ..rules.values import values
 from ..tree import Node
@@ -19,27 +19,35 @@ _MOST_LEAD_LINES = 12
 _ORNAMENTS = " :~=*_-–—•·»«"
 
 
-def document(dom: Node, page: Layout | rules.Grouped, structure: Structure | None) -> Document:
-    """Every line goes to one place. With a topic, `page` tells of sections, records and fields.
+def document(
+    dom: Node,
+    page: Layout,
+    headings: list[Heading],
+    grouped: rules.Grouped | None = None,
+    structure: Structure | None = None,
+) -> Document:
+    """Every line goes to one place. With a topic, `grouped` tells of sections, records and fields.
 
     line "Ivo Tan", large            lead: title "Ivo Tan"
     line "Work", bold           →    section "Work"
     line "2001 Editor"               └ entry: head (date "2001", "Editor"), item "Cut copy"
     line "• Cut copy"
     """
-    grouped = page if isinstance(page, rules.Grouped) else rules.Grouped(page, [], [])
+    grouped = grouped or rules.Grouped([], [])
     roles = structure.roles if structure else ()
-    layout = reveal(grouped.layout, {s.first for s in grouped.sections if s.heading})
+    layout = reveal(page, {s.first for s in grouped.sections if s.heading})
     if not layout.lines:
         raise PageError("has no text to lay out; if a script writes it, save it from a browser")
     content = Content(dom, Scan(dom, layout))
-    reader = Reader(layout, content, grouped.fields, {role.items for role in roles if role.items})
+    reader = Reader(
+        layout, headings, content, grouped.fields, {role.items for role in roles if role.items}
+    )
     main = {role.concept for role in roles if role.main}
     title = next((f.line for f in grouped.fields if f.concept in main), None)
-    title = find_title(layout) if title is None else title
+    title = find_title(layout, headings) if title is None else title
     opening = {role.concept for role in roles if role.opening}
     known = [s for s in grouped.sections if s.heading or s.concept not in opening]
-    spans = find_sections(layout, title, known)
+    spans = find_sections(layout, headings, title, known)
     title = title if any(span.first == title and not span.heading for span in spans) else None
     apart = _apart(layout, spans, title)
     lead = _lead(layout, spans, title, apart)

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise, takewhile
 
-from ..layout.model import Layout
+from ..layout.model import Heading, Layout
 from ..rules.full.model import Field
 from ..rules.values import values
 from .content import Content, text
@@ -24,10 +24,15 @@ _LABELS = "\xa0 "
 
 class Reader:
     def __init__(
-        self, layout: Layout, content: Content, fields: list[Field], items: set[str]
+        self,
+        layout: Layout,
+        headings: list[Heading],
+        content: Content,
+        fields: list[Field],
+        items: set[str],
     ) -> None:
         self._layout, self._lines, self._content = layout, layout.lines, content
-        self._headings = {heading.line: heading for heading in layout.headings}
+        self._headings = {heading.line: heading for heading in headings}
         self._items = {field.line for field in fields if field.concept in items}
         self._rest_of_item = {
             n for f in fields if f.concept in items for n in range(f.line + 1, f.last_line + 1)

@@ -25,12 +25,12 @@ def look(layout: Layout, line: Line) -> tuple[object, ...]:
     return (*face, layout.boxes[line.box].tag, line.bullet)
 
 
-def find_title(layout: Layout) -> int | None:
+def find_title(layout: Layout, headings: list[Heading]) -> int | None:
     """The line near the top that stands out most, and that the head's title agrees with."""
-    tops = {heading.line for heading in layout.headings if heading.depth == 1}
+    tops = {heading.line for heading in headings if heading.depth == 1}
     shown = [n for n, line in enumerate(layout.lines) if not line.zone and not line.hidden]
     peers = defaultdict(list)
-    for heading in layout.headings:
+    for heading in headings:
         peers[_heading_look(layout, heading)].append(heading.line)
     common = {line for lines in peers.values() if len(lines) > 2 for line in lines}
 
@@ -52,7 +52,9 @@ def find_title(layout: Layout) -> int | None:
     return shown[best] if best is not None and score(best) > 1.7 else None
 
 
-def find_sections(layout: Layout, title: int | None, known: list[Section]) -> list[Section]:
+def find_sections(
+    layout: Layout, header_tree: list[Heading], title: int | None, known: list[Section]
+) -> list[Section]:
     """Sections that cover every line. The title's has no heading, and starts with it.
 
     Those that the rules have named stay as they are, and headings divide the rest.
@@ -67,7 +69,7 @@ def find_sections(layout: Layout, title: int | None, known: list[Section]) -> li
     starts = {0: Section("", "", 0, 0)} | {s.last: Section("", "", s.last, 0) for s in named}
     headings = [
         heading
-        for heading in layout.headings
+        for heading in header_tree
         if heading.line not in (above, title) and not layout.lines[heading.line].zone
         if not layout.lines[heading.line].hidden
     ]

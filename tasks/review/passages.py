@@ -7,7 +7,7 @@ from math import log, sqrt
 
 from msgspec import Struct
 
-from ..layout.model import Layout
+from ..layout.model import Heading, Layout
 
 _MOST_WORDS = 5  # of a heading that could be an instance
 _MOST_HEADINGS = 300
@@ -37,10 +37,10 @@ class Passage(Struct, array_like=True, gc=False):
     """The head's title holds the heading."""
 
 
-def passages(layout: Layout) -> list[Passage]:
+def passages(layout: Layout, headings: list[Heading]) -> list[Passage]:
     looks: dict[object, int] = {}
     title, found = layout.metadata.get("title", "").casefold(), []
-    for heading in layout.headings[:_MOST_HEADINGS]:
+    for heading in headings[:_MOST_HEADINGS]:
         line, *below = layout.lines[heading.line : max(heading.until, heading.line + 1)]
         name = bare(line.text[heading.start : heading.end])
         rest = line.text[heading.end :].strip()

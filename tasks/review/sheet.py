@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from msgspec import json
 from rapidfuzz.distance import Prefix
 
-from ..layout.model import Layout
+from ..layout.model import Heading, Layout
 from ..tree import Node
 
 # A browser loads no JSON from disk, but it does load scripts. A sheet is JSON inside this call.
@@ -15,10 +15,10 @@ _PROBES = (60, 20, 8, 3)  # characters of a value to search for
 _WINDOW = 20_000  # characters to search in, so that time stays linear
 
 
-def sheet(layout: Layout, document: Node) -> str:
+def sheet(layout: Layout, header_tree: list[Heading], document: Node) -> str:
     """A line is `[text, kind]`. An element is `[depth, tag, start, end, why, val]`, where a `val`
     of null stands for the text from `start` to `end`."""
-    headings = {h.line for h in layout.headings if h.end >= len(layout.lines[h.line].text)}
+    headings = {h.line for h in header_tree if h.end >= len(layout.lines[h.line].text)}
     lines = []
     for number, line in enumerate(layout.lines):
         kinds = {

@@ -68,8 +68,14 @@ def test_a_deployment_run_after_an_edit_shows_cached_layout_steps(project, serve
     tasks = tasks_of(run)
     chain = ["parse", "style", "headers", "partition", "tokenize", "identify", "group"]
     assert [tasks[name]["state_name"] for name in chain] == ["Cached"] * 5 + ["Completed"] * 2
-    inputs = {name: {before} for before, name in zip(["read", *chain], chain, strict=False)}
-    inputs["identify"].add("within-reach")
+    inputs = {
+        "parse": ["read"],
+        "style": ["parse"],
+        "headers": ["style"],
+        "partition": ["style", "headers"],
+        "identify": ["style", "headers", "tokenize", "within-reach"],
+        "consolidate": ["style", "group"],
+    }
     for name, before in inputs.items():
         edges = [edge["id"] for edge in tasks[name]["task_inputs"]["inputs"]]
         assert sorted(edges) == sorted(tasks[step]["id"] for step in before)

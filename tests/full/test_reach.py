@@ -26,13 +26,14 @@ MARKUP = [
 
 
 def tokenized(html):
-    return tokenize(apply(layout_rules("lexbor", Model(1)), html.encode()))
+    found = apply(layout_rules("lexbor", Model(1)), html.encode())
+    return found["style"], found["headers"], tokenize(found["style"])
 
 
 def test_instances_stay_if_the_page_has_their_words_or_a_heading_resembles_them():
     page = tokenized("<h2>Teaching</h2><p>Oak Colleges")
     instances = ("college", "oak college", "elm college", "teach art", "polytechnic")
-    assert within_reach(wording(page), (Term("x", instances, ("a+",), labels=("place",)),)) == (
+    assert within_reach(wording(*page), (Term("x", instances, ("a+",), labels=("place",)),)) == (
         Term("x", ("college", "oak college", "teach art"), ("a+",), labels=("place",)),
     )
 
@@ -51,4 +52,4 @@ def test_the_instances_within_reach_identify_what_all_of_them_do():
     for _ in range(400):
         terms = tuple(Term(name, phrases(3), labels=phrases(name == "z")) for name in "xyz")
         page = tokenized(html := block() + block())
-        assert identify(page, within_reach(wording(page), terms)) == identify(page, terms), html
+        assert identify(*page, within_reach(wording(*page), terms)) == identify(*page, terms), html

@@ -17,17 +17,17 @@ def read(html):
 
 def outline(html):
     """The headings as in Markdown, with a # for each level."""
-    layout = headers(read(html))
+    layout = read(html)
     return [
-        f"{'#' * h.depth} {layout.lines[h.line].text[h.start : h.end]}" for h in layout.headings
+        f"{'#' * h.depth} {layout.lines[h.line].text[h.start : h.end]}" for h in headers(layout)
     ]
 
 
 def owned(html):
-    layout = headers(read(html))
+    layout = read(html)
     return {
         layout.lines[h.line].text: [line.text for line in layout.lines[h.line + 1 : h.until]]
-        for h in layout.headings
+        for h in headers(layout)
     }
 
 
@@ -192,7 +192,7 @@ def test_any_page_gives_a_well_nested_tree_and_is_left_unchanged(seed):
     layout = read(" ".join(random.Random(seed).choices(pieces, k=200)))
     before = copy.deepcopy(layout)
     above = []
-    for heading in headers(layout).headings:
+    for heading in headers(layout):
         above = [outer for outer in above if outer.until > heading.line]
         assert heading.depth == len(above) + 1
         assert heading.line < heading.until <= min([len(layout.lines), *(h.until for h in above)])

@@ -9,12 +9,13 @@ from unrender.tasks.read.parse import parse
 
 
 def read(html):
-    return headers(lines(parse(Page(html.encode()))))
+    layout = lines(parse(Page(html.encode())))
+    return layout, headers(layout)
 
 
 def test_the_outline_holds_headings_and_metadata():
     layout = read("<title>Bees</title><meta name=author content=Ada><h1>Hives</h1><b>Size:</b> 3")
-    assert outline(layout) == {
+    assert outline(*layout) == {
         "format": 1,
         "metadata": {"title": "Bees", "author": "Ada"},
         "outline": [[1, "Hives"], [2, "Size:"]],
@@ -23,7 +24,7 @@ def test_the_outline_holds_headings_and_metadata():
 
 def test_markdown_puts_text_under_its_heading():
     layout = read("<h1>Hives</h1><b>Size:</b> Three boxes<ul><li>cedar</ul><p>• pine")
-    assert markdown(layout) == "# Hives\n\n## Size:\n\nThree boxes\n\n- cedar\n\n- pine\n"
+    assert markdown(*layout) == "# Hives\n\n## Size:\n\nThree boxes\n\n- cedar\n\n- pine\n"
 
 
 def test_hidden_text_is_left_out():
@@ -31,17 +32,17 @@ def test_hidden_text_is_left_out():
         "<style>.off{display:none}</style><h2>Notes</h2><p>Serve <i hidden>SECRET0</i> warm.</p>"
         '<p hidden>SECRET1</p><p style="display:none">SECRET2</p><p class="off">SECRET3</p>'
     )
-    assert markdown(layout) == "# Notes\n\nServe warm.\n"
+    assert markdown(*layout) == "# Notes\n\nServe warm.\n"
 
 
 def test_a_hidden_heading_leaves_no_gap_in_the_depths():
     layout = read("<h1>Soup</h1><h2 hidden>Main</h2><h3>Stock</h3><p>Simmer it.")
-    assert outline(layout)["outline"] == [[1, "Soup"], [2, "Stock"]]
+    assert outline(*layout)["outline"] == [[1, "Soup"], [2, "Stock"]]
 
 
 def test_a_page_that_is_all_hidden_is_shown():
     layout = read('<body style="display:none"><h1>Soup</h1><p>Simmer it.')
-    assert markdown(layout) == "# Soup\n\nSimmer it.\n"
+    assert markdown(*layout) == "# Soup\n\nSimmer it.\n"
 
 
 def test_cells_are_not_glued():
@@ -49,7 +50,7 @@ def test_cells_are_not_glued():
         "<table><tr><th>Week</th><th>Topics</th></tr>"
         "<tr><td>1</td><td><div>Sets</div><div>Logic</div></td></tr></table>"
     )
-    assert markdown(layout) == "Week\n\nTopics\n\n1\n\nSets\n\nLogic\n"
+    assert markdown(*layout) == "Week\n\nTopics\n\n1\n\nSets\n\nLogic\n"
 
 
 @pytest.mark.parametrize(
@@ -64,12 +65,12 @@ def test_cells_are_not_glued():
     ],
 )
 def test_page_text_stays_text(html, escaped):
-    assert markdown(read(html)) == escaped + "\n"
+    assert markdown(*read(html)) == escaped + "\n"
 
 
 def test_the_partition_tree_is_indented():
-    layout = partition(read("<p>editor<br>elm<p>clerk<br>oak"))
-    assert partition_text(layout).splitlines() == [
+    layout, headings = read("<p>editor<br>elm<p>clerk<br>oak")
+    assert partition_text(layout, partition(layout, headings)).splitlines() == [
         "[group]",
         "  [record] editor",
         "    editor",

@@ -11,19 +11,20 @@ from unrender.tasks.read.parse import parse
 
 
 def read(html):
-    return partition(headers(lines(parse(Page(html.encode())))))
+    layout = lines(parse(Page(html.encode())))
+    return layout, partition(layout, headers(layout))
 
 
 def partitions(html):
     """The tree as `(tag, label, *children)`, with each leaf as its text."""
-    layout = read(html)
+    layout, tree = read(html)
 
     def shape(node):
         if node.tag == "line":
             return layout.lines[span(node).start].text
         return (node.tag, node.val, *map(shape, node.children))
 
-    return shape(layout.partitions)
+    return shape(tree)
 
 
 def test_similar_elements_are_records_although_one_misses_a_field():
@@ -115,8 +116,8 @@ def test_similar_types_open_alike():
 def test_children_cover_their_parent_in_order(seed):
     pieces = ["<div>", "</div>", "<p>x", "<h2>Aims</h2>", "<h3>Means</h3>", "<br>y", "<li>z"]
     pieces += ["<ul>", "</ul>", "<p><b>Bold</b>", "<table><tr><td>", "<td>w", "</table>"]
-    layout = read("".join(random.Random(seed).choices(pieces, k=150)))
-    assert span(layout.partitions) == range(len(layout.lines))
-    for node in layout.partitions.walk():
+    layout, tree = read("".join(random.Random(seed).choices(pieces, k=150)))
+    assert span(tree) == range(len(layout.lines))
+    for node in tree.walk():
         covered = [line for child in node.children for line in span(child)]
         assert covered == list(span(node)) or (node.tag, len(span(node))) == ("line", 1)

@@ -54,4 +54,4 @@ def test_a_model_is_stored_as_json_with_its_format():
 
 
 def test_a_model_fitted_on_nothing_still_has_its_anchors():
-    assert [h.end for h in headers(read("Room: 12"), fit([])).headings] == [len("Room:")]
+    assert [h.end for h in headers(read("Room: 12"), fit([]))] == [len("Room:")]

@@ -69,7 +69,7 @@ class Candidate(NamedTuple):
 
 
 def candidates(page: Identified, roles: Roles) -> list[Candidate]:
-    headings = {heading.line for heading in page.layout.headings}
+    headings = {heading.line for heading in page.headings}
     return [
         _candidate(page, roles, number, end, number in headings)
         for number, line in enumerate(page.layout.lines)

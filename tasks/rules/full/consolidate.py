@@ -7,6 +7,7 @@ from itertools import groupby
 from operator import attrgetter
 
 from ....config.parts import Structure
+from ...layout.model import Layout
 from ...tree import ENTRY, OTHER, TEXT, Node
 from ..dates import interval
 from .model import Field, Grouped, Section
@@ -17,7 +18,7 @@ _ONLY_DELIMITERS = re.compile(r"[\s,;:|•·▪●◦♦◆/()\[\].@–—-]*")
 _HIDDEN = attrgetter("style.hidden")
 
 
-def consolidate(page: Grouped, structure: Structure) -> Node:
+def consolidate(layout: Layout, page: Grouped, structure: Structure) -> Node:
     """Write out every line once, in reading order. Text around the fields stays as `text`.
 
     section education, "Studies"           education val="Studies"
@@ -28,13 +29,15 @@ def consolidate(page: Grouped, structure: Structure) -> Node:
 
     The paper passes unidentified text up to the parent, which loses its place.
     """
-    writer = _Writer(page, {role.concept for role in structure.roles if role.type == "date"})
-    root = Node(structure.name, "", [], dict(page.layout.metadata))
+    writer = _Writer(
+        layout, page, {role.concept for role in structure.roles if role.type == "date"}
+    )
+    root = Node(structure.name, "", [], dict(layout.metadata))
     for section in page.sections:
         root.children += writer.until(section.first)
         if (node := writer.section(section)).val or node.children:
             root.children.append(node)
-    root.children += writer.until(len(page.layout.lines))
+    root.children += writer.until(len(layout.lines))
     if writer.apart:
         root.children.append(Node(OTHER, "", writer.apart))
     return root
@@ -43,15 +46,15 @@ def consolidate(page: Grouped, structure: Structure) -> Node:
 class _Writer:
     """Moves through the page once, so that no text can be left out or written twice."""
 
-    def __init__(self, page: Grouped, dates: set[str]) -> None:
+    def __init__(self, layout: Layout, page: Grouped, dates: set[str]) -> None:
         self.apart: list[Node] = []
-        self._layout, self._dates = page.layout, dates
+        self._layout, self._dates = layout, dates
         self._fields: dict[int, list[Field]] = defaultdict(list)
         for field in page.fields:
             self._fields[field.line].append(field)
         self._line = self._offset = 0
         self._zone = ""
-        self._paths = page.layout.paths()
+        self._paths = layout.paths()
 
     def section(self, section: Section) -> Node:
         node = Node(section.concept)

@@ -3,12 +3,13 @@
 from itertools import dropwhile
 
 from ....config.parts import Structure
-from ...tree import SECTION
+from ...layout.model import Heading, Layout
+from ...tree import SECTION, Node
 from .candidates import candidates
 from .fields import loose_fields
 from .headless import gaps, headless_sections, opening_sections, rename_openings
 from .items import item_sections
-from .model import Field, Grouped, Identified, Section
+from .model import Evidence, Field, Grouped, Identified, Section, Token
 from .records import rows_of, segment
 from .repeats import Repeats, repeating_fields
 from .roles import ROOT, Roles, roles_of
@@ -17,14 +18,24 @@ from .slots import record_fields
 from .title import find_title
 
 
-def group(page: Identified, structure: Structure) -> Grouped:
+def group(
+    layout: Layout,
+    header_tree: list[Heading],
+    partitions: Node,
+    tokens: list[list[Token]],
+    evidence: Evidence,
+    structure: Structure,
+) -> Grouped:
     """Headings open sections, repeating lines become records, and phrases become fields.
 
     **Education**                  section education
     1999  BA, Elm College     →    ├ entry: date, degree, institution
     2001  MA, Oak University       └ entry: date, degree, institution
     """
-    roles, repeats = roles_of(structure), Repeats(page.layout)
+    page = Identified(
+        layout, header_tree, tokens, evidence.hits, evidence.named, evidence.resembling
+    )
+    roles, repeats = roles_of(structure), Repeats(partitions)
     headings = candidates(page, roles)
     lists, fields = item_sections(page, roles, headings)
     sections = _around(lists, headed_sections(page, roles, headings))
@@ -43,7 +54,6 @@ def group(page: Identified, structure: Structure) -> Grouped:
     if title:
         fields = [field for field in fields if not field.overlaps(title)] + [title]
     return Grouped(
-        page.layout,
         sorted(sections + lists, key=lambda section: section.first),
         sorted(fields, key=lambda field: (field.line, field.start)),
     )

@@ -5,24 +5,31 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from ....config.parts import Term
-from ...layout.model import Line
+from ...layout.model import Heading, Layout, Line
 from ..bayes import Bayes
 from ..lexicon import Hit, hints, lexicon, words
 from ..reach import Wording
-from .model import SPACED_OUT, Identified, Token, Tokenized
+from .model import SPACED_OUT, Evidence, Token, Tokenized
 
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _LONGEST_CLASSIFIED_TOKEN = 80
 _LONGEST_LABEL = 70
 
 
-def identify(page: Tokenized, terms: tuple[Term, ...], bayes: Bayes | None = None) -> Identified:
+def identify(
+    layout: Layout,
+    headings: list[Heading],
+    all_tokens: list[list[Token]],
+    terms: tuple[Term, ...],
+    bayes: Bayes | None = None,
+) -> Evidence:
     """Find instances and patterns in each line, and labels in classes and cells.
 
     <p class="degree">Elm College</p>  →  hit "College": institution; named "degree": degree
 
     The classifier, if there is one, speaks for the tokens that have no other evidence.
     """
+    page = Tokenized(layout, headings, all_tokens)
     found = lexicon(terms)
     hits = found.in_lines([line.text for line in page.layout.lines])
     for numbers, text in _broken_headings(page):
@@ -36,11 +43,12 @@ def identify(page: Tokenized, terms: tuple[Term, ...], bayes: Bayes | None = Non
     resembling = {
         number: hinted for number, text in _headings(page) if (hinted := found.resembling(text))
     }
-    return Identified(page.layout, page.tokens, hits, _named(page, terms), resembling)
+    return Evidence(hits, _named(page, terms), resembling)
 
 
-def wording(page: Tokenized) -> Wording:
+def wording(layout: Layout, headings: list[Heading], all_tokens: list[list[Token]]) -> Wording:
     """All the text that `identify` searches. A token may end within a word of its line."""
+    page = Tokenized(layout, headings, all_tokens)
     lines = page.layout.lines
     texts = [line.text for line in lines]
     texts += (
@@ -56,7 +64,7 @@ def wording(page: Tokenized) -> Wording:
 
 
 def _headings(page: Tokenized) -> Iterator[tuple[int, str]]:
-    for heading in page.layout.headings:
+    for heading in page.headings:
         yield heading.line, page.layout.lines[heading.line].text[: heading.end]
 
 

@@ -5,7 +5,7 @@ import re
 from msgspec import Struct
 
 from ....config.parts import ValueType
-from ...layout.model import Layout
+from ...layout.model import Heading, Layout
 from ..lexicon import Hit
 
 SPACED_OUT = re.compile(r"(?:[^\W\d] ){3,}[^\W\d](?: ?:)?")  # E D U C A T I O N
@@ -23,23 +23,28 @@ class Token(Struct, array_like=True, gc=False):
     """No more than a comma, a dash or a bracket parts it from the token before."""
 
 
-class Tokenized(Struct, array_like=True, gc=False):
-    layout: Layout
-    tokens: list[list[Token]]
-    """For each line."""
+class Evidence(Struct, array_like=True, gc=False):
+    """All that speaks for a concept on a page. None of it is weighed yet."""
 
-
-class Identified(Struct, array_like=True, gc=False):
-    """A page with all the evidence for concepts. None of it is weighed yet."""
-
-    layout: Layout
-    tokens: list[list[Token]]
     hits: list[list[Hit]]
     """For each line."""
     named: dict[str, list[str]]
     """The concepts that each class list, column header and label speaks of."""
     resembling: dict[int, list[str]]
     """By line, the concepts that a heading hints at without an instance."""
+
+
+class Tokenized(Struct, gc=False):
+    layout: Layout
+    headings: list[Heading]
+    tokens: list[list[Token]]
+    """For each line."""
+
+
+class Identified(Tokenized):
+    hits: list[list[Hit]]
+    named: dict[str, list[str]]
+    resembling: dict[int, list[str]]
 
 
 class Field(Struct, array_like=True, gc=False):
@@ -73,6 +78,5 @@ class Section(Struct, array_like=True, gc=False):
 class Grouped(Struct, array_like=True, gc=False):
     """Sections and fields in reading order. Neither overlap their own kind."""
 
-    layout: Layout
     sections: list[Section]
     fields: list[Field]

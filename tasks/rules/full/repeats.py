@@ -3,15 +3,14 @@
 from bisect import bisect_left
 from itertools import groupby
 
-from ...layout.model import Layout
 from ...layout.partition import RECORD, span
+from ...tree import Node
 from .model import Field, Identified, Section
 
 
 class Repeats:
-    def __init__(self, layout: Layout) -> None:
-        nodes = layout.partitions.walk() if layout.partitions else ()
-        spans = (span(node) for node in nodes if node.tag == RECORD)
+    def __init__(self, partitions: Node) -> None:
+        spans = (span(node) for node in partitions.walk() if node.tag == RECORD)
         self._spans = [(lines.start, lines.stop) for lines in spans if len(lines) > 1]
         self.starts = {first for first, _ in self._spans}
 

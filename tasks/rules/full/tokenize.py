@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from ...layout.model import Layout, Line, Style
 from ..values import values
-from .model import Token, Tokenized
+from .model import Token
 
 # A comma does not part a name from its legal form or a number from its thousands.
 _NAME_GOES_ON = r"\d{3}\b| ?(?i:inc|incorporated|ltd|llc|l\.l\.c|llp|plc|gmbh|corp|s\.a|jr|sr)\b"
@@ -20,14 +20,14 @@ _EDGE = ' ,;:|/-–—@"'
 _LONGEST_TOKENIZED_LINE = 2000
 
 
-def tokenize(layout: Layout) -> Tokenized:
+def tokenize(layout: Layout) -> list[list[Token]]:
     """Cut each line at delimiters, wide gaps and changes of style.
 
     "**Acme, Inc.** Editor, May 2001 - 2004"  →  "Acme, Inc."  "Editor"  "May 2001 - 2004"
 
     Unlike in the paper, a date, an address or a phone number is never cut.
     """
-    return Tokenized(layout, [_tokens(line) for line in layout.lines])
+    return [_tokens(line) for line in layout.lines]
 
 
 def _tokens(line: Line) -> list[Token]:
