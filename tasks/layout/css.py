@@ -18,7 +18,7 @@ Keys = frozenset[str]
 
 _PROPERTIES = (
     "font(?:-size|-weight|-style|-family|-variant)?|text-(?:decoration(?:-line)?|transform|align)"
-    "|color|background(?:-color)?|display|visibility|float|white-space"
+    "|color|background(?:-color)?|display|visibility|float|white-space|vertical-align|list-style-type"
     "|(?:margin|padding)-left|border(?:-top|-bottom)?"
 )
 _PROPERTY = re.compile(_PROPERTIES)

@@ -1,9 +1,8 @@
 """From a DOM tree to lines of text with their effective style, without a browser."""
 
 from ..tree import TEXT_NODE, Node
-from .css import Cascade, Keys, keys_of
 from .model import Box, Layout, Style
-from .style import Look, look, presentation
+from .style import Look, Styler
 from .tables import mark_data_tables
 from .typeset import Ink, Typesetter
 from .zones import WIDGETS, mark_zones
@@ -23,7 +22,7 @@ def lines(dom: Node) -> Layout:
     ├ br                     →     └ line "Acme Ltd", bold
     └ b ─ "Acme Ltd"
     """
-    reader = _Reader(Cascade(dom))
+    reader = _Reader(Styler(dom))
     reader.element(dom, "/html", Ink(Style()))
     layout = Layout(_metadata(dom), reader.boxes, reader.setter.lines)
     mark_data_tables(layout)
@@ -43,24 +42,21 @@ def _metadata(dom: Node) -> dict[str, str]:
 
 
 class _Reader:
-    def __init__(self, cascade: Cascade) -> None:
+    def __init__(self, styler: Styler) -> None:
         self.boxes: list[Box] = []
         self.setter = Typesetter()
-        self._cascade = cascade
-        self._above: list[Keys] = []
+        self._styler = styler
+        self._above = [Look()]
         self._box = -1
         self._indent = 0.0
 
     def element(self, node: Node, step: str, ink: Ink) -> None:
-        keys = keys_of(node)
-        declarations = self._cascade.declarations(node, keys, self._above)
         names = ""
         if node.attrs:
-            declarations = presentation(node) + declarations
             names = " ".join([node.attrs[a] for a in _NAMING_ATTRIBUTES if a in node.attrs])
-        seen = look(node.tag, declarations, ink.style)
+        seen = self._styler.look(node, self._above[-1])
         href = node.attrs.get("href", ink.href) if node.tag == "a" else ink.href
-        self._above.append(keys)
+        self._above.append(seen)
         if seen.block or (node.tag in WIDGETS and node.text().strip()):
             self._block(node, step, names, seen, href)
         elif node.tag not in WIDGETS:

@@ -29,6 +29,10 @@ class Style(Struct, frozen=True, array_like=True, gc=False):
     align: str = ""
     hidden: bool = False
     preformatted: bool = False
+    struck: bool = False
+    shift: Literal["", "super", "sub"] = ""
+    """Raised or lowered within its line."""
+    monospace: bool = False
 
 
 class Run(Struct, array_like=True, gc=False):

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 
 from ..tree import Node
-from .css import Declarations
+from .css import Cascade, Declarations, Keys, keys_of
 from .model import Style
 
 BLOCK_TAGS = frozenset(
@@ -28,6 +28,9 @@ _DEFAULTS: dict[str, Declarations] = {
     **dict.fromkeys(["tt", "code", "kbd", "samp"], (("font-family", "monospace"),)),
     **dict.fromkeys(["pre", "xmp", "listing", "textarea"], (("white-space", "pre"),)),
     **dict.fromkeys(["ul", "ol", "dir", "menu", "dd", "blockquote"], (("margin-left", "40px"),)),
+    **dict.fromkeys(["s", "strike", "del"], (("text-decoration", "line-through"),)),
+    "sup": (("vertical-align", "super"),),
+    "sub": (("vertical-align", "sub"),),
     "big": (("font-size", "larger"),),
     "small": (("font-size", "smaller"),),
     "center": (("text-align", "center"),),
@@ -59,11 +62,40 @@ _SIZE_IN_SHORTHAND = re.compile(r"[\d.]+(?:px|pt|r?em|%)")
 class Look(NamedTuple):
     """An element's style, with the properties that its children do not inherit."""
 
-    style: Style
-    block: bool
-    floats: bool
-    margin: float
-    bordered: bool
+    style: Style = Style()
+    block: bool = False
+    floats: bool = False
+    margin: float = 0
+    bordered: bool = False
+    display: str = "inline"
+    """As computed: 'block', 'inline-block', 'list-item', 'table-cell', 'contents', 'none'..."""
+    white_space: str = "normal"
+    """'normal', 'pre-line' (only line ends are kept) or 'pre' (spaces are too)."""
+    list_style: str = "disc"
+    """The `list-style-type`, such as 'decimal', 'lower-alpha' or 'none'."""
+    above: tuple[Keys, ...] = ()
+
+
+class Styler:
+    """The looks of one page's elements."""
+
+    def __init__(self, dom: Node) -> None:
+        self._cascade = Cascade(dom)
+
+    def look(self, element: Node, parent: Look) -> Look:
+        """`parent` is the look of the element's parent, and `Look()` for the root."""
+        keys, tag = keys_of(element), element.tag
+        declared = presentation(element) + self._cascade.declarations(element, keys, parent.above)
+        last, seen = dict(declared), look(tag, declared, parent.style)
+        kept = "pre" if seen.style.preformatted else "normal"
+        marker = {"ol": "decimal", "ul": "disc"}.get(tag, parent.list_style)
+        usual = "list-item" if tag == "li" else "block" if seen.block else "inline"
+        return seen._replace(
+            display=last.get("display", usual),
+            white_space="pre-line" if last.get("white-space") == "pre-line" else kept,
+            list_style=last.get("list-style-type", marker),
+            above=(*parent.above, keys),
+        )
 
 
 def presentation(element: Node) -> Declarations:
@@ -123,11 +155,14 @@ def _plain_changes(name: str, value: str) -> dict[str, Any]:
         case "font-style":
             return {"italic": value in ("italic", "oblique")}
         case "font-family":
-            return {"family": value.partition(",")[0].strip("'\" ")}
+            family = value.partition(",")[0].strip("'\" ")
+            return {"family": family, "monospace": "mono" in value or "courier" in value}
+        case "vertical-align" if value in ("super", "sub"):
+            return {"shift": value}
         case "font-variant" | "text-transform":
             return {"capitals": value in ("small-caps", "uppercase")}
         case "text-decoration" | "text-decoration-line":
-            return {"underline": "underline" in value}
+            return {"underline": "underline" in value, "struck": "line-through" in value}
         case "text-align":
             return {"align": value if value in ("center", "right") else ""}
         case "white-space":
