@@ -21,7 +21,7 @@ from unrender.config.load import load_topic
 from unrender.config.settings import Resources
 from unrender.config.topic import Topic
 from unrender.flows.build import Build
-from unrender.flows.execute import execute
+from unrender.flows.engine.execute import execute
 from unrender.flows.model import Model
 from unrender.flows.rules import full_rules
 

@@ -13,8 +13,8 @@ from ..tasks.layout import outline as _outline
 from ..tasks.read.parse import Parser
 from ..tasks.xml import to_xml
 from .convert import apply
+from .engine.record import Record
 from .model import load_model
-from .record import Record
 from .rules import check_choices, conversion, layout_rules, step
 
 if TYPE_CHECKING:
@@ -84,7 +84,7 @@ def build(
 ) -> Record:
     """What `unrender build` does, as a Prefect flow run. Returns the content of run.json."""
     from .build import check
-    from .server import connect
+    from .hosting.server import connect
 
     check_choices(rules, parser)
     names = [str(sources)] if isinstance(sources, str | Path) else [*map(str, sources)]
@@ -133,8 +133,8 @@ def relayout_folder(
     workers: int | None = None,
 ) -> Record:
     """`relayout` for each page of a folder or an archive, as a Prefect flow run."""
+    from .hosting.server import connect
     from .relayout import Relayout
-    from .server import connect
 
     Relayout.of(like, topic, parser, model).check(Path(source), Path(out))
     files = {"topic": topic, "model": model, "cache": cache}

@@ -13,15 +13,15 @@ from ..tasks.read.sources import find_pages
 from ..tasks.rules.coverage import coverage
 from ..tasks.schema.frozen import read_dtd
 from ..tasks.xml import to_xml
+from .engine.results import Pages
+from .engine.run import Run, apply_each
+from .engine.summary import table
 from .formats import total_coverage
 from .model import Model, load_model
 from .read import read_pages
-from .results import Pages
 from .review import review
 from .rules import Step
 from .schema import Delivered, repository
-from .steps import Run, apply_each
-from .summary import table
 
 
 class Build(Struct, frozen=True):

@@ -12,13 +12,13 @@ from ..tasks.review.accept import accept
 from ..tasks.review.draft import draft
 from ..tasks.review.passages import passages
 from ..tasks.review.suggest import Suggestion, Suggestions
-from .execute import execute
+from .engine.execute import execute
+from .engine.record import Record
+from .engine.run import Run, apply_each
 from .model import Model
 from .read import read_pages
-from .record import Record
 from .review import suggestions_for
 from .rules import full_rules, layout_rules
-from .steps import Run, apply_each
 
 
 def draft_topic(

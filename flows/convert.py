@@ -9,7 +9,7 @@ from typing import Any
 from ..config.errors import PageError
 from ..tasks.read.page import Page
 from ..tasks.read.sources import read_page
-from .batch import cause
+from .engine.batch import cause
 from .rules import PAGE, Step
 
 

@@ -11,16 +11,16 @@ from ..config.settings import Resources, Rules, cache_folder
 from ..config.thresholds import Thresholds
 from ..tasks.read.parse import Parser
 from .build import Build
-from .execute import execute
+from .engine.execute import execute
+from .engine.record import Record
+from .engine.run import Run
+from .engine.summary import problems, summarize
+from .hosting.tasks import PrefectTracker
 from .model import load_model
 from .outline import outlines
-from .prefect_tracker import PrefectTracker
-from .record import Record
 from .relayout import Relayout
 from .rules import conversion
 from .schema import xml_repository
-from .steps import Run
-from .summary import problems, summarize
 from .train import Train
 
 

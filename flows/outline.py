@@ -5,11 +5,11 @@ from pathlib import Path
 
 from ..tasks.layout.outline import markdown
 from ..tasks.read.parse import Parser
+from .engine.run import Run, apply_each
 from .formats import outline_json
 from .model import Model
 from .read import read_pages
 from .rules import layout_rules
-from .steps import Run, apply_each
 
 
 def outlines(

@@ -13,12 +13,12 @@ from typing import TypeVar
 from ..config.errors import PageError, UsageError
 from ..tasks.read.page import Page
 from ..tasks.read.sources import Skipped, find_pages
-from .cache.codec import digest, encode
-from .record import Failure, Skip
-from .results import Corpus, Pages
-from .steps import Run
-from .tracker import on_progress
-from .workers import BATCH
+from .engine.codec import digest, encode
+from .engine.record import Failure, Skip
+from .engine.results import Corpus, Pages
+from .engine.run import Run
+from .engine.tracker import on_progress
+from .engine.workers import BATCH
 
 T = TypeVar("T")
 

@@ -18,10 +18,10 @@ from ..tasks.relayout.restyle import Restyled, restyle
 from ..tasks.relayout.save import alignments, notes, save
 from ..tasks.relayout.urls import locate
 from .convert import apply
+from .engine.run import Run, apply_each
 from .model import Model, load_model
 from .read import read_pages
 from .rules import Step, check_choices, full_rules, layout_rules, step
-from .steps import Run, apply_each
 
 _NAMES_SHOWN = 5
 

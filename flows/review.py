@@ -20,11 +20,11 @@ from ..tasks.review.survey import heading_hits, survey
 from ..tasks.review.vitals import vitals
 from ..tasks.schema.majority import bounds
 from ..tasks.tree import Node
+from .engine.output import MARK
+from .engine.results import Pages, Result
+from .engine.run import Run
 from .model import Model
-from .output import MARK
-from .results import Pages, Result
 from .schema import Delivered
-from .steps import Run
 
 EMBEDDED = 5_000_000  # bytes of pages, up to which report.html holds them itself
 SNAPSHOT = f"{MARK}/snapshot.json"

@@ -25,9 +25,9 @@ from ..tasks.schema.paths import label_paths
 from ..tasks.schema.unify import unify
 from ..tasks.schema.write import to_dtd, to_xsd
 from ..tasks.tree import Node
+from .engine.results import Pages, Result
+from .engine.run import Run
 from .read import read
-from .results import Pages, Result
-from .steps import Run
 
 
 class Delivered(NamedTuple):

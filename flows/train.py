@@ -12,12 +12,12 @@ from ..tasks.read.parse import Parser
 from ..tasks.rules import bayes
 from ..tasks.rules.labels import examples_from, read_labels
 from ..tasks.xml import from_xml
+from .engine.output import replace_file
+from .engine.run import Run, apply_each
+from .engine.summary import count
 from .model import Model
-from .output import replace_file
 from .read import read_pages
 from .rules import layout_rules
-from .steps import Run, apply_each
-from .summary import count
 
 
 class Train(Struct, frozen=True):

@@ -13,7 +13,7 @@ import pytest
 from click.testing import CliRunner
 
 from unrender.flows.cli import main
-from unrender.flows.server import configure
+from unrender.flows.hosting.server import configure
 
 # Prefect reads its settings on import, which may come before any fixture.
 for name in [name for name in os.environ if name.startswith("PREFECT_")]:

@@ -37,8 +37,8 @@ def build(
     """
     from .. import api
     from ..build import check
-    from ..server import connect
-    from ..watch import rebuild_on_change
+    from ..engine.watch import rebuild_on_change
+    from ..hosting.server import connect
 
     given = {name: settings.pop(name) for name in options.THRESHOLDS}
     thresholds = {name: value for name, value in given.items() if value is not None}

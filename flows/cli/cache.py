@@ -23,7 +23,7 @@ def cache(cache: Path | None, days: float | None) -> None:
     from rich.filesize import decimal
 
     from ...config.settings import cache_folder
-    from ..cache.prune import prune, sizes
+    from ..engine.prune import prune, sizes
 
     folder = cache_folder(cache)
     if days is not None:

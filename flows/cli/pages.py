@@ -52,7 +52,7 @@ def outline(
 ) -> None:
     """Write each page's headings as NAME.json, and its text under them as NAME.md."""
     from ...config.settings import Resources
-    from ..execute import execute
+    from ..engine.execute import execute
     from ..model import load_model
     from ..outline import outlines
 

@@ -11,7 +11,7 @@ from . import options
 from .terminal import EXIT_REFUSED, progress
 
 if TYPE_CHECKING:
-    from ..record import Record
+    from ..engine.record import Record
 
 EXISTING = click.Path(exists=True, file_okay=False, path_type=Path)
 WORST = 5  # pages that `evaluate` names
@@ -81,8 +81,8 @@ def suggest(
     """Rank the instances that the topic lacks, each with the concept that it resembles."""
     from ...config.settings import Resources
     from ..concepts import accept_into, find_suggestions, own_topic
+    from ..engine.summary import count
     from ..model import load_model
-    from ..summary import count
 
     path = own_topic(topic) if accept else None
     with progress():
@@ -111,8 +111,8 @@ def suggest(
 def evaluate(build: Path, corrected: Path) -> None:
     """Score the build in DIR against a folder of corrected copies of files in its xml/."""
     from ...tasks.review.evaluate import Score
+    from ..engine.summary import count
     from ..evaluate import evaluate
-    from ..summary import count
 
     scores, total = evaluate(build, corrected), Score()
     for score in scores.values():
@@ -135,7 +135,7 @@ def _print(rows: Iterable[Sequence[object]]) -> None:
 
 
 def _finish(record: "Record") -> None:
-    from ..summary import problems
+    from ..engine.summary import problems
 
     for line in problems(record):
         click.echo(line, err=True)

@@ -49,7 +49,7 @@ def schema(
     from ...config.load import load_topic
     from ...config.settings import Resources
     from ...config.thresholds import read_thresholds
-    from ..execute import execute
+    from ..engine.execute import execute
     from ..schema import xml_repository
 
     steps = partial(

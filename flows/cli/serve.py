@@ -10,6 +10,6 @@ def serve(port: int) -> None:
 
     While it runs, builds start sooner and show in the UI. Stop it with Ctrl-C.
     """
-    from ..serve import serve_deployments
+    from ..hosting.serve import serve_deployments
 
     serve_deployments(port)

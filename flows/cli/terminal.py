@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ..tracker import on_progress
+from ..engine.tracker import on_progress
 
 if TYPE_CHECKING:
-    from ..record import Record
+    from ..engine.record import Record
 
 EXIT_FAILED, EXIT_USAGE, EXIT_REFUSED = 1, 2, 3
 
@@ -55,7 +55,7 @@ def progress() -> Iterator[None]:
 
 def tell(record: "Record", *more: str) -> int:
     """Print the summary, and return the exit status."""
-    from ..summary import problems, summarize
+    from ..engine.summary import problems, summarize
 
     for line in problems(record):
         click.echo(line, err=True)

@@ -39,7 +39,7 @@ def train(
     SOURCE and unlabelled, teach which markup separates a heading from its content.
     """
     from ...config.settings import Resources
-    from ..execute import execute
+    from ..engine.execute import execute
     from ..train import Train
 
     also = [source for source in sources if Path(source).suffix.lower() in _LABELS]

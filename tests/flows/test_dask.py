@@ -44,7 +44,7 @@ def test_dask_gives_the_same_bytes_even_when_a_worker_is_killed(project, cluster
 
 
 def test_a_scheduler_that_is_down_is_named(project, monkeypatch):
-    monkeypatch.setattr("unrender.flows.workers.DASK_SECONDS", 1)
+    monkeypatch.setattr("unrender.flows.engine.workers.DASK_SECONDS", 1)
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{unused.getsockname()[1]}"

@@ -17,7 +17,7 @@ from prefect import flow
 from prefect.runtime import flow_run
 
 from unrender.flows import api, deployments
-from unrender.flows.server import connect
+from unrender.flows.hosting.server import connect
 
 BROWSER = [
     *("--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--no-sandbox"),

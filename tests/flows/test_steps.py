@@ -6,8 +6,8 @@ import pytest
 from toy_rules import describe, length, listing, tabulate, total
 
 from unrender.config.settings import Resources
-from unrender.flows.cache import code
-from unrender.flows.execute import execute
+from unrender.flows.engine import keys
+from unrender.flows.engine.execute import execute
 from unrender.flows.read import read
 from unrender.tasks.read.parse import parse
 
@@ -65,15 +65,15 @@ def test_a_page_that_ran_out_of_memory_is_tried_again(run_on):
 
 def test_a_librarys_version_is_part_of_the_code(monkeypatch):
     def digest_after_upgrading(library):
-        monkeypatch.setattr(code, "_version", lambda name: b"2" if name == library else b"1")
-        return code.code_digest.__wrapped__(parse)
+        monkeypatch.setattr(keys, "_version", lambda name: b"2" if name == library else b"1")
+        return keys.code_digest.__wrapped__(parse)
 
     assert digest_after_upgrading("pandas") == digest_after_upgrading(None)
     assert digest_after_upgrading("selectolax") != digest_after_upgrading(None)
 
 
 def test_a_page_that_kills_its_worker_is_refused_by_name(run_on, monkeypatch):
-    monkeypatch.setattr("unrender.flows.workers.FEW", 0)
+    monkeypatch.setattr("unrender.flows.engine.workers.FEW", 0)
     record = run_on(a=b"x", b=b"crash", c=b"xx", d=b"xxx")
     assert [(failure.page, failure.error) for failure in record.failed] == [
         ("b", "length killed its process, perhaps for want of memory")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from unrender.flows.cache.store import DamageError, Shelf
+from unrender.flows.engine.store import DamageError, Shelf
 
 TABLE = random.Random(0).randbytes(2_500_000)
 

@@ -8,7 +8,7 @@ import pytest
 from unrender.config.load import load_topic
 from unrender.config.settings import Resources
 from unrender.flows.build import Build
-from unrender.flows.execute import execute
+from unrender.flows.engine.execute import execute
 from unrender.flows.model import Model
 from unrender.flows.rules import conversion
 

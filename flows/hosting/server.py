@@ -12,7 +12,7 @@ from pathlib import Path
 import httpx
 from filelock import FileLock
 
-from ..config.errors import UnrenderError
+from ...config.errors import UnrenderError
 
 log = logging.getLogger("unrender")
 
@@ -72,7 +72,7 @@ def _find_or_start() -> Iterator[str | None]:
         return
     log.info("Starting a temporary Prefect server. Keep `unrender serve` running to skip this.")
     with start_server(0, temporary=True):
-        from .prefect_tracker import wait_for_history
+        from .tasks import wait_for_history
 
         try:
             yield None

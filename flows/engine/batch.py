@@ -5,11 +5,11 @@ from typing import Any
 
 from msgspec import Struct
 
-from ..config.errors import PageError, UnrenderError
-from .cache.code import code_digest
-from .cache.codec import decode, encode
-from .cache.store import Index, Ref, Refusal, Shelf
+from ...config.errors import PageError, UnrenderError
+from .codec import decode, encode
+from .keys import code_digest
 from .results import Result
+from .store import Index, Ref, Refusal, Shelf
 
 # The pages of a batch: each one's key on the shelf, and its inputs.
 Batch = list[tuple[bytes, list[Ref]]]

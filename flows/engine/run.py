@@ -10,7 +10,7 @@
 
 A step is a module-level function in tasks/, whose return annotation says how to read its result
 back: anything that msgspec can decode, with pandas frames and pydantic models anywhere within.
-Its key is its code (see cache/code.py) and the content of its arguments, so hand it only what it
+Its key is its code (see keys.py) and the content of its arguments, so hand it only what it
 reads. Arguments that come from other steps arrive as plain values, and streams as iterables.
 """
 
@@ -20,13 +20,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, TypeVar
 
+from ..rules import PAGE, Step
 from .batch import Job
-from .cache.code import code_digest
-from .cache.codec import digest, encode, fingerprint, result_type
-from .cache.store import Index, Ref, Refusal, Shelf, mark_used
+from .codec import digest, encode, fingerprint, result_type
+from .keys import code_digest
 from .record import Failure, Record, Tally
 from .results import Files, Pages, Result, Stream
-from .rules import PAGE, Step
+from .store import Index, Ref, Refusal, Shelf, mark_used
 from .tracker import Tracker, on_progress
 from .workers import Workers
 

@@ -14,10 +14,10 @@ from typing import Any
 from joblib import Parallel, cpu_count, delayed, parallel_config
 from joblib.externals.loky.process_executor import TerminatedWorkerError
 
-from ..config.errors import UnrenderError, UsageError
-from ..config.settings import YOUNG_OBJECTS
+from ...config.errors import UnrenderError, UsageError
+from ...config.settings import YOUNG_OBJECTS
 from .batch import Batch, Job
-from .cache.store import DamageError, Index, Refusal
+from .store import DamageError, Index, Refusal
 
 BATCH = 128  # pages at most, which bounds the work that a killed run loses
 FEW = 64  # this many pages are done before a worker process has started

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from watchfiles import Change, watch
 
-from ..config.errors import UnrenderError, UsageError
-from ..config.settings import cache_folder
+from ...config.errors import UnrenderError, UsageError
+from ...config.settings import cache_folder
 
 log = logging.getLogger("unrender")
 

@@ -5,8 +5,8 @@ from typing import Any, Generic, TypeVar
 
 from msgspec import Struct
 
-from .cache.codec import decode, digest, fingerprint
-from .cache.store import Ref
+from .codec import decode, digest, fingerprint
+from .store import Ref
 
 T = TypeVar("T")
 

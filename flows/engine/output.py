@@ -9,8 +9,8 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from .cache.codec import file_digest
-from .cache.store import Ref
+from .codec import file_digest
+from .store import Ref
 
 # Our bookkeeping within an output folder, which also marks the folder as one.
 MARK = ".unrender"

@@ -4,12 +4,12 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from ..config.errors import UnrenderError
-from ..config.settings import Resources, cache_folder
-from .cache.store import DamageError, Shelf
+from ...config.errors import UnrenderError
+from ...config.settings import Resources, cache_folder
 from .output import publish
 from .record import Record
-from .steps import Run
+from .run import Run
+from .store import DamageError, Shelf
 from .summary import artifacts
 from .tracker import Tracker, on_progress
 from .workers import start_workers

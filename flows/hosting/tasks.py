@@ -15,7 +15,7 @@ from prefect.events.worker import EventsWorker
 from prefect.exceptions import ObjectNotFound
 from prefect.logging.handlers import APILogWorker
 
-from .tracker import Tracker
+from ..engine.tracker import Tracker
 
 _latest: deque[UUID | None] = deque(maxlen=1)  # the last task run of this process
 

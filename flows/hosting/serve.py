@@ -30,7 +30,7 @@ async def _run_deployments(address: str) -> None:
     from prefect.runner import Runner
     from prefect.types.entrypoint import EntrypointType
 
-    from .deployments import FLOWS
+    from ..deployments import FLOWS
 
     runner = Runner(name="unrender")
     for flow in FLOWS:

@@ -1,1 +1,0 @@
-"""The cache behind the Prefect tasks: keys, encoding and verified files. Never imports Prefect."""

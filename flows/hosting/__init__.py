@@ -1,0 +1,1 @@
+"""Where Prefect comes in: steps as its tasks, its server, and our deployments."""
