@@ -1,8 +1,8 @@
 """A digest of all the code behind a step, so that editing a helper reruns the steps that use it.
 
 Prefect's and joblib's own digests cover the text of one function. This one covers its module,
-every module of ours that it imports at any remove, the data files that those name, and the
-versions of Python and of the libraries that they import.
+every module of ours that it imports at any remove, their packages' `__init__.py`, the data files
+that those may open, and the versions of Python and of the libraries that they import.
 """
 
 import re
@@ -22,6 +22,7 @@ _DISTRIBUTIONS = {"sklearn": "scikit-learn", "ruamel": "ruamel.yaml"}
 
 # Parsing every module would take longer than a whole rebuild. A false match only adds to a digest.
 _IMPORT = re.compile(r"^ *(?:from ([\w.]+) import (\([^)]*\)|.*)|import ([\w.]+))", re.MULTILINE)
+_OWN_FOLDER = re.compile(r"__file__|__package__|importlib.resources")
 
 
 @cache
@@ -43,18 +44,28 @@ def _file_of(function: Callable[..., object]) -> Path:
 @cache
 def _path(module: str) -> Path | None:
     package, *parts = module.split(".")
-    path = _ROOT.joinpath(*parts).with_suffix(".py")
-    return path if package == "unrender" and path.is_file() else None
+    if package != "unrender" or not parts:
+        return None
+    stem = _ROOT.joinpath(*parts)
+    return next(filter(Path.is_file, [stem.with_suffix(".py"), stem / "__init__.py"]), None)
 
 
 @cache
 def _ours(module: str, path: Path) -> tuple[bytes, set[str]]:
     """A module's digest, with its data files, and the names of what it may import."""
     source = _read(path).decode()
-    data = _data_files(path.parent)
-    named = any(file.name in source or f'"{file.parent.name}"' in source for file in data)
-    contents = [*map(_read, data)] if named else []
-    return digest(source.encode(), *contents), set(_imports(module, source))
+    data = [file for file in _data_files() if _may_open(source, path, file)]
+    contents = fingerprint({file.relative_to(_ROOT).as_posix(): _read(file) for file in data})
+    package = module if path.stem == "__init__" else module.rpartition(".")[0]
+    parents = filter(_path, [module.rpartition(".")[0]])
+    return digest(source.encode(), contents), {*parents, *_imports(package, source)}
+
+
+def _may_open(source: str, path: Path, file: Path) -> bool:
+    """Whether a module names the file or its folder, or looks for files where this one lies."""
+    if file.name in source or re.search(rf"""["'/.]{file.parent.name}["'/]""", source):
+        return True
+    return file.is_relative_to(path.parent) and bool(_OWN_FOLDER.search(source))
 
 
 @cache
@@ -65,14 +76,21 @@ def _read(path: Path) -> bytes:
 
 
 @cache
-def _data_files(folder: Path) -> list[Path]:
-    files = [*folder.glob("*"), *folder.glob("*/*")]
-    return sorted(file for file in files if file.suffix in {".json", ".html", ".css", ".js"})
+def _data_files() -> list[Path]:
+    """All that ships with us and is not code."""
+    files = (file for top in ("config", "flows", "tasks") for file in (_ROOT / top).rglob("*.*"))
+    return sorted(
+        file
+        for file in files
+        if file.suffix not in {".py", ".pyc", ".typed"}
+        and not file.name.startswith(".")
+        and file.is_file()
+    )
 
 
-def _imports(module: str, source: str) -> Iterator[str]:
+def _imports(package: str, source: str) -> Iterator[str]:
     for origin, names, plain in _IMPORT.findall(source):
-        base = resolve_name(origin or plain, module.rpartition(".")[0])
+        base = resolve_name(origin or plain, package)
         if base.startswith("unrender."):
             yield base
             yield from (f"{base}.{name}" for name in re.findall(r"\w+", names))
