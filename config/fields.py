@@ -7,6 +7,7 @@ import regex
 from lxml.etree import QName
 from pydantic import AfterValidator, BeforeValidator, Field
 
+from .language import code_of, languages
 from .parts import RESERVED
 
 
@@ -64,10 +65,19 @@ def _pattern(pattern: str) -> str:
     return pattern
 
 
+def _language(tag: str) -> str:
+    if code := code_of(tag):
+        return code
+    raise ValueError(
+        f"the language {tag!r} is not a two-letter code; write one such as {', '.join(languages())}"
+    )
+
+
 Listed = BeforeValidator(_listed)
 AnyCase = BeforeValidator(_lower)
 
 ElementName = Annotated[str, AfterValidator(_element_name)]
+LanguageCode = Annotated[str, AfterValidator(_language)]
 Names = Annotated[tuple[str, ...], BeforeValidator(_split)]
 Instances = Annotated[
     tuple[Annotated[str, AfterValidator(_instance)], ...], BeforeValidator(_split)

@@ -14,6 +14,7 @@ from .fields import (
     Depth,
     ElementName,
     Instances,
+    LanguageCode,
     Listed,
     Names,
     Patterns,
@@ -89,6 +90,8 @@ class Concept(_Keys):
 class Topic(_Keys):
     name: ElementName
     concepts: Annotated[dict[ElementName, Concept], Field(min_length=1)]
+    language: LanguageCode | None = None
+    """The language of the pages. By default each page's own, or else that of its words."""
     constraints: Annotated[tuple[str, ...], Listed] = ()
     max_depth: Depth | None = MAX_DEPTH
     """No concept stands deeper than this. The root has depth 0."""

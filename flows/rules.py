@@ -55,11 +55,13 @@ def check_choices(rules: Rules, parser: Parser) -> None:
             raise UsageError(f"{name} must be one of {', '.join(get_args(kind))}, not {given!r}")
 
 
-def layout_rules(parser: Parser, model: Model, until: str = "partition") -> dict[str, Step]:
+def layout_rules(
+    parser: Parser, model: Model, until: str = "partition", language: str | None = None
+) -> dict[str, Step]:
     """Hadi et al. No topic is read, so these outlast any edit of a concept."""
     steps = {
         "parse": step(parse, [PAGE], parser),
-        "style": step(lines, ["parse"]),
+        "style": step(lines, ["parse"], language),
         "headers": step(headers, ["style"], model.separators),
         "partition": step(partition, ["style", "headers"]),
     }
@@ -71,7 +73,7 @@ def full_rules(topic: Topic, parser: Parser, model: Model) -> dict[str, Step]:
     from ..tasks.rules.full import consolidate, group, identify, tokenize
     from ..tasks.rules.reach import within_reach
 
-    return layout_rules(parser, model) | {
+    return layout_rules(parser, model, language=topic.language) | {
         "tokenize": step(tokenize.tokenize, ["style"]),
         "identify": step(
             identify.identify, ["style", "headers", "tokenize"], topic.terms, model.bayes

@@ -18,7 +18,7 @@ from .codec import digest, fingerprint
 
 _ROOT = Path(__file__).parents[2]
 _STARTED = time.time()
-_DISTRIBUTIONS = {"sklearn": "scikit-learn", "ruamel": "ruamel.yaml"}
+_DISTRIBUTIONS = {"sklearn": "scikit-learn", "ruamel": "ruamel.yaml", "Stemmer": "pystemmer"}
 
 # Parsing every module would take longer than a whole rebuild. A false match only adds to a digest.
 _IMPORT = re.compile(r"^ *(?:from ([\w.]+) import (\([^)]*\)|.*)|import ([\w.]+))", re.MULTILINE)

@@ -1,5 +1,6 @@
 """From a DOM tree to lines of text with their effective style, without a browser."""
 
+from ..text.detect import page_language
 from ..tree import TEXT_NODE, Node
 from .model import Box, Layout, Style
 from .style import Look, Styler
@@ -14,7 +15,7 @@ _NEVER_TEXT = frozenset(
 _NAMING_ATTRIBUTES = ("class", "id", "role", "itemprop")
 
 
-def lines(dom: Node) -> Layout:
+def lines(dom: Node, language: str | None = None) -> Layout:
     """Cut the page into lines where a browser would.
 
     p                              box p
@@ -25,6 +26,7 @@ def lines(dom: Node) -> Layout:
     reader = _Reader(Styler(dom))
     reader.element(dom, "/html", Ink(Style()))
     layout = Layout(_metadata(dom), reader.boxes, reader.setter.lines)
+    layout.language = page_language(dom, (line.text for line in layout.lines), language)
     mark_data_tables(layout)
     mark_zones(layout)
     return layout

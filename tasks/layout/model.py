@@ -125,6 +125,8 @@ class Layout(Struct, array_like=True, gc=False):
     boxes: list[Box]
     """In document order, so a box comes before those inside it."""
     lines: list[Line]
+    language: str = "en"
+    """An ISO 639-1 code: the topic's, else the page's own, else found from its words."""
 
     def around(self, box: int) -> Iterator[Box]:
         """This box and those around it, from the inside out."""

@@ -1,0 +1,48 @@
+"""The words that rules need of each language. To add one, add a file to languages/."""
+
+import re
+import tomllib
+from functools import cache
+from pathlib import Path
+
+import msgspec
+
+DEFAULT = "en"
+
+_FOLDER = Path(__file__).parent / "languages"
+_TAG = re.compile(r"\s*([a-z]{2})(?:[-_][a-z0-9]+)*\s*", re.IGNORECASE)
+
+
+class Phrases(tuple[str, ...]):
+    """Written as one string, with commas between the phrases."""
+
+
+class Language(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    stop_words: Phrases = Phrases()
+    conjunctions: Phrases = Phrases()
+
+
+@cache
+def languages() -> dict[str, Language]:
+    """Every language that has a file, by its ISO 639-1 code, the default first."""
+    paths = sorted(_FOLDER.glob("*.toml"), key=lambda path: (path.stem != DEFAULT, path))
+    return {
+        path.stem: msgspec.convert(
+            tomllib.loads(path.read_text(encoding="utf-8")), Language, dec_hook=_phrases
+        )
+        for path in paths
+    }
+
+
+def language(code: str) -> Language:
+    """A language without a file has no words."""
+    return languages().get(code) or Language()
+
+
+def code_of(tag: str) -> str | None:
+    """The language of a tag such as 'pt-BR'. None if it is not a tag."""
+    return match[1].lower() if (match := _TAG.fullmatch(tag)) else None
+
+
+def _phrases(_: type, text: str) -> Phrases:
+    return Phrases(filter(None, map(str.strip, text.split(","))))
