@@ -4,11 +4,12 @@ import re
 from typing import Annotated
 
 import regex
+from cssselect2 import SelectorError, compile_selector_list
 from lxml.etree import QName
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from .language import code_of, languages
-from .parts import RESERVED
+from .parts import RESERVED, TRANSPARENT
 
 
 def _listed(value: object) -> object:
@@ -32,8 +33,8 @@ def _lower(value: object) -> object:
     return value.strip().lower() if isinstance(value, str) else value
 
 
-def _element_name(name: str) -> str:
-    if name in RESERVED:
+def element_name(name: str) -> str:
+    if name in TRANSPARENT:
         raise ValueError(f"the element name {name!r} is reserved; choose another, as '{name}-item'")
     try:
         if QName(name).localname == name:
@@ -73,16 +74,35 @@ def _language(tag: str) -> str:
     )
 
 
+def _selector(selector: str) -> str:
+    try:
+        if any(one.pseudo_element for one in compile_selector_list(selector)):
+            raise SelectorError("it names a pseudo-element")
+    except (SelectorError, RecursionError) as error:
+        raise ValueError(
+            f"'{selector}' is not a CSS selector of elements ({error.args[-1]}); "
+            "write one as '.advert', '#price' or 'td[data-sku]', in 'single quotes'"
+        ) from None
+    return selector
+
+
+def parts_of(patterns: tuple[str, ...]) -> tuple[str, ...]:
+    """The named groups that become child elements. Format 1 allowed a group any name."""
+    names = (name for pattern in patterns for name in regex.compile(pattern).groupindex)
+    return tuple(n for n in dict.fromkeys(names) if n not in RESERVED and not n.startswith("_"))
+
+
 Listed = BeforeValidator(_listed)
 AnyCase = BeforeValidator(_lower)
 
-ElementName = Annotated[str, AfterValidator(_element_name)]
+ElementName = Annotated[str, AfterValidator(element_name)]
 LanguageCode = Annotated[str, AfterValidator(_language)]
 Names = Annotated[tuple[str, ...], BeforeValidator(_split)]
 Instances = Annotated[
     tuple[Annotated[str, AfterValidator(_instance)], ...], BeforeValidator(_split)
 ]
 Patterns = Annotated[tuple[Annotated[str, AfterValidator(_pattern)], ...], Listed]
+Selectors = Annotated[tuple[Annotated[str, AfterValidator(_selector)], ...], Listed]
 Delimiters = Annotated[tuple[str, ...], BeforeValidator(_delimiters)]
 Tag = Annotated[str, AnyCase]
 Tags = Annotated[tuple[Tag, ...], BeforeValidator(_split)]

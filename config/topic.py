@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from difflib import get_close_matches
 from typing import Annotated, Self, get_args
 
 from msgspec.structs import replace
@@ -18,9 +19,12 @@ from .fields import (
     Listed,
     Names,
     Patterns,
+    Selectors,
     Tag,
     Tags,
     Weight,
+    element_name,
+    parts_of,
 )
 from .files import one_of
 from .parts import MAX_DEPTH, Extent, Kind, Role, Structure, Term, ValueType, Weights
@@ -33,6 +37,8 @@ GROUP_TAGS = {
     "u": 25, "strong": 20, "b": 15, "em": 10, "i": 5,
 }  # fmt: skip
 LIST_TAGS = ("body", "table", "dl", "ul", "ol", "dir", "menu")
+
+_MISSPELT = 0.8  # two names that are this alike are probably one
 
 
 class MisfitError(ValueError):
@@ -84,7 +90,14 @@ class Concept(_Keys):
     opening: bool = False
     """This section may open the page without a heading. Of two such, the second takes prose."""
     extent: Annotated[Extent, AnyCase] = "token"
-    """How much text this field takes: its token, the unnamed tokens after it too, or its line."""
+    """How much text this field takes: what matched, its token, the unnamed tokens after it too,
+    or its line."""
+    one: bool = False
+    """A page has one value of this field, which is a column of the table `documents`."""
+    select: Selectors = ()
+    """The text of these elements is this concept, whatever other evidence says."""
+    reject: Patterns = ()
+    """Text that one of these matches is never this concept."""
 
 
 class Topic(_Keys):
@@ -93,6 +106,8 @@ class Topic(_Keys):
     language: LanguageCode | None = None
     """The language of the pages. By default each page's own, or else that of its words."""
     constraints: Annotated[tuple[str, ...], Listed] = ()
+    ignore: Selectors = ()
+    """The text of these elements goes to `other`."""
     max_depth: Depth | None = MAX_DEPTH
     """No concept stands deeper than this. The root has depth 0."""
     self_nesting: bool = False
@@ -116,16 +131,33 @@ class Topic(_Keys):
 
     @model_validator(mode="after")
     def _references(self) -> Self:
+        self._declare_record_fields()
         for name, concept in self.concepts.items():
             with _at("concepts", name, "items"):
                 self._concept(concept.items or name)
-            for i, field in enumerate(concept.record):
-                with _at("concepts", name, "record", i):
-                    self._concept(field)
+            if concept.one and concept.kind == "section":
+                raise MisfitError(
+                    ("concepts", name, "one"),
+                    f"'one' is for fields, and {name!r} is a section; remove it, or write "
+                    "'kind: field'",
+                )
         for i, text in enumerate(self.constraints):
             with _at("constraints", i):
                 self._constraint(text)
         structure = self.structure
+        deepest = max(
+            (max(structure.levels(name), default=0) for name in structure.inner), default=0
+        )
+        if deepest >= MAX_DEPTH and "max_depth" not in self.model_fields_set:
+            self.__dict__["max_depth"] = deepest + 1  # the innermost section still holds fields
+            structure = self.structure
+        for name in structure.inner:
+            if not structure.levels(name):
+                raise MisfitError(
+                    ("concepts", name),
+                    f"the section {name!r} stands in sections that never reach the top level; "
+                    f"remove a parent constraint, or add parent({self.name}, {name})",
+                )
         for name in self.concepts:
             if not structure.depths(name):
                 raise MisfitError(
@@ -135,10 +167,35 @@ class Topic(_Keys):
                 )
         return self
 
+    def _declare_record_fields(self) -> None:
+        """A field that only a `record` names is a concept of the sections that name it."""
+        known = {name.casefold() for name in self.concepts}
+        others = [name for name, c in self.concepts.items() if c.kind != "section" and not c.record]
+        for name, concept in list(self.concepts.items()):
+            for i, field in enumerate(concept.record):
+                if field.casefold() in known:
+                    continue
+                with _at("concepts", name, "record", i):
+                    if close := get_close_matches(field, others, n=1, cutoff=_MISSPELT):
+                        raise ValueError(
+                            f"unknown concept {field!r}; did you mean {close[0]!r}? "
+                            "If not, list it under 'concepts'"
+                        )
+                    self.concepts.setdefault(element_name(field), Concept(kind="field"))
+                self.__dict__["constraints"] += (f"parent({name}, {field})",)
+
     @property
     def terms(self) -> tuple[Term, ...]:
         return tuple(
-            Term(name, (name, *c.instances), c.patterns, self._type(name), c.labels)
+            Term(
+                name,
+                (name, *c.instances),
+                c.patterns,
+                self._type(name),
+                c.labels,
+                c.select,
+                c.reject,
+            )
             for name, c in self.concepts.items()
         )
 
@@ -159,7 +216,9 @@ class Topic(_Keys):
     def _role(self, name: str) -> Role:
         concept = self.concepts[name]
         return replace(
-            Role(name, **concept.model_dump(exclude={"instances", "patterns", "labels"})),
+            Role(name, **concept.model_dump(include=set(Role.__struct_fields__))),
+            kind="field" if concept.one else concept.kind,
+            parts=() if concept.kind == "section" else parts_of(concept.patterns),
             type=self._type(name),
             items=concept.items and self._concept(concept.items),
             record=tuple(map(self._concept, concept.record)),

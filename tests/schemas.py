@@ -7,10 +7,10 @@ from collections import Counter
 from lxml import etree
 
 from unrender.config.thresholds import Thresholds
+from unrender.tasks.attributes import COMMON
 from unrender.tasks.schema.census import count_paths
 from unrender.tasks.schema.discover import discover
 from unrender.tasks.schema.frozen import parse_dtd
-from unrender.tasks.schema.model import COMMON
 from unrender.tasks.schema.paths import label_paths
 from unrender.tasks.schema.write import content_of, to_dtd, to_xsd
 from unrender.tasks.tree import Node

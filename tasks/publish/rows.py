@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from msgspec import Struct, json
 
 from ...config.parts import Role, Structure
+from ..attributes import COMMON
 from ..mapping.edits import Edit, Mapped
-from ..schema.model import COMMON, Element, Schema
+from ..schema.model import Element, Schema
 from ..schema.paths import FREE
 from ..tree import ENTRY, OTHER, TEXT, TEXT_NODE, Node
 

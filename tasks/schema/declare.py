@@ -5,16 +5,17 @@ from typing import Any, Literal
 
 import pandas as pd
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ...config.parts import Structure
 from ...config.thresholds import Thresholds
+from ..attributes import COMMON, CONFIDENCE, HEAD, STRUCTURE
 from ..tree import ENTRY, TEXT, TEXT_NODE
 from .census import Census
-from .model import COMMON, Element, Particle, Schema, any_of, in_order, sequence
+from .model import Element, Particle, Schema, any_of, in_order, sequence
 from .rich import Child, Sequences, rich_model
 
 USUAL = 0.5  # the share of elements that must do a thing for it to be the rule
-HEAD = ("title", "author", "description", "keywords")
 
 Row = dict[Any, Any]  # of the frame that `order` and `repeat` make
 
@@ -27,15 +28,26 @@ class Form(Struct, frozen=True):
     plural: float
     single: tuple[str, ...] = ()
     """Opening sections. One that begins a page and resumes under a heading is still one."""
+    lists: tuple[str, ...] = ()
+    """Concepts whose children keep the page's order: outer sections, and fields with parts."""
+    common: tuple[str, ...] = tuple(COMMON)
+    """The attributes that every element declares, whether or not a page uses them yet."""
 
     @classmethod
     def of(cls, thresholds: Thresholds, structure: Structure | None) -> "Form":
+        form = cls(thresholds.form, thresholds.required, thresholds.plural)
+        if structure:
+            roles = structure.roles
+            outers = {outer for name in structure.inner for outer in structure.outers(name)}
+            form = replace(
+                form,
+                single=tuple(role.concept for role in roles if role.opening),
+                lists=tuple(role.concept for role in roles if role.parts or role.concept in outers),
+                common=(*COMMON, CONFIDENCE, *STRUCTURE),
+            )
         if thresholds.target == "dataguide":  # which allows all that any document does
-            return cls(thresholds.form, required=1, plural=0)
-        single = (
-            tuple(role.concept for role in structure.roles if role.opening) if structure else ()
-        )
-        return cls(thresholds.form, thresholds.required, thresholds.plural, single)
+            return replace(form, required=1, plural=0, single=())
+        return form
 
 
 def content_models(
@@ -49,21 +61,23 @@ def content_models(
     sequences: dict[str, Sequences] = defaultdict(Counter)
     for row in census.sequences.merge(declared[["path", "element"]]).to_dict("records"):
         sequences[row["element"]][tuple(row["children"].split())] += row["elements"]
-    attributes = _attributes(census, root)
+    attributes = _attributes(census, root, form.common)
     sections = {row["name"] for row in rows[root] if _is_container(rows[row["name"]])}
     elements = {TEXT: Element(TEXT, TEXT, attributes=in_order(attributes[TEXT]))}
     for name, concept in set(zip(declared["element"], declared["concept"], strict=True)):
         mixed = _is_mixed(rows[name])
         record = name == root or concept == ENTRY
         content = _content(rows[name], sequences[name], form, record, sections)
+        if concept in form.lists and content.items:
+            content = any_of([*dict.fromkeys([*content.names(), TEXT])])
         content = any_of(list(content.names())) if mixed else content  # all that a DTD can say
         elements[name] = Element(name, concept, content, in_order(attributes[concept]), mixed)
     return Schema.rooted(root, elements)
 
 
-def _attributes(census: Census, root: str) -> dict[str, set[str]]:
+def _attributes(census: Census, root: str, common: tuple[str, ...]) -> dict[str, set[str]]:
     """By concept. Any element but the root may become text, which so takes all of theirs."""
-    attributes: dict[str, set[str]] = defaultdict(lambda: {*COMMON})
+    attributes: dict[str, set[str]] = defaultdict(lambda: {*common})
     for concept, name in census.attributes:
         attributes[concept].add(name)
         if concept != root or name not in HEAD:

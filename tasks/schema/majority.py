@@ -56,7 +56,7 @@ def majority(
     """Mark the paths that are `explored`, and those of them that are `frequent`.
 
     The search starts at the commonest root. It extends only frequent paths, and only as the
-    constraints allow.
+    constraints allow. The parts of a field go with it, however rare.
     """
     root = paths[paths["parent"] == ""].nlargest(1, "documents")["path"].iloc[0]
     common = (paths["support"] >= least_support) & (paths["support_ratio"] >= least_ratio)
@@ -64,7 +64,7 @@ def majority(
     for path, parent, is_common in zip(paths["path"], paths["parent"], common, strict=True):
         if parent in frequent and _allowed(path, structure):
             explored.add(path)
-            if is_common:
+            if is_common or (structure and structure.is_part(*path.split("/")[-2:])):
                 frequent.add(path)
     return paths.assign(
         explored=paths["path"].isin(explored), frequent=paths["path"].isin(frequent)

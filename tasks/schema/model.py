@@ -7,8 +7,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-# What any element of a mapped document may carry. The mapping adds the last two.
-COMMON = ("val", "href", "hidden", "source", "why", "was", "inserted")
+from ..attributes import COMMON
 
 
 class Particle(Struct, frozen=True):
@@ -36,7 +35,7 @@ class Element(Struct, frozen=True):
     concept: str
     """Differs from the name where homonyms are told apart."""
     content: Particle = Particle()
-    attributes: tuple[str, ...] = COMMON
+    attributes: tuple[str, ...] = tuple(COMMON)
     mixed: bool = False
     """Holds character data, as XML from elsewhere does."""
 

@@ -8,7 +8,7 @@ from unrender.config.topic import Topic
 
 def structure(*constraints, **settings):
     concepts = {name: {} for name in "abcx"} | {
-        "section": {"kind": "section"},
+        "part": {"kind": "section"},
         "field": {"kind": "field"},
         "title": {"kind": "field", "main": True},
     }
@@ -63,7 +63,7 @@ def test_mangled_constraints_are_refused_or_survive_a_round_trip():
     ("constraints", "allowed", "refused"),
     [
         ([], ["a", "a/b/c"], ["a/a", "a/b/a", "a/b/c/x"]),
-        ([], ["section", "section/field", "title", "section/title"], ["a/section", "field"]),
+        ([], ["part", "part/field", "title", "part/title"], ["a/part", "field"]),
         (["parent(a, x)"], ["a/x", "a/b/x", "b/a"], ["x", "b/x"]),
         (["parent(a, x)", "parent(b, x)"], ["a/x", "b/x"], ["c/x"]),
         (["parent(root, field)"], ["field", "a/field"], []),
@@ -88,13 +88,40 @@ def test_the_general_constraints_can_be_lifted():
 
 def test_siblings():
     allows = structure("not sibling(a, b)", "parent(c, x)").allows_siblings
-    allowed = [("a", "c"), ("a", "a"), ("section", "title"), ("section", "text")]
-    refused = [("a", "b"), ("b", "a"), ("c", "x"), ("x", "c"), ("section", "field")]
+    allowed = [("a", "c"), ("a", "a"), ("part", "title"), ("part", "text")]
+    refused = [("a", "b"), ("b", "a"), ("c", "x"), ("x", "c"), ("part", "field")]
     assert [pair for pair in allowed + refused if allows(*pair)] == allowed
 
 
 def test_nesting():
     allows = structure("not parent(a, b)", "parent(c, x)").allows_nesting
-    allowed = [("b", "a"), ("a", "x"), ("section", "field"), ("field", "title")]
-    refused = [("a", "b"), ("a", "a"), ("x", "c"), ("field", "section")]
+    allowed = [("b", "a"), ("a", "x"), ("part", "field"), ("field", "title")]
+    refused = [("a", "b"), ("a", "a"), ("x", "c"), ("field", "part")]
     assert [pair for pair in allowed + refused if allows(*pair)] == allowed
+
+
+def nested(*constraints, **settings):
+    concepts = {name: {"kind": "section"} for name in "abcd"} | {"x": {"kind": "field"}}
+    return Topic(name="root", concepts=concepts, constraints=constraints, **settings).structure
+
+
+def test_sections_nest_only_where_a_constraint_asks():
+    topic = nested("parent(a, b)", "parent(a, c)", "parent(root, c)")
+    assert [topic.outers(name) for name in "abcd"] == [("",), ("a",), ("", "a"), ("",)]
+    assert topic.inner == ("b", "c")
+    allowed, refused = (
+        ["a/b", "a/b/x", "c", "a/c", "a/entry/b"],
+        ["b", "d/b", "d/c", "a/d", "a/b/c"],
+    )
+    assert [p for p in allowed + refused if topic.allows_path(p.split("/"))] == allowed
+
+
+def test_the_default_depth_leaves_room_for_the_innermost_fields():
+    chain = "parent(a, b)", "parent(b, c)"
+    assert nested(*chain).allows_path("abcx")
+    assert not nested(*chain, max_depth=3).allows_path("abcx")
+
+
+def test_sections_in_a_circle_are_refused():
+    with pytest.raises(ValueError, match="never reach the top level"):
+        nested("parent(a, b)", "parent(b, a)")

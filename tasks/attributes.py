@@ -1,0 +1,45 @@
+"""The attributes that an element of a concept tree may have.
+
+This is their one home. A name that is added to a group here is declared in the DTD and the XSD,
+survives the mapping and reaches the tables and the JSON form.
+"""
+
+CONFIDENCE = "confidence"
+
+# On any element, even of XML from elsewhere. The mapping adds the last two.
+COMMON = {
+    "val": "the element's text",
+    "href": "the target of a link",
+    "hidden": "'true' on text that a browser does not show",
+    "source": "the DOM path and the text offsets that the value came from",
+    "why": "the evidence for the element's concept",
+    "was": "the path of an element that the schema has no place for",
+    "inserted": "'true' on an element that only the schema asks for",
+}
+
+# On any element of a page. Each is a column of the table `elements`.
+STRUCTURE: dict[str, str] = {}
+
+# On a field with a type. Each is a column NAME_attribute beside the field's own.
+VALUES = {
+    "start": "where a date begins, as YYYY, YYYY-MM or YYYY-MM-DD",
+    "end": "where a date ends",
+    "value": "the number that the text gives",
+    "unit": "what that number counts",
+}
+
+# Which of these each type gives. Their columns exist even if no page has such a value.
+OF_TYPE = {"date": ("start", "end")} | dict.fromkeys(
+    ("number", "money", "quantity", "duration"), ("value", "unit")
+)
+
+# On the root, from the page's head. The paper's rules add `identified`: identified/all tokens.
+HEAD = ("title", "author", "description", "keywords")
+
+# Those that are numbers in Parquet and JSON. All others are text.
+NUMBERS: dict[str, type[int] | type[float]] = {CONFIDENCE: float, "value": float}
+
+
+def confidence(probability: float) -> dict[str, str]:
+    """The attribute that says how likely an element's concept is right, from 0.00 to 1.00."""
+    return {CONFIDENCE: f"{min(max(probability, 0), 1):.2f}"}
