@@ -15,13 +15,17 @@ from functools import cache, partial
 from itertools import accumulate
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from ...config.errors import PageError, UnrenderError
 from .found import (
     ARCHIVE_ENDING,
     NOT_A_PAGE,
     PAGE_ENDING,
     SNIFFED_BYTES,
+    ArchiveError,
     Found,
+    Member,
     Skipped,
     Source,
     is_page,
@@ -32,7 +36,7 @@ from .found import (
 )
 from .limits import MAX_BYTES
 from .load import load
-from .members import Allowance, ArchiveError, Member, members
+from .members import Allowance, members
 from .page import Page
 from .sheets import address, is_sheet
 
@@ -45,8 +49,8 @@ class Spool:
         self._lock = threading.Lock()
         weakref.finalize(self, self._file.close)
 
-    def put(self, data: bytes) -> Callable[[], bytes]:
-        packed = zlib.compress(data, level=1)
+    def put(self, page: Page) -> Callable[[], Page]:
+        packed = zlib.compress(page.data, level=1)
         with self._lock:
             start = self._file.seek(0, os.SEEK_END)
             try:
@@ -56,12 +60,12 @@ class Spool:
                 raise UnrenderError(
                     f"cannot unpack to {tempfile.gettempdir()}: {error.strerror}. Set TMPDIR."
                 ) from error
-        return partial(self._get, start, len(packed))
+        return partial(self._get, replace(page, data=b""), start, len(packed))
 
-    def _get(self, start: int, size: int) -> bytes:
+    def _get(self, page: Page, start: int, size: int) -> Page:
         with self._lock:
             self._file.seek(start)
-            return zlib.decompress(self._file.read(size))
+            return replace(page, data=zlib.decompress(self._file.read(size)))
 
 
 def archive_pages(archive: Path, origin: str, folder: str, spool: Spool) -> Iterator[Found]:
@@ -88,7 +92,7 @@ class _Contents:
     def __init__(self, spool: Spool) -> None:
         self.spool = spool
         self.found: list[Found] = []
-        self.sheets: dict[str, Callable[[], bytes]] = {}
+        self.sheets: dict[str, Callable[[], Page]] = {}
 
     def unpack(self, archive: Path) -> None:
         allowance = Allowance(archive)
@@ -115,31 +119,30 @@ class _Contents:
         path, kind = _tidy(member.path), (member.content_type or "").lower()
 
         @cache
-        def read() -> bytes:
+        def read() -> Page:
             allowance.spend(MAX_BYTES)  # what a member costs if it turns out too large
-            data = member.read()
-            allowance.spend(len(data) - MAX_BYTES)
-            return data
+            content = member.read()
+            allowance.spend(len(content.data) - MAX_BYTES)
+            return content
 
         page = "html" in kind if kind else bool(PAGE_ENDING.search(path))
         try:
             if not page and ("css" in kind or is_sheet(path)):
-                self.sheets[address(member.url) if member.url else path] = self.spool.put(read())
+                self.sheets[address(read().url or "") or path] = self.spool.put(read())
             elif not page and ARCHIVE_ENDING.search(path):
                 return Skipped(path, "an archive within an archive")
-            elif page or (not kind and is_page(path, lambda: read()[:SNIFFED_BYTES])):
-                data = self.spool.put(read())
-                return Source(stem(path), path, partial(self._load, path, data, kind, member.url))
+            elif page or (not kind and is_page(path, lambda: read().data[:SNIFFED_BYTES])):
+                return Source(stem(path), path, partial(self._load, path, self.spool.put(read())))
         except PageError as error:
             return refused(path, str(error)) if page else Skipped(path, str(error))
         return Skipped(path, NOT_A_PAGE)
 
-    def _load(self, path: str, data: Callable[[], bytes], kind: str, url: str | None) -> Page:
-        return load(Page(data(), kind or None, url), path, self._sheet)
+    def _load(self, path: str, read: Callable[[], Page]) -> Page:
+        return load(read(), path, self._sheet)
 
     def _sheet(self, place: str) -> bytes | None:
         read = self.sheets.get(place) or self.sheets.get(_tidy(place))
-        return read() if read else None
+        return read().data if read else None
 
 
 def _tidy(path: str) -> str:

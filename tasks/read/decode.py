@@ -1,5 +1,6 @@
 """From a page's bytes to its HTML."""
 
+import codecs
 import re
 
 from w3lib.encoding import html_to_unicode
@@ -22,11 +23,11 @@ def decode(page: Page) -> str:
     """The page's text as a browser decodes it, less any HTTP header saved on top."""
     check_size(len(page.data))
     start, content_type = http_header(page.data[:_LONGEST_HEADER].decode("latin-1"))
-    body = page.data[start:]
+    body = _unpadded(page.data[start:])
     _, html = html_to_unicode(content_type or page.content_type, body, url=page.url)
     # Behind a byte-order mark, the header shows only now.
     start, _ = http_header(html[:_LONGEST_HEADER])
-    html = html[start:].rstrip("\0")  # an interrupted download is padded with NULs
+    html = html[start:]
     _refuse_unless_text(body, html)
     return html
 
@@ -47,6 +48,12 @@ def http_header(text: str) -> tuple[int, str | None]:
             break
         end, content_type = header.end(), field[1] if field else None
     return end, content_type
+
+
+def _unpadded(body: bytes) -> bytes:
+    """An interrupted download is padded with NULs. In UTF-16, the first may end a character."""
+    size = len(body.rstrip(b"\0"))
+    return body[: size + size % 2 * body.startswith((codecs.BOM_UTF16_LE, b"<\0"))]
 
 
 def _refuse_unless_text(body: bytes, html: str) -> None:

@@ -31,15 +31,33 @@ class Skipped(Struct, frozen=True):
 
 Found = Source | Skipped
 
+
+class Member(Struct, frozen=True):
+    """A file or record in an archive."""
+
+    path: str
+    read: Callable[[], Page]
+    """Good until the next member is asked for. PageError refuses this member alone."""
+    content_type: str | None = None
+
+
+class ArchiveError(Exception):
+    """The rest of an archive cannot be read."""
+
+
 PAGE_ENDING = re.compile(r"\.(?:[xs]?html?|xht|mht(?:ml)?)(?:\.gz)?$", re.IGNORECASE)
 ARCHIVE_ENDING = re.compile(
-    r"\.(?:zip|t(?:gz|bz2?|xz)|(?:tar|warc)(?:\.(?:gz|bz2|xz))?)$", re.IGNORECASE
+    r"\.(?:zip|wacz|t(?:gz|bz2?|xz|zst)|(?:tar|warc)(?:\.(?:gz|bz2|xz|zst))?)$", re.IGNORECASE
 )
 NOT_A_PAGE = "not a page"
 SNIFFED_BYTES = 1024
 
 _OTHER_ENDING = re.compile(r"(?:~|\.(?:bak|orig|tmp|swp|md|part|crdownload))$", re.IGNORECASE)
-_KNOWN_TYPES = mimetypes.MimeTypes()  # Python's own table, the same on every machine
+_KNOWN_TYPES = mimetypes.MimeTypes()  # Python's own table, not the machine's
+# What a server's script sent is saved under the script's name, and may be of any type.
+_SCRIPT_ENDING = re.compile(
+    r"\.(?:php\d?|phtml|as[hp]x?|jspx?|jsf|cfml?|cgi|pl|do|action)(?:[?@][^/]*)?$", re.IGNORECASE
+)
 _HTML_START = re.compile(
     rb"(?:\xef\xbb\xbf)?\s*(?:<[?!][^>]*>\s*)*?<(?:!doctype\s+html|html|head|body|title)[\s>]"
     rb"|[^<]*^content-type:\s*text/html",
@@ -56,7 +74,9 @@ def is_page(path: str, start: Callable[[], bytes]) -> bool:
     """By its ending, or else by its first bytes: crawlers save `index.php?id=7` and `about`."""
     if PAGE_ENDING.search(path):
         return True
-    if _OTHER_ENDING.search(path) or _KNOWN_TYPES.guess_type(f"/{path}")[0]:
+    if _OTHER_ENDING.search(path):
+        return False
+    if not _SCRIPT_ENDING.search(path) and _KNOWN_TYPES.guess_type(f"/{path}")[0]:
         return False
     return bool(_HTML_START.match(start()))
 

@@ -9,6 +9,8 @@ import zlib
 from itertools import takewhile
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from ...config.errors import PageError
 from .limits import read_limited
 from .page import Page
@@ -27,9 +29,9 @@ def load(page: Page, path: str, shelf: Shelf) -> Page:
             data = read_limited(gzip.GzipFile(fileobj=io.BytesIO(page.data)))
         except (OSError, EOFError, zlib.error) as error:
             raise PageError(f"damaged gzip file: {error}") from error
-        page = Page(data, page.content_type, page.url)
+        page = replace(page, data=data)
     if _is_mhtml(page.data):
-        return _from_mhtml(page.data)
+        return replace(_from_mhtml(page.data), warnings=page.warnings)
     return with_sheets(page, path, shelf)
 
 

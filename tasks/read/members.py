@@ -1,41 +1,45 @@
-"""The members of zip, tar and WARC archives, each read once, front to back."""
+"""The members of zip, tar, WARC and WACZ archives, each read once, front to back."""
 
 import bz2
 import gzip
 import lzma
+import re
 import tarfile
 import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
-from io import BufferedIOBase
+from io import BufferedIOBase, BufferedReader
 from pathlib import Path
-from typing import IO, Any, cast
-
-from msgspec import Struct
+from typing import IO, cast
 
 from ...config.errors import PageError
-from .found import NOT_A_PAGE, Skipped
-from .limits import FREE_EXPANSION, MAX_EXPANSION, MB, Stream, read_limited
-from .sheets import address
+from .codings import ZstandardFile, undo
+from .found import ArchiveError, Member, Skipped
+from .limits import FREE_EXPANSION, MAX_EXPANSION, MB, Stream, check_size, read_limited
+from .page import Page
+from .warc import warc_members
+
+_WARC_ENDING = re.compile(r"\.warc(?:\.\w+)?$", re.IGNORECASE)
+_ZSTANDARD = b"\x28\xb5\x2f\xfd"
+
+
+def _with_dictionary(file: IO[bytes]) -> BufferedIOBase:
+    """A .warc.zst file may keep the dictionary of its records in a skippable first frame."""
+    check_size(size := int.from_bytes(file.read(8)[4:], "little"))
+    content = file.read(size)
+    if content.startswith(_ZSTANDARD):
+        content, _ = undo(content, ["zstd"])
+    return ZstandardFile(file, content)
+
 
 _DECOMPRESSORS: dict[bytes, Callable[[IO[bytes]], BufferedIOBase]] = {
     b"\x1f\x8b": gzip.open,
     b"BZh": bz2.open,
     b"\xfd7zXZ": lzma.open,
+    _ZSTANDARD: ZstandardFile,
+    b"\x5d\x2a\x4d\x18": _with_dictionary,
 }
-
-
-class Member(Struct, frozen=True):
-    path: str
-    read: Callable[[], bytes]
-    """Good until the next member is asked for. PageError refuses this member alone."""
-    content_type: str | None = None
-    url: str | None = None
-
-
-class ArchiveError(Exception):
-    """The rest of an archive cannot be read."""
 
 
 class Allowance:
@@ -52,17 +56,35 @@ class Allowance:
 
 def members(archive: Path) -> Iterator[Member | Skipped]:
     with archive.open("rb") as file:
-        if not (start := file.peek(8)):
+        if not file.peek(1):
             raise ArchiveError("it is empty")
         if archive.suffix.lower() == ".zip":
             yield from _zip_members(file)
-            return
-        opener = next((how for sign, how in _DECOMPRESSORS.items() if start.startswith(sign)), None)
-        stream = _Metered(opener(file) if opener else file, Allowance(archive))
-        is_warc = ".warc" in "".join(archive.suffixes[-2:]).lower()
-        yield from _warc_members(stream) if is_warc else _tar_members(stream)
-        while stream.read(MB):  # the checksum comes last
-            pass
+        elif archive.suffix.lower() == ".wacz":
+            yield from _wacz_members(file, Allowance(archive))
+        else:
+            yield from _stream_members(file, archive.name, Allowance(archive))
+
+
+def _stream_members(
+    file: BufferedReader, name: str, allowance: Allowance
+) -> Iterator[Member | Skipped]:
+    start = file.peek(8)
+    opener = next((how for sign, how in _DECOMPRESSORS.items() if start.startswith(sign)), None)
+    stream = _Metered(opener(file) if opener else file, allowance)
+    yield from warc_members(stream) if _WARC_ENDING.search(name) else _tar_members(stream)
+    while stream.read(MB):  # the checksum comes last
+        pass
+
+
+def _wacz_members(file: IO[bytes], allowance: Allowance) -> Iterator[Member | Skipped]:
+    """A zip file of WARC files. The rest of it only indexes them."""
+    with zipfile.ZipFile(file) as package:
+        if not (names := sorted(filter(_WARC_ENDING.search, package.namelist()))):
+            raise ArchiveError("it holds no WARC file")
+        for name in names:
+            with package.open(name) as warc:
+                yield from _stream_members(cast(BufferedReader, warc), name, allowance)
 
 
 class _Metered:
@@ -79,12 +101,12 @@ class _Metered:
 
 
 def _zip_members(file: IO[bytes]) -> Iterator[Member]:
-    def read(info: zipfile.ZipInfo) -> bytes:
+    def read(info: zipfile.ZipInfo) -> Page:
         if info.flag_bits & 1:
             raise PageError("encrypted: unpack the archive with its password first")
         try:
             with archive.open(info) as stream:
-                return read_limited(stream)
+                return _page(stream)
         except PageError:
             raise
         except Exception as error:  # each compression method has errors of its own
@@ -103,7 +125,7 @@ def _tar_members(stream: Stream) -> Iterator[Member | Skipped]:
     with tarfile.open(fileobj=cast(IO[bytes], stream), mode="r|") as archive:
         for info in archive:
             if info.isfile() and (content := archive.extractfile(info)):
-                yield Member(info.name, partial(read_limited, content))
+                yield Member(info.name, partial(_page, content))
             elif not info.isdir():
                 yield Skipped(info.name, "a link or special file")
         # tarfile ends in silence at a broken header. A whole archive goes on with zeros.
@@ -111,41 +133,5 @@ def _tar_members(stream: Stream) -> Iterator[Member | Skipped]:
             raise ArchiveError("it is cut short, or a member's header is broken")
 
 
-def _warc_members(stream: Stream) -> Iterator[Member | Skipped]:
-    from warcio.archiveiterator import WARCIterator
-
-    records = WARCIterator(stream)
-    for record in records:
-        url, http = record.rec_headers.get_header("WARC-Target-URI", ""), record.http_headers
-        path = address(url) + ("index.html" if url.endswith("/") else "")
-        if record.rec_type == "revisit":
-            yield Skipped(path, "a revisit, with no content of its own")
-        elif record.rec_type in ("response", "resource"):
-            content_type = http.get_header("Content-Type") if http else record.content_type
-            if http and not http.get_statuscode().startswith("2"):
-                yield Skipped(path, f"HTTP status {http.get_statuscode()}")
-            elif url.startswith(("dns:", "metadata:")):
-                yield Skipped(path, NOT_A_PAGE)
-            else:
-                yield Member(path, partial(_warc_content, record), content_type, url)
-        _finish(record)
-    if records.offset < records.fh.tell():  # warcio ends in silence within a record's header
-        raise ArchiveError("it is cut short")
-
-
-def _warc_content(record: Any) -> bytes:
-    from warcio.bufferedreaders import BufferedReader
-
-    coding = record.http_headers and record.http_headers.get_header("Content-Encoding", "").lower()
-    if coding in ("br", "zstd") and coding not in BufferedReader.get_supported_decompressors():
-        raise PageError(f"its Content-Encoding, {coding}, is not supported")
-    content = read_limited(record.content_stream())
-    _finish(record)
-    return content
-
-
-def _finish(record: Any) -> None:
-    while record.raw_stream.read(MB):
-        pass
-    if record.length is None or record.raw_stream.limit:
-        raise ArchiveError("it is cut short")
+def _page(stream: Stream) -> Page:
+    return Page(read_limited(stream))

@@ -22,7 +22,8 @@ def with_unique_names(pages: list[tuple[Path, Source]]) -> list[Source]:
     """Name pages, each given with the folder that its name starts from, and sort them by name.
 
     Namesakes from different sources are told apart by those sources' paths (`2023/a`, `2024/a`),
-    and any that remain by number (`a`, `a~2`).
+    and any that remain by number (`a`, `a~2`). Where even the origin is the same, as for two
+    captures of one address, it gets that number too.
     """
     told_apart = [page for group in _namesakes(pages) for page in _by_source(group)]
     groups = _namesakes(told_apart)
@@ -34,12 +35,14 @@ def with_unique_names(pages: list[tuple[Path, Source]]) -> list[Source]:
             (page for _, page in group), key=lambda p: (not p.origin.endswith(".html"), p.origin)
         )
         named.append(first)
-        number = 2
+        number, origins = 2, {first.origin}
         for page in others:
             while _key(name := f"{page.name}~{number}") in taken:
                 number += 1
             taken.add(_key(name))
-            named.append(Source(name, page.origin, page.load))
+            origin = f"{page.origin}~{number}" if page.origin in origins else page.origin
+            origins.add(origin)
+            named.append(Source(name, origin, page.load))
     return sorted(named, key=lambda page: page.name)
 
 

@@ -12,3 +12,5 @@ class Page(Struct, frozen=True):
     url: str | None = None
     sheets: dict[str, bytes] = {}
     """Style sheets saved beside the page, by the `href` that links to each."""
+    warnings: tuple[str, ...] = ()
+    """What is known to be missing from the saved page."""

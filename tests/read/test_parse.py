@@ -125,6 +125,12 @@ def test_however_a_page_is_saved_its_text_is_the_same(data):
     assert parse(Page(data)).text().strip() == "Zoë Müller Café manager – Köln"
 
 
+@pytest.mark.parametrize("padding", [1, 2, 60_000])
+def test_a_download_cut_within_a_character_keeps_the_text_before_it(padding):
+    assert parse(Page("Zoë in Kö".encode()[:-1] + bytes(padding))).text() == "Zoë in K\ufffd"
+    assert parse(Page("Zoë in K".encode("utf-16") + bytes(padding))).text() == "Zoë in K"
+
+
 def test_a_crawlers_charset_outranks_the_pages():
     page = Page("<meta charset=utf-8>Привет".encode("koi8-r"), "text/html; charset=koi8-r")
     assert parse(page).text() == "Привет"

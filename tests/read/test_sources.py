@@ -1,80 +1,16 @@
 import gzip
-import io
 import os
 import random
-import tarfile
 import zipfile
 from email.message import EmailMessage
 from pathlib import Path
 
 import pytest
-from warcio.statusandheaders import StatusAndHeaders
-from warcio.warcwriter import WARCWriter
+from saved import crawled, read, skipped, tarred, write, zipped
 
-from unrender.config.errors import PageError, UsageError
-from unrender.tasks.read import limits, members
-from unrender.tasks.read.parse import parse
-from unrender.tasks.read.sources import Skipped, Source, find_pages, read_page
-
-
-@pytest.fixture(autouse=True)
-def _in_tmp_path(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
-def as_bytes(content):
-    return content.encode() if isinstance(content, str) else content
-
-
-def write(files, folder="."):
-    for name, content in files.items():
-        path = Path(folder, name)
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(as_bytes(content))
-
-
-def zipped(files, method=zipfile.ZIP_DEFLATED):
-    with zipfile.ZipFile(buffer := io.BytesIO(), "w", method) as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    return buffer.getvalue()
-
-
-def tarred(files, compression=""):
-    with tarfile.open(fileobj=(buffer := io.BytesIO()), mode=f"w:{compression}") as archive:
-        for name, content in files.items():
-            info = tarfile.TarInfo(name)
-            info.size = len(data := as_bytes(content))
-            archive.addfile(info, io.BytesIO(data))
-    return buffer.getvalue()
-
-
-def crawled(responses, compress=True):
-    writer = WARCWriter(buffer := io.BytesIO(), gzip=compress)
-    writer.write_record(writer.create_warcinfo_record("crawl", {}))
-    for url, status, headers, body in responses:
-        http = StatusAndHeaders(status, list(headers.items()), protocol="HTTP/1.1")
-        record = writer.create_warc_record(
-            url, "response", io.BytesIO(body), len(body), http_headers=http
-        )
-        writer.write_record(record)
-    return buffer.getvalue()
-
-
-def read(*sources, exclude=()):
-    """Each page's text, sheets included, or the cause of its refusal, loaded last to first."""
-    result = {}
-    for found in reversed(list(find_pages(sources, exclude))):
-        if isinstance(found, Source):
-            try:
-                result[found.name] = parse(found.load()).text().strip()
-            except PageError as error:
-                result[found.name] = f"refused: {error}"
-    return result
-
-
-def skipped(*sources):
-    return {s.origin: s.reason for s in find_pages(sources) if isinstance(s, Skipped)}
+from unrender.config.errors import UsageError
+from unrender.tasks.read import found, limits, members
+from unrender.tasks.read.sources import Skipped, find_pages, read_page
 
 
 def link(href):
@@ -121,6 +57,13 @@ def test_a_site_reads_the_same_however_it_is_packed(source):
         "css/site.css": "not a page",
         "logo.png": "not a page",
     }
+
+
+@pytest.mark.parametrize("name", ["a.php", "a.PHP5", "a.aspx", "a.jsp", "a.pl", "a.php@f=b.pdf"])
+def test_what_a_script_sent_is_a_page_whatever_type_python_gives_its_ending(name, monkeypatch):
+    monkeypatch.setitem(found._KNOWN_TYPES.types_map[True], ".php", "application/x-httpd-php")
+    write({f"x/{name}": "<html>A", "x/source.php": "<?php echo 1;", "x/logo.php": b"\x89PNG"})
+    assert read("x") == {name: "A"}
 
 
 def test_namesakes_are_told_apart_in_any_order():
@@ -210,15 +153,11 @@ def test_warc(packing):
     responses = [
         ("https://a.test/cv/", "200 OK", html, body),
         ("https://a.test/gone", "404 Not Found", html, body),
-        ("https://a.test/z", "200 OK", html | {"Content-Encoding": "zstd"}, b"z"),
         ("https://cdn.test/s?v=1", "200 OK", {"Content-Type": "text/css"}, b"s{}"),
     ]
     data = crawled(responses, packing == "by record")
     write({"c.warc.gz": gzip.compress(data) if packing == "whole" else data})
-    assert read("c.warc.gz") == {
-        "a.test/cv/index": "s{} Привет",
-        "a.test/z": "refused: its Content-Encoding, zstd, is not supported",
-    }
+    assert read("c.warc.gz") == {"a.test/cv/index": "s{} Привет"}
     assert next(find_pages(["c.warc.gz"])).load().url == "https://a.test/cv/"
     assert skipped("c.warc.gz")["c.warc.gz/a.test/gone"] == "HTTP status 404"
 
