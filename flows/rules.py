@@ -81,7 +81,9 @@ def full_rules(topic: Topic, parser: Parser, model: Model) -> dict[str, Step]:
         "group": step(
             group.group, ["style", "headers", "partition", "tokenize", "identify"], topic.structure
         ),
-        "consolidate": step(consolidate.consolidate, ["style", "group"], topic.structure),
+        "consolidate": step(
+            consolidate.consolidate, ["style", "headers", "group"], topic.structure
+        ),
     }
 
 

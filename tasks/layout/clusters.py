@@ -5,8 +5,9 @@ from collections import deque
 from itertools import pairwise
 from typing import NamedTuple
 
-from .blocks import LEVELS, Block, Face
-from .model import Layout
+from .blocks import Block
+from .features import difference
+from .model import LEVELS, Face, Layout
 
 _NUMBERING = re.compile(r"(?:\d{1,2}(?:\.\d{1,2})+\.?|\d{1,2}[.)]|[IVX]+\.|\(?[A-Za-z][.)])(?= )")
 _LOOK_AHEAD = 32
@@ -85,22 +86,17 @@ def clusters(found: list[Block]) -> list[int]:
 
 
 def _difference(a: Signature, b: Signature) -> float:
-    """Authors are careless with colons, colours and small indents, and less so with the rest."""
+    """Authors are careless with colons and small indents, and less so with the rest."""
     x, y = a.face, b.face
     if x.bold != y.bold or a.role != b.role or abs(x.size - y.size) > 0.06 * x.size:
         return _MOST_DIFFERENCE
     if a.role in LEVELS:
         return 0.5 + (a.numbering.count(".") != b.numbering.count("."))
     return (
-        (x.italic != y.italic)
-        + (x.underline != y.underline)
-        + (x.capitals != y.capitals)
-        + (x.centered != y.centered)
+        difference(x, y)
         + (a.bullet != b.bullet)
         + (a.numbering != b.numbering)
         + abs(a.indent - b.indent) / 16
-        + 0.6 * (x.color != y.color)
-        + 0.6 * (x.background != y.background)
         + 0.5 * (a.colon != b.colon)
         + 0.5 * (a.run_in != b.run_in)
     )

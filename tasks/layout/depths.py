@@ -4,9 +4,9 @@ import re
 
 from msgspec import Struct
 
-from .blocks import LEVELS, Block
+from .blocks import Block
 from .clusters import Header, numbering
-from .model import Heading, Layout
+from .model import LEVELS, Heading, Layout
 from .title import TITLE
 
 # A header inside one of these does not reach past it. Only the first kind holds h1 to h6 in.

@@ -7,13 +7,13 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from .blocks import CONTINUED, LEVELS, WORD, Block, Face
-from .model import Layout, Line
+from .blocks import CONTINUED, Block
+from .features import WORD
+from .model import LEVELS, Face, Layout, Line
 from .separators import Classes
 from .title import repeats_title
 
 _PRIOR = -2.5
-_PLAIN = Face(16, False, False, False, False, "", "", False)
 _ROLE_WEIGHTS = {**dict.fromkeys(LEVELS, 3), "summary": 4, "legend": 4, "caption": 3, "dt": 2}
 _HEADER_NAMES = re.compile(r"head(?:ing|line|er)?(?![a-z])|title|question", re.IGNORECASE)
 _ADDRESS = re.compile(r"@\w|://|www\.|\d{3}\W{1,2}\d{4}\b|©|Copyright\W+(?:[cC]\W+)?\d")
@@ -52,7 +52,7 @@ def places(layout: Layout, found: list[Block], classes: list[Classes]) -> Iterat
     letters: dict[Face, int] = defaultdict(int)
     for block in found:
         letters[block.face] += 0 if block.role else len(block.text) // (1 + block.face.bold)
-    body = max(letters, key=letters.__getitem__) if any(letters.values()) else _PLAIN
+    body = max(letters, key=letters.__getitem__) if any(letters.values()) else Face()
     before = None
     for block, after, between in zip(found, found[1:] + found[-1:], classes, strict=True):
         if not block.edge:
@@ -63,7 +63,7 @@ def places(layout: Layout, found: list[Block], classes: list[Classes]) -> Iterat
 
 
 def _may_head(block: Block) -> bool:
-    if block.line.zone or block.line.cell == "column header":
+    if block.line.zone or block.line.code or block.line.cell == "column header":
         return False
     marked = block.role or block.face.bold or block.text[-1] == "?"
     return len(block.text) < (250 if marked else 100)

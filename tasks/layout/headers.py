@@ -3,11 +3,11 @@
 from collections import Counter, defaultdict
 from statistics import fmean
 
-from .blocks import LEVELS, Block, blocks, join
+from .blocks import Block, blocks, join
 from .clusters import Header, cluster, clusters
 from .depths import nest
 from .evidence import places, weigh
-from .model import Heading, Layout
+from .model import LEVELS, Heading, Layout
 from .separators import Classes, Separators, categorise, priors
 from .title import TITLE, mark_title
 

@@ -3,11 +3,14 @@
 from bisect import bisect_right
 from collections.abc import Iterator
 from operator import attrgetter
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
+LEVELS = {f"h{level}": level for level in range(1, 7)}
+
 _END = attrgetter("end")
+_CODE_TAGS = frozenset(["code", "tt", "kbd", "samp"])
 
 Zone = Literal["", "menu", "footer", "widget"]
 Cell = Literal["", "column header", "row header", "data"]
@@ -35,6 +38,36 @@ class Style(Struct, frozen=True, array_like=True, gc=False):
     monospace: bool = False
 
 
+class Face(NamedTuple):
+    """What sets a text apart at a glance. `features.alike` compares two."""
+
+    size: float = 16
+    bold: bool = False
+    italic: bool = False
+    underline: bool = False
+    capitals: bool = False
+    color: str = ""
+    background: str = ""
+    centered: bool = False
+
+
+class Position(NamedTuple):
+    """The place of a cell among a page's data tables. All count from 1."""
+
+    table: int
+    row: int
+    column: int
+
+
+class Ink(Struct, frozen=True, gc=False):
+    """What the inline elements around a piece of text make of it."""
+
+    style: Style
+    tags: str = ""
+    names: str = ""
+    href: str = ""
+
+
 class Run(Struct, array_like=True, gc=False):
     """A stretch of a line in one style, inside the same inline elements."""
 
@@ -47,11 +80,16 @@ class Run(Struct, array_like=True, gc=False):
     """Their classes and ids."""
     href: str = ""
 
+    @property
+    def is_code(self) -> bool:
+        return bool(self.tags) and not _CODE_TAGS.isdisjoint(self.tags.split("/"))
+
 
 class Box(Struct, array_like=True, gc=False):
     """A block element that holds the lines `first` to `last`, the last excluded."""
 
     tag: str
+    """Its own, or that of the element that its ARIA role stands for."""
     parent: int
     """The index of the box around it; -1 for the root."""
     step: str
@@ -63,6 +101,10 @@ class Box(Struct, array_like=True, gc=False):
     span: tuple[int, int] = (1, 1)
     """The rows and columns that a table cell covers."""
     bordered: bool = False
+    number: str = ""
+    """Of a list item, as in '3', 'c' or 'iv'; empty for a bullet."""
+    language: str = ""
+    """Of a code block, where its classes name one."""
 
 
 class Line(Struct, array_like=True, gc=False):
@@ -90,6 +132,28 @@ class Line(Struct, array_like=True, gc=False):
     """Its part in a data table. Lines in layout tables have none."""
     column: str = ""
     """The header of its column in a data table."""
+    position: Position | None = None
+    """Of its cell in a data table."""
+    code: bool = False
+    """It is a whole code block, with its own spaces and line ends. It holds no heading."""
+    depth: int = 0
+    """How many lists it is in."""
+    number: str = ""
+    """Of the list item that it opens. A typed number is in the text too."""
+    term: int = -1
+    """In a definition list, the first line of the term that it is or describes."""
+    level: int = 0
+    """1 to 6 in a heading element."""
+    label: int = 0
+    """Where an opening label would end, if more text follows it."""
+    face: Face = Face()
+    """How its label looks, or else its text."""
+    prose: bool = False
+
+    @property
+    def start(self) -> int:
+        """Where its text starts, past any typed bullet. A bullet that stands alone is text."""
+        return self.marker % len(self.text)
 
     @property
     def style(self) -> Style:

@@ -17,8 +17,8 @@ from typing import Literal, NamedTuple
 
 import msgspec
 
-from .blocks import CONTINUED, LEVELS, Block, blocks
-from .model import Layout
+from .blocks import CONTINUED, Block, blocks
+from .model import LEVELS, Layout
 
 _MARKS = frozenset(":.,;!?|–—-")
 _EDGES = {

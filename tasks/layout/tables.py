@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from .model import Box, Cell, Layout, Line
+from .model import Box, Cell, Layout, Line, Position
 
 Row = list[tuple[int, Box]]
 """Each cell with the column that it starts in."""
@@ -11,7 +11,7 @@ _MOST_LINES_IN_A_CELL = 4
 
 
 def mark_data_tables(layout: Layout) -> None:
-    """Fill in `cell` and `column` on the lines of each data table."""
+    """Fill in `position`, `cell` and `column` on the lines of each data table."""
     tables: dict[int, dict[int, list[Box]]] = defaultdict(lambda: defaultdict(list))
     nearest: list[int] = []  # the table around each box
     arranging = set()  # a table that holds another, or a heading, arranges the page
@@ -22,10 +22,13 @@ def mark_data_tables(layout: Layout) -> None:
             tables[outer][box.parent].append(box)
         elif box.tag in ("table", "h1", "h2", "h3"):
             arranging.add(outer)
+    count = 0
     for table, cells in tables.items():
         if table not in arranging:
             rows = [row for row in _grid(list(cells.values())) if row]
             if _holds_data(rows):
+                count += 1
+                _place(layout, rows, count)
                 _mark(layout, rows)
 
 
@@ -51,7 +54,16 @@ def _holds_data(rows: list[Row]) -> bool:
     cells = [cell for row in rows for _, cell in row]
     wide = sum(len(row) > 1 for row in rows)
     short = sum(cell.last - cell.first <= _MOST_LINES_IN_A_CELL for cell in cells)
+    if len(rows) > 1 and len(rows[0]) > 1 and all(cell.tag == "th" for _, cell in rows[0]):
+        return short >= 0.5 * len(cells)  # its author says so
     return wide >= 2 and wide >= 0.6 * len(rows) and short >= 0.75 * len(cells)
+
+
+def _place(layout: Layout, rows: list[Row], table: int) -> None:
+    for number, row in enumerate(rows, 1):
+        for column, cell in row:
+            for line in layout.lines[cell.first : cell.last]:
+                line.position = Position(table, number, column + 1)
 
 
 def _mark(layout: Layout, rows: list[Row]) -> None:
@@ -61,19 +73,24 @@ def _mark(layout: Layout, rows: list[Row]) -> None:
     def stands_out(cell: Box) -> bool:
         return cell.tag == "th" or all(line.style.bold for line in held(cell))
 
-    top, second, *_ = (row for row in rows if len(row) > 1)
-    headed = all(stands_out(c) for _, c in top) and not all(stands_out(c) for _, c in second)
-    headers = {
-        covered: " ".join(line.text for line in held(cell))
-        for column, cell in (top if headed else [])
-        for covered in range(column, column + cell.span[1])
-    }
-    for row in (row for row in rows if len(row) > 1):
+    def heads(row: Row) -> bool:
+        return all(stands_out(cell) for _, cell in row)
+
+    # A row of one cell is a title or a note, unless the others are empty.
+    rows = [row for row in rows if len(row) > 1 or (row[0][0] and row[0][1].span[1] == 1)]
+    count = next((i for i, row in enumerate(rows) if not heads(row)), 0)
+    tagged = next((i for i, row in enumerate(rows) if any(c.tag != "th" for _, c in row)), None)
+    count = 1 if tagged is None and len(rows) == 1 else tagged or int(count == 1)
+    headers: dict[int, list[str]] = defaultdict(list)
+    for number, row in enumerate(rows):
         for column, cell in row:
             part: Cell = "data"
-            if headed and row is top:
+            if number < count:
                 part = "column header"
+                for covered in range(column, column + cell.span[1]):
+                    headers[covered] += [line.text for line in held(cell)]
             elif cell is row[0][1] and stands_out(cell) and not stands_out(row[-1][1]):
                 part = "row header"
+            header = " ".join(headers[column])
             for line in held(cell):
-                line.cell, line.column = part, headers.get(column, "")
+                line.cell, line.column = part, header

@@ -1,27 +1,15 @@
-"""Setting pieces of text into lines: white space, wide gaps, bullets and typed rules."""
+"""Setting pieces of text into lines: white space, wide gaps and typed rules."""
 
 import re
 
-from msgspec import Struct
-
-from .model import Line, Run, Style
+from .model import Ink, Line, Run
 
 _SPACES = re.compile(r"[ \t\n\r\f]+")
 _INVISIBLE = re.compile("[\u200b\ufeff\u00ad]")
 _WIDE = re.compile(r"\s{3,}|\t")
 _TYPED_RULE = re.compile(r"(?:[-_=*~─━—] ?){4,}")
-_BULLET = re.compile(r"[•·▪■□▢◦○●◆♦❖➢➤►▸✓✔§Ø\uf000-\uf0ff] ?|[-–*+o»>] ")
 _ENDS_IN_YEAR = re.compile(r"\b(?:19|20)\d\d$")
 _SPACE_WIDTH = 8
-
-
-class Ink(Struct, frozen=True, gc=False):
-    """What the inline elements around a piece of text make of it."""
-
-    style: Style
-    tags: str = ""
-    names: str = ""
-    href: str = ""
 
 
 class Typesetter:
@@ -30,7 +18,7 @@ class Typesetter:
 
     def __init__(self) -> None:
         self.lines: list[Line] = []
-        self.blank = self.ruled = self.bullet = False
+        self.blank = self.ruled = False
         self.closed = self.opened = False
         self._offset = 0
         self._start_line()
@@ -113,14 +101,15 @@ class Typesetter:
         elif _TYPED_RULE.fullmatch(text):
             self.ruled = True
         else:
-            marker = bullet.end() if (bullet := _BULLET.match(text)) else 0
-            line = Line(text, self._runs, box, self._offset, self._tabs, marker)
-            line.bullet, line.blank, line.ruled = self.bullet or marker > 0, self.blank, self.ruled
-            line.indent = indent + self._lead * _SPACE_WIDTH
-            self.lines.append(line)
-            self._offset += len(text) + 1
-            self.blank = self.ruled = self.bullet = False
+            indent += self._lead * _SPACE_WIDTH
+            self.add(Line(text, self._runs, box, tabs=self._tabs, indent=indent))
         self._start_line()
+
+    def add(self, line: Line) -> None:
+        line.offset, line.blank, line.ruled = self._offset, self.blank, self.ruled
+        self.lines.append(line)
+        self._offset += len(line.text) + 1
+        self.blank = self.ruled = False
 
     def break_line(self, box: int, indent: float) -> None:
         """As `<br>` does: where there is no text to end, it leaves a blank line."""

@@ -8,8 +8,7 @@ from typing import NamedTuple
 
 from rapidfuzz import fuzz, process
 
-from ...layout.blocks import LEVELS
-from ...layout.model import Box, Layout, Line, Run
+from ...layout.model import LEVELS, Box, Layout, Line, Run
 from ...tree import SECTION
 from ..lexicon import Hit, words
 from .model import SPACED_OUT, Identified, Token
@@ -73,7 +72,8 @@ def candidates(page: Identified, roles: Roles) -> list[Candidate]:
     return [
         _candidate(page, roles, number, end, number in headings)
         for number, line in enumerate(page.layout.lines)
-        if line.zone in ("", "footer") and (end := _heading_end(line, page.tokens[number]))
+        if line.zone in ("", "footer") and not line.code
+        if (end := _heading_end(line, page.tokens[number]))
         if not _labels_a_field(page, roles, line.text[:end].rstrip(" :："))
     ]
 

@@ -4,21 +4,24 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import groupby
-from operator import attrgetter
 
 from ....config.parts import Structure
-from ...layout.model import Layout
-from ...tree import ENTRY, OTHER, TEXT, Node
+from ...layout.model import Heading, Layout, Run
+from ...layout.structure import structure_of
+from ...tree import ENTRY, OTHER, STRUCTURE, TEXT, Node
 from ..dates import interval
 from .model import Field, Grouped, Section
 
 # What is left of the delimiters around a field says nothing.
-_LEFT_OVER = " .,;:|•·▪●◦♦◆/-–—"
+# A sign that clings to the next word is that word's, as in '.NET' and '--all'.
+_AFTER_FIELD = re.compile(r"[.,;:|•·▪●◦♦◆/)–—-]*(?: [.,;:|•·▪●◦♦◆/)–—-]*(?= ))* ?[,;|•·]?")
+_BEFORE_FIELD = " ,;|•·(–—-"
 _ONLY_DELIMITERS = re.compile(r"[\s,;:|•·▪●◦♦◆/()\[\].@–—-]*")
-_HIDDEN = attrgetter("style.hidden")
 
 
-def consolidate(layout: Layout, page: Grouped, structure: Structure) -> Node:
+def consolidate(
+    layout: Layout, headings: list[Heading], page: Grouped, structure: Structure
+) -> Node:
     """Write out every line once, in reading order. Text around the fields stays as `text`.
 
     section education, "Studies"           education val="Studies"
@@ -29,9 +32,8 @@ def consolidate(layout: Layout, page: Grouped, structure: Structure) -> Node:
 
     The paper passes unidentified text up to the parent, which loses its place.
     """
-    writer = _Writer(
-        layout, page, {role.concept for role in structure.roles if role.type == "date"}
-    )
+    dates = {role.concept for role in structure.roles if role.type == "date"}
+    writer = _Writer(layout, headings, page, dates)
     root = Node(structure.name, "", [], dict(layout.metadata))
     for section in page.sections:
         root.children += writer.until(section.first)
@@ -43,15 +45,30 @@ def consolidate(layout: Layout, page: Grouped, structure: Structure) -> Node:
     return root
 
 
+def _state(run: Run) -> tuple[bool, bool]:
+    return run.style.hidden, run.style.struck
+
+
+def _cuts_code(layout: Layout, field: Field) -> bool:
+    first, last = layout.lines[field.line], layout.lines[field.last_line]
+    return (first.code and bool(first.text[: field.start].strip())) or (
+        last.code and field.end < len(last.text)
+    )
+
+
 class _Writer:
     """Moves through the page once, so that no text can be left out or written twice."""
 
-    def __init__(self, layout: Layout, page: Grouped, dates: set[str]) -> None:
+    def __init__(
+        self, layout: Layout, headings: list[Heading], page: Grouped, dates: set[str]
+    ) -> None:
         self.apart: list[Node] = []
         self._layout, self._dates = layout, dates
         self._fields: dict[int, list[Field]] = defaultdict(list)
         for field in page.fields:
-            self._fields[field.line].append(field)
+            if not _cuts_code(layout, field):
+                self._fields[field.line].append(field)
+        self._headings = {heading.line: heading for heading in headings}
         self._line = self._offset = 0
         self._zone = ""
         self._paths = layout.paths()
@@ -60,6 +77,8 @@ class _Writer:
         node = Node(section.concept)
         if section.heading and self._line == section.first:
             node = self._node(section.concept, section.first, 0, section.first, section.heading)
+            for name in STRUCTURE:  # they would pass for those of all that the section holds
+                node.attrs.pop(name, None)
             self._offset, self._zone = section.heading, self._layout.lines[section.first].zone
         else:
             node.attrs["source"] = self._source(section.first, 0, section.last - 1)
@@ -95,30 +114,40 @@ class _Writer:
         return node
 
     def _text(self, end: int) -> Iterator[Node]:
-        """The line's text from where the writer stands, hidden stretches by themselves."""
+        """The line's text from where the writer stands. What is hidden or struck out stands by
+        itself."""
         line = self._layout.lines[self._line]
-        begin = max(self._offset, line.marker if line.marker < len(line.text) else 0)
-        for _, group in groupby(line.runs_in(begin, end), key=_HIDDEN):
+        begin = max(self._offset, line.start)
+        for _, group in groupby(line.runs_in(begin, end), key=_state):
             runs = list(group)
             start, stop = max(begin, runs[0].start), min(end, runs[-1].end)
             text = line.text[start:stop]
-            if len(text) < len(line.text):
-                if _ONLY_DELIMITERS.fullmatch(text):
+            if len(text) < len(line.text) - line.start:
+                if _ONLY_DELIMITERS.fullmatch(text) and not any(r.is_code for r in runs):
                     continue
-                start += len(text) - len(text.lstrip(_LEFT_OVER + ")" if self._offset else " "))
-                stop -= len(text) - len(text.rstrip(" ,;|•·(–—-" if end < len(line.text) else " "))
-            yield self._node(TEXT, self._line, start, self._line, stop)
+                if self._offset and (left := _AFTER_FIELD.match(line.text, begin, stop)):
+                    start = max(start, left.end())
+                stop -= len(text) - len(text.rstrip(_BEFORE_FIELD if end < len(line.text) else " "))
+            if start < stop:
+                yield self._node(TEXT, self._line, start, self._line, stop)
 
     def _node(self, tag: str, first: int, start: int, last: int, end: int) -> Node:
         lines = self._layout.lines[first : last + 1]
-        text = " ".join([line.text for line in lines])
+        text = ("\n" if any(line.code for line in lines) else " ").join([n.text for n in lines])
         stop = len(text) - len(lines[-1].text) + end
         runs = lines[0].runs_in(start, stop)
+        if first < last:
+            runs += [run for line in lines[1:-1] for run in line.runs] + lines[-1].runs_in(0, end)
         attrs = {}
-        if links := [run.href for run in runs if run.href]:
+        if links := list(dict.fromkeys(run.href for run in runs if run.href)):
             attrs["href"] = links[0]
-        if all(map(_HIDDEN, runs)):
+            if links[1:]:
+                attrs["links"] = " ".join(link.strip().replace(" ", "%20") for link in links)
+        if all(run.style.hidden for run in runs):
             attrs["hidden"] = "true"
+        if runs and all(run.style.struck for run in runs):
+            attrs["struck"] = "true"
+        attrs |= structure_of(self._layout, first, start, self._headings.get(first))
         attrs["source"] = self._source(first, start, last, end)
         return Node(tag, text[start:stop], [], attrs)
 

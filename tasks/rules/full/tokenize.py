@@ -32,7 +32,7 @@ def tokenize(layout: Layout) -> list[list[Token]]:
 
 def _tokens(line: Line) -> list[Token]:
     text = line.text
-    if len(text) > _LONGEST_TOKENIZED_LINE:
+    if line.code or len(text) > _LONGEST_TOKENIZED_LINE:
         return [Token(line.marker, len(text))]
     breaks = sorted({*line.tabs, *_style_changes(line)}) if len(line.runs) > 1 else line.tabs
     tokens: list[Token] = []

@@ -1,0 +1,84 @@
+"""Code blocks: telling them from plain text in `pre`, and setting each as one verbatim line."""
+
+import re
+from collections.abc import Iterable
+from functools import cached_property
+
+from ..tree import TEXT_NODE, Node
+from .model import LEVELS, Ink, Run
+
+_PRE = ("pre", "xmp", "listing")
+_CODE_TAGS = frozenset(["code", "samp", "kbd"])
+_PAGE_PARTS = frozenset([*LEVELS, "table"])
+_NAMES = re.compile(
+    r"(?<![a-z])(?:(?:source)?code|highlight|hljs|(?:program)?listing|literal|verbatim|verse|screen"
+    r"|synopsis|example|prettyprint|brush|syntax|snippet|console|terminal|shell|language-|lang-)",
+    re.IGNORECASE,
+)
+_LANGUAGE = re.compile(r"(?:\blang(?:uage)?-|\bhighlight-(?:source-)?|\bbrush: ?)([\w+#-]+)")
+_SYNTAX = re.compile(r"[;{}\\]$|\w\([^s]|\w\(s[^)]| [-+:!=]?= |^[$%] |\s--?[a-z]|</?\w+>|\w_\w|\w=")
+_LONG_TEXT = 300
+
+
+class Listings:
+    """Knows which of a page's preformatted elements hold code."""
+
+    def __init__(self, dom: Node) -> None:
+        self._dom = dom
+
+    def is_code(self, node: Node, names: str, tags: str) -> bool:
+        """`names` are its classes and those just around it, and `tags` the inline elements
+        around it. A text file that was wrapped in `pre` is a page like any other."""
+        inside = {inner.tag for inner in node.walk()}
+        marked = bool(_NAMES.search(names) or inside & _CODE_TAGS or "code" in tags.split("/"))
+        if inside & _PAGE_PARTS or not (marked or node.tag in _PRE):
+            return False
+        text = _text(node)
+        rows = [row for row in map(str.strip, text.split("\n")) if row]
+        if sum(bool(_SYNTAX.search(row)) for row in rows) > 0.3 * len(rows):
+            return True
+        length = _length(text)
+        if marked:
+            return length < _LONG_TEXT or length < 0.95 * self._page_length
+        if length > (0.5 if length > _LONG_TEXT else 0.95) * self._page_length:
+            return False
+        # People open their lines with a capital, a number or a bullet.
+        return 2 * sum(row[0].islower() or row[0] in "#./<[" for row in rows) > len(rows)
+
+    @cached_property
+    def _page_length(self) -> int:
+        return _length(_text(self._dom))
+
+
+def language_of(node: Node, names: str) -> str:
+    """The programming language that a highlighter's classes name, if any."""
+    own = (inner.attrs.get("class", "") for inner in node.children[:2] if inner.tag == "code")
+    found = _LANGUAGE.search(" ".join([*own, names]))
+    return found[1] if found and found[1] not in ("default", "none") else ""
+
+
+def verbatim(pieces: Iterable[tuple[str, Ink]]) -> tuple[str, list[Run]]:
+    """The text without the blank rows around it, and a run for each stretch of one link or none.
+    A highlighter's colours are no emphasis, so all runs have the style of the first."""
+    pieces = list(pieces)
+    whole = "".join(text for text, _ in pieces).rstrip()
+    skipped = whole.rfind("\n", 0, len(whole) - len(whole.lstrip())) + 1
+    runs: list[Run] = []
+    end = -skipped
+    for text, ink in pieces:
+        start, end = max(end, 0), min(end + len(text), len(whole) - skipped)
+        if start < end and runs and runs[-1].href == ink.href:
+            runs[-1].end = end
+        elif start < end:
+            runs.append(Run(start, end, runs[0].style if runs else ink.style, href=ink.href))
+    return whole[skipped:], runs
+
+
+def _text(node: Node) -> str:
+    if node.tag in (TEXT_NODE, "br"):
+        return node.val or "\n"
+    return "" if node.tag in ("head", "style") else "".join(map(_text, node.children))
+
+
+def _length(text: str) -> int:
+    return sum(map(len, text.split()))
