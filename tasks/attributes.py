@@ -18,7 +18,20 @@ COMMON = {
 }
 
 # On any element of a page. Each is a column of the table `elements`.
-STRUCTURE: dict[str, str] = {}
+STRUCTURE = {
+    "block": "code, heading, header (of a row or column), term, description or item",
+    "level": "the depth of a heading in the header tree",
+    "depth": "how many lists the text is in",
+    "number": "the number or letter of the list item that it opens",
+    "term": "the term that it describes",
+    "table": "the number of its data table on the page, from 1",
+    "row": "its row there, from 1",
+    "column": "its column there, from 1",
+    "header": "the header of that column",
+    "syntax": "the language of a code block",
+    "links": "the targets of all its links, with spaces between, where there are several",
+    "struck": "'true' on text that is struck out",
+}
 
 # On a field with a type. Each is a column NAME_attribute beside the field's own.
 VALUES = {
@@ -37,7 +50,11 @@ OF_TYPE = {"date": ("start", "end")} | dict.fromkeys(
 HEAD = ("title", "author", "description", "keywords")
 
 # Those that are numbers in Parquet and JSON. All others are text.
-NUMBERS: dict[str, type[int] | type[float]] = {CONFIDENCE: float, "value": float}
+NUMBERS: dict[str, type[int] | type[float]] = {
+    CONFIDENCE: float,
+    "value": float,
+    **dict.fromkeys(("level", "depth", "table", "row", "column"), int),
+}
 
 
 def confidence(probability: float) -> dict[str, str]:

@@ -58,11 +58,12 @@ def test_effective_style(html, size, bold):
 
 
 def test_rules_blank_lines_bullets_and_indents_are_noted():
-    found = read("<pre>a\n-----\nb\n\n  * c\nd    e</pre><hr><ul><li>f</ul>").lines
+    found = read("<pre>A\n-----\nb\n\n  * c\n  * c\nd    e</pre><hr><ul><li>f</ul>").lines
     assert [(n.text, n.ruled, n.blank, n.bullet, n.indent, n.tabs) for n in found] == [
-        ("a", False, False, False, 0, []),
+        ("A", False, False, False, 0, []),
         ("b", True, False, False, 0, []),
         ("* c", False, True, True, 16, []),
+        ("* c", False, False, True, 16, []),
         ("d e", False, False, False, 0, [1]),
         ("f", True, False, True, 40, []),
     ]

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from ....config.parts import Structure
+from ...attributes import STRUCTURE
 from ...layout.model import Heading, Layout, Run
 from ...layout.structure import structure_of
-from ...tree import ENTRY, OTHER, STRUCTURE, TEXT, Node
+from ...tree import ENTRY, OTHER, TEXT, Node
 from ..dates import interval
 from .model import Field, Grouped, Section
 
@@ -77,7 +78,7 @@ class _Writer:
         node = Node(section.concept)
         if section.heading and self._line == section.first:
             node = self._node(section.concept, section.first, 0, section.first, section.heading)
-            for name in STRUCTURE:  # they would pass for those of all that the section holds
+            for name in STRUCTURE.keys() - {"links"}:  # they would pass for those of its content
                 node.attrs.pop(name, None)
             self._offset, self._zone = section.heading, self._layout.lines[section.first].zone
         else:
