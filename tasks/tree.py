@@ -7,6 +7,10 @@ from msgspec import Struct
 # A DOM text node. No HTML or XML element can have this name.
 TEXT_NODE = "#text"
 
+# DOM attributes that keep style sheets to their own tree. See docs/sources.md.
+SCOPE = "data-unrender-scope"  # "shadow" or "frame": the element's children are such a tree
+SLOTTED = "data-unrender-slotted"  # the element belongs to the tree around that shadow tree
+
 # Elements of a concept tree that are not the user's concepts.
 ENTRY = "entry"  # a record
 SECTION = "section"  # a section whose heading names no concept

@@ -93,6 +93,7 @@ class _Contents:
         self.spool = spool
         self.found: list[Found] = []
         self.sheets: dict[str, Callable[[], Page]] = {}
+        self.pages: dict[str, Callable[[], Page]] = {}
 
     def unpack(self, archive: Path) -> None:
         allowance = Allowance(archive)
@@ -132,13 +133,19 @@ class _Contents:
             elif not page and ARCHIVE_ENDING.search(path):
                 return Skipped(path, "an archive within an archive")
             elif page or (not kind and is_page(path, lambda: read().data[:SNIFFED_BYTES])):
-                return Source(stem(path), path, partial(self._load, path, self.spool.put(read())))
+                spooled = self.spool.put(read())
+                self.pages.setdefault(address(read().url or "") or path, spooled)
+                return Source(stem(path), path, partial(self._load, path, spooled))
         except PageError as error:
             return refused(path, str(error)) if page else Skipped(path, str(error))
         return Skipped(path, NOT_A_PAGE)
 
     def _load(self, path: str, read: Callable[[], Page]) -> Page:
-        return load(read(), path, self._sheet)
+        return load(read(), path, self._page, self._sheet)
+
+    def _page(self, place: str) -> Page | None:
+        read = self.pages.get(place) or self.pages.get(_tidy(place))
+        return read() if read else None
 
     def _sheet(self, place: str) -> bytes | None:
         read = self.sheets.get(place) or self.sheets.get(_tidy(place))

@@ -9,7 +9,15 @@ KEPT_LEVELS = 64  # from the root down, these stay as they are
 KEPT_HEIGHT = 32  # and so does any subtree of at most this many levels
 
 
-def flatten(parent: Node) -> None:
+def bound_depth(root: Node) -> None:
+    level = [root]
+    for _ in range(KEPT_LEVELS - 1):
+        level = [child for node in level for child in node.children if child.children]
+    for node in level:
+        _flatten(node)
+
+
+def _flatten(parent: Node) -> None:
     """Turn the long chains of unclosed tags below an element into runs of siblings, in place.
 
     A tall element is cut in pieces around its tall children. Each piece keeps the tag and the

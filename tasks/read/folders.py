@@ -11,7 +11,6 @@ from .archives import Spool, archive_pages
 from .found import (
     ARCHIVE_ENDING,
     NOT_A_PAGE,
-    SNIFFED_BYTES,
     Found,
     Skipped,
     Source,
@@ -21,7 +20,7 @@ from .found import (
     set_aside,
     stem,
 )
-from .load import load_file
+from .load import file_start, load_file
 
 
 def real_path(path: str | Path) -> Path:
@@ -79,7 +78,7 @@ class Search:
             yield Skipped(path, "a pipe, socket or device")
         elif ARCHIVE_ENDING.search(path):
             yield from archive_pages(root / path, path, ARCHIVE_ENDING.sub("", path), self.spool)
-        elif is_page(path, partial(_start, entry.path)):
+        elif is_page(path, partial(file_start, Path(entry.path))):
             yield Source(stem(path), path, partial(load_file, root, path))
         else:
             yield Skipped(path, NOT_A_PAGE)
@@ -107,11 +106,3 @@ def _loops(entry: os.DirEntry[str], real: Path, root: Path) -> bool:
 def _folders(path: str) -> Iterator[str]:
     while path := path.rpartition("/")[0]:
         yield path
-
-
-def _start(path: str) -> bytes:
-    try:
-        with Path(path).open("rb") as file:
-            return file.read(SNIFFED_BYTES)
-    except OSError:
-        return b""

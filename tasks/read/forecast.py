@@ -9,22 +9,13 @@ import re
 
 from ...config.errors import PageError
 from .limits import MAX_ATTRIBUTES, MAX_NESTING, MAX_NODES, MAX_SEARCH, MB
+from .markup import INSIDE, RAW_TEXT_END, TOKEN
 from .open_elements import FORMATTING, OpenElements, weight
 
-_INSIDE = r"""(?:[^>=]++|=\s*+(?:"[^"]*+"|'[^']*+')?)*+"""
-_TOKEN = re.compile(
-    r"<!--(?:-?>|.*?(?:--!?>|\Z))"
-    rf"|<(/?)([a-z][^\s/>]*+){_INSIDE}",
-    re.IGNORECASE | re.DOTALL | re.ASCII,
-)
 _FORMATTING_TAG = re.compile(
-    rf"<(?:a(?=[\s/>]){_INSIDE}()|(?:{'|'.join(sorted(FORMATTING))})(?=[\s/>]){_INSIDE})",
+    rf"<(?:a(?=[\s/>]){INSIDE}()|(?:{'|'.join(sorted(FORMATTING))})(?=[\s/>]){INSIDE})",
     re.IGNORECASE,
 )
-_RAW_TEXT_END = {
-    name: re.compile(f"</{name}", re.IGNORECASE)
-    for name in ("script", "style", "textarea", "title", "xmp", "iframe", "noembed", "noframes")
-}
 _LONG_TAG = re.compile(rf"<[^<>]{{{2 * MAX_ATTRIBUTES}}}")
 _QUOTED = re.compile(r""""[^"]*"|'[^']*'""")
 
@@ -36,12 +27,12 @@ def check_markup(html: str) -> None:
     if _is_harmless(html, tags):
         return
     model, search, place = OpenElements(), 0, 0
-    while token := _TOKEN.search(html, place):
+    while token := TOKEN.search(html, place):
         tag, slash, name, place = token[0], token[1], (token[2] or "").lower(), token.end()
         if slash:
             model.close(name)
-        elif name in _RAW_TEXT_END and not model.in_drawing():
-            end = _RAW_TEXT_END[name].search(html, place)
+        elif name in RAW_TEXT_END and not model.in_drawing():
+            end = RAW_TEXT_END[name].search(html, place)
             place = end.end() if end else len(html)
         elif name:
             model.nodes += _many_attributes(tag)

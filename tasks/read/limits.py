@@ -11,6 +11,8 @@ MAX_NODES = 500_000
 MAX_NESTING = 10_000
 MAX_ATTRIBUTES = 1_000  # on one tag: the parser compares each with all before it
 MAX_SEARCH = 300_000_000  # nesting summed over all tags: the parser searches what is open at each
+MAX_FRAMES = 200  # in one page, at any depth; together they may have MAX_BYTES
+MAX_FRAME_DEPTH = 8
 MAX_CODINGS = 4  # stacked on one HTTP response, of which each may unpack to MAX_BYTES
 
 # An archive may unpack to FREE_EXPANSION bytes, and MAX_EXPANSION times its own size on top.

@@ -12,40 +12,78 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from ...config.errors import PageError
+from .found import SNIFFED_BYTES, is_page
+from .frames import Saved, with_frames
 from .limits import read_limited
 from .page import Page
 from .sheets import Shelf, address, is_sheet, with_sheets
+from .xhtml import XHTML_TYPE
 
+_XHTML_ENDING = re.compile(r"\.xht(?:ml?)?(?:\.gz)?$", re.IGNORECASE)
 _MIME = re.compile(
     rb"Content-(?:Type:\s*multipart/|Transfer-Encoding:\s*(?:quoted-printable|base64))",
     re.IGNORECASE,
 )
 
 
-def load(page: Page, path: str, shelf: Shelf) -> Page:
-    """Unwrap the file at `path`. Content decides, as crawlers save gzip under .html too."""
-    if page.data.startswith(b"\x1f\x8b"):
-        try:
-            data = read_limited(gzip.GzipFile(fileobj=io.BytesIO(page.data)))
-        except (OSError, EOFError, zlib.error) as error:
-            raise PageError(f"damaged gzip file: {error}") from error
-        page = replace(page, data=data)
+def load(page: Page, path: str, saved: Saved, shelf: Shelf) -> Page:
+    """The file at `path`, with the frames and the style sheets that were saved with it."""
+    page = _unzipped(page)
     if _is_mhtml(page.data):
-        return replace(_from_mhtml(page.data), warnings=page.warnings)
-    return with_sheets(page, path, shelf)
+        whole = _from_mhtml(page.data)
+        return replace(whole, warnings=page.warnings + whole.warnings)
+
+    def frame(place: str) -> Page | None:
+        found = saved(place)
+        return found and _document(_unzipped(found), place, shelf)
+
+    return with_frames(_document(page, path, shelf), path, frame)
 
 
 def load_file(root: Path, path: str) -> Page:
-    """The page at `path` below `root`, with the sheets that it links to below `root`."""
+    """The page at `path` below `root`. Nothing above `root` is read for it."""
+
+    def within(place: str) -> Path | None:
+        try:
+            file = (root / place).resolve(strict=True)
+        except (OSError, RuntimeError, ValueError):  # missing, a loop of links, or a NUL
+            return None
+        return file if file.is_relative_to(root) and file.is_file() else None
 
     def shelf(place: str) -> bytes | None:
-        try:
-            file = (root / place).resolve(strict=True) if is_sheet(place) else None
-        except (OSError, RuntimeError):  # missing, or a loop of links
-            return None
-        return read_file(file) if file and file.is_relative_to(root) and file.is_file() else None
+        return read_file(file) if is_sheet(place) and (file := within(place)) else None
 
-    return load(Page(read_file(root / path)), path, shelf)
+    def saved(place: str) -> Page | None:
+        file = within(place)
+        if file and is_page(place, lambda: file_start(file)):
+            return Page(read_file(file))
+        return None
+
+    return load(Page(read_file(root / path)), path, saved, shelf)
+
+
+def _unzipped(page: Page) -> Page:
+    """Content decides, as crawlers save gzip under .html too."""
+    if not page.data.startswith(b"\x1f\x8b"):
+        return page
+    try:
+        return replace(page, data=read_limited(gzip.GzipFile(fileobj=io.BytesIO(page.data))))
+    except (OSError, EOFError, zlib.error) as error:
+        raise PageError(f"damaged gzip file: {error}") from error
+
+
+def _document(page: Page, path: str, shelf: Shelf) -> Page:
+    if not page.content_type and _XHTML_ENDING.search(path):
+        page = replace(page, content_type=XHTML_TYPE)
+    return with_sheets(page, path, shelf)
+
+
+def file_start(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            return file.read(SNIFFED_BYTES)
+    except OSError:
+        return b""
 
 
 def read_file(path: Path) -> bytes:
@@ -69,17 +107,23 @@ def _from_mhtml(data: bytes) -> Page:
         parts = list(email.message_from_bytes(data).walk())
     except RecursionError as error:
         raise PageError("damaged MHTML: its parts are nested too deeply") from error
-    page, sheets = None, {}
+    first, pages, sheets = None, dict[str, Page](), dict[str, bytes]()
     for part in parts:
         kind, url = part.get_content_type(), "".join(str(part.get("Content-Location", "")).split())
+        places = address(url), "cid:" + str(part.get("Content-ID")).strip("<> ")
         content = part.get_payload(decode=True)
         if not isinstance(content, bytes):
             continue
         if kind == "text/css":
-            content_id = str(part.get("Content-ID")).strip("<> ")
-            sheets[address(url)] = sheets[f"cid:{content_id}"] = content
-        elif page is None and kind in ("text/html", "application/xhtml+xml"):
+            sheets |= dict.fromkeys(places, content)
+        elif kind in ("text/html", XHTML_TYPE):
             page = Page(content, f"{kind}; charset={part.get_content_charset('')}", url)
-    if page is None:
+            pages |= dict.fromkeys(places, page)
+            first = first or page
+    if first is None:
         raise PageError("MHTML with no HTML part")
-    return with_sheets(page, "", sheets.get)
+
+    def frame(place: str) -> Page | None:
+        return with_sheets(pages[place], "", sheets.get) if place in pages else None
+
+    return with_frames(with_sheets(first, "", sheets.get), "", frame)

@@ -7,7 +7,7 @@ def _names(names: str) -> frozenset[str]:
     return frozenset(names.split())
 
 
-_VOID = _names("area base br col embed frame hr img input link meta param source track wbr")
+VOID = _names("area base br col embed frame hr img input link meta param source track wbr")
 FORMATTING = _names("a b big code em font i nobr s small strike strong tt u")
 _CELLS = _names("td th caption object marquee applet template")  # formatting ends with these
 _TABLE = _names("table tbody thead tfoot tr td th caption")
@@ -46,7 +46,7 @@ class OpenElements:
             self.reopen()
         self.nodes += 1
         drawn = tag.endswith("/") and (name == "svg" or self.in_drawing())
-        if name not in _VOID and not (drawn and name not in _BLOCKS):
+        if name not in VOID and not (drawn and name not in _BLOCKS):
             self._push(_ALIKE.get(name, name), tag)
 
     def close(self, name: str) -> None:

@@ -12,5 +12,7 @@ class Page(Struct, frozen=True):
     url: str | None = None
     sheets: dict[str, bytes] = {}
     """Style sheets saved beside the page, by the `href` that links to each."""
+    frames: dict[str, "Page"] = {}
+    """The documents saved for its frames, by the `src` of each."""
     warnings: tuple[str, ...] = ()
     """What is known to be missing from the saved page."""

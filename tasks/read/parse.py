@@ -1,6 +1,8 @@
 """From a page's bytes to its DOM tree, as a browser parses it."""
 
 from collections.abc import Callable
+from functools import partial
+from itertools import groupby
 from typing import Any, Literal, TypeVar
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode, SelectolaxError
@@ -8,10 +10,15 @@ from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNod
 from ...config.errors import PageError
 from ..tree import TEXT_NODE, Node
 from .decode import decode
-from .depth import KEPT_HEIGHT, KEPT_LEVELS, flatten
+from .depth import bound_depth
 from .forecast import check_markup, check_nodes
+from .frames import FRAME_TAG, Room, fill_frames
 from .page import Page
+from .scripted import BOUNDARY, COMMENT, is_boundary, place_segments, reveal_addresses
+from .shadow import attach_shadows, is_shadow_root
 from .sheets import attach_sheets
+from .tabs import open_tabs
+from .xhtml import as_html
 
 Parser = Literal["lexbor", "html5lib"]
 
@@ -24,17 +31,65 @@ _EMPTIED = ("script", "template")
 def parse(page: Page, parser: Parser = "lexbor") -> Node:
     """The `html` element. A linked style sheet that was saved is the `val` of its `link`.
 
-    The tree holds elements and text, with no two text nodes side by side. Comments are left out,
-    `script` and `template` are empty, and it has fewer than 100 levels. Raises PageError.
+    Frames, shadow trees, streamed segments and tabs are in place, as a reader meets them. The tree
+    holds elements and text, with no two text nodes side by side. Comments are left out, `script`
+    and `template` are empty, and it has fewer than 100 levels. Raises PageError.
     """
-    html = decode(page)
-    check_markup(html)
-    root = _with_lexbor(html) if parser == "lexbor" else _with_html5lib(html)
-    attach_sheets(root, page.sheets)
+    root = _Documents(parser).parse(page)
+    bound_depth(root)
     return root
 
 
-def _with_lexbor(html: str) -> Node:
+class _Documents:
+    """A page and its frames, which share the limits."""
+
+    def __init__(self, parser: Parser) -> None:
+        self._build = _with_lexbor if parser == "lexbor" else _with_html5lib
+        self._room, self._nodes = Room(), 0
+
+    def parse(self, page: Page, depth: int = 0) -> Node:
+        if depth:
+            self._room.take(page, depth)
+            check_nodes(self._nodes)
+        html = as_html(decode(page), page.content_type)
+        check_markup(html)
+        root, nodes = self._build(html)
+        self._nodes += nodes
+        check_nodes(self._nodes)
+        _compose(root, html)
+        attach_sheets(root, page.sheets)
+        if FRAME_TAG.search(html):
+            fill_frames(root, page, partial(self.parse, depth=depth + 1))
+        return root
+
+
+def _compose(root: Node, html: str) -> None:
+    """Each pass walks the whole tree, so it runs only if the markup shows a sign of its case."""
+    lower = html.lower()
+    templates, protected = "<template" in lower, "cfemail" in lower or "email-protection" in lower
+    if templates:
+        place_segments(root, html)
+    if protected:
+        reveal_addresses(root)
+    if templates:
+        attach_shadows(root)
+    if templates or protected or BOUNDARY.search(html):
+        _tidy(root)
+    if "tabpanel" in lower:
+        open_tabs(root)
+
+
+def _tidy(root: Node) -> None:
+    """Drop the comments and templates that the passes needed, and join the text around them."""
+    for node in root.walk():
+        kept = [child for child in node.children if child.tag != COMMENT and node.tag != "template"]
+        node.children = []
+        for is_text, run in groupby(kept, lambda child: child.tag == TEXT_NODE):
+            nodes = list(run)
+            node.children += [Node(TEXT_NODE, "".join(n.val for n in nodes))] if is_text else nodes
+
+
+def _with_lexbor(html: str) -> tuple[Node, int]:
     try:
         # Events would copy the chosen option's text into `selectedcontent`.
         top = LexborHTMLParser(html, options=LexborDocumentOptions.WO_EVENTS).root
@@ -45,7 +100,7 @@ def _with_lexbor(html: str) -> Node:
     return _grow(top, Node("html", "", [], attrs), _lexbor_children)
 
 
-def _with_html5lib(html: str) -> Node:
+def _with_html5lib(html: str) -> tuple[Node, int]:
     import html5lib
 
     top = html5lib.parse(html, treebuilder="dom").documentElement
@@ -54,43 +109,42 @@ def _with_html5lib(html: str) -> Node:
 
 def _grow(
     top: _Element, root: Node, children: Callable[[_Element, _Level[_Element]], list[Node]]
-) -> Node:
-    """Copy a parser's tree level by level, since it may be too deep for recursion."""
-    level = [(top, root)]
-    last_kept: list[Node] = []
-    depth = count = 0
+) -> tuple[Node, int]:
+    """A copy of a parser's tree and its size. It may be too deep for recursion."""
+    level, count = [(top, root)], 0
     while level:
-        depth += 1
-        if depth == KEPT_LEVELS:
-            last_kept = [node for _, node in level]
         below: _Level[_Element] = []
         for element, node in level:
-            if node.tag not in _EMPTIED:
+            if node.tag not in _EMPTIED or is_shadow_root(node):
                 node.children = children(element, below)
                 count += len(node.children)
         check_nodes(count)
         level = below
-    if depth >= KEPT_LEVELS + KEPT_HEIGHT:
-        for node in last_kept:
-            flatten(node)
-    return root
+    return root, count
 
 
 def _lexbor_children(element: LexborNode, below: _Level[LexborNode]) -> list[Node]:
     nodes: list[Node] = []
     text: list[str] = []
+    if element.tag == "template":
+        element = next(iter(element.template_fragments()), element)
     for child in element.iter(include_text=True):
         if child.is_text_node:
             text.append(child.text_content or "")
-        elif child.is_element_node:
-            if text:
-                nodes.append(Node(TEXT_NODE, "".join(text)))
-                text.clear()
+            continue
+        if child.is_element_node:
             attrs: dict[str, Any] = child.attributes
             if None in attrs.values():
                 attrs = {name: value or "" for name, value in attrs.items()}
-            nodes.append(node := Node(child.tag or "", "", [], attrs))
-            below.append((child, node))
+            below.append((child, node := Node(child.tag or "", "", [], attrs)))
+        elif child.is_comment_node and is_boundary(comment := child.comment_content or ""):
+            node = Node(COMMENT, comment)
+        else:
+            continue
+        if text:
+            nodes.append(Node(TEXT_NODE, "".join(text)))
+            text.clear()
+        nodes.append(node)
     if text:
         nodes.append(Node(TEXT_NODE, "".join(text)))
     return nodes
@@ -102,12 +156,19 @@ def _html5lib_children(element: Any, below: _Level[Any]) -> list[Node]:
     for child in element.childNodes:
         if child.nodeType == child.TEXT_NODE:
             text.append(child.data)
-        elif child.nodeType == child.ELEMENT_NODE:
-            if text:
-                nodes.append(Node(TEXT_NODE, "".join(text)))
-                text.clear()
-            nodes.append(node := Node(child.tagName, "", [], dict(child.attributes.items())))
-            below.append((child, node))
+            continue
+        if child.nodeType == child.ELEMENT_NODE:
+            below.append(
+                (child, node := Node(child.tagName, "", [], dict(child.attributes.items())))
+            )
+        elif child.nodeType == child.COMMENT_NODE and is_boundary(child.data):
+            node = Node(COMMENT, child.data)
+        else:
+            continue
+        if text:
+            nodes.append(Node(TEXT_NODE, "".join(text)))
+            text.clear()
+        nodes.append(node)
     if text:
         nodes.append(Node(TEXT_NODE, "".join(text)))
     return nodes

@@ -141,7 +141,7 @@ def test_mhtml(name, newline):
     )
     message.add_related("s{}", "css", headers=["Content-Location: http://a/s.css"])
     message.add_related("i{}", "css", cid="<inline@x>")
-    message.add_related("a frame", "html")
+    message.add_related("a frame that the page does not show", "html")
     write({name: message.as_bytes().replace(b"\n", newline)})
     assert read(name)["a"].split() == ["s{}", "i{}", "Привет"]
 
