@@ -14,11 +14,11 @@ from ..tasks.rules.coverage import coverage
 from ..tasks.schema.frozen import read_dtd
 from ..tasks.xml import to_xml
 from .engine.results import Pages
-from .engine.run import Run, apply_each
+from .engine.run import Run
 from .engine.summary import table
 from .formats import total_coverage
 from .model import Model, load_model
-from .read import read_pages
+from .read import convert_pages
 from .review import review
 from .rules import Step
 from .schema import Delivered, repository
@@ -36,8 +36,7 @@ class Build(Struct, frozen=True):
     schema: Path | None = None
 
     def __call__(self, run: Run) -> None:
-        pages = read_pages(run, self.sources, self.out)
-        stages = apply_each(run, self.rules, pages)
+        stages = convert_pages(run, self.rules, self.sources, self.out)
         documents = stages["consolidate"]
         run.write_each("xml/{}.xml", run.each(to_xml, documents, name="xml"))
         _tell_coverage(run, documents)

@@ -1,12 +1,14 @@
 """One page through the rules, in this process, with no cache and no Prefect."""
 
 import gc
+import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from ..config.errors import PageError
+from ..tasks.read.gaps import gaps
 from ..tasks.read.page import Page
 from ..tasks.read.sources import read_page
 from .engine.batch import cause
@@ -16,11 +18,17 @@ from .rules import PAGE, Step
 def apply(steps: dict[str, Step], page: Path | str | bytes | Page) -> dict[str, Any]:
     """Each step's result by its name, for a file or for a page's bytes."""
     if isinstance(page, Page | bytes):
-        return _apply(steps, page if isinstance(page, Page) else Page(page))
+        return _told(_apply(steps, page if isinstance(page, Page) else Page(page)), "page")
     try:
-        return _apply(steps, read_page(page))
+        return _told(_apply(steps, read_page(page)), page)
     except PageError as error:
         raise PageError(f"{page}: {error}") from error
+
+
+def _told(results: dict[str, Any], name: Path | str) -> dict[str, Any]:
+    if "parse" in results and (causes := gaps(results[PAGE], results["parse"])):
+        logging.getLogger("unrender").warning("Incomplete %s: %s", name, "; ".join(causes))
+    return results
 
 
 def _apply(steps: dict[str, Step], page: Page) -> dict[str, Any]:

@@ -5,20 +5,22 @@ steps read the cached copy, so they need no access to the sources and miss no ed
 """
 
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from ..config.errors import PageError, UsageError
+from ..tasks.read.gaps import gaps
 from ..tasks.read.page import Page
 from ..tasks.read.sources import Skipped, find_pages
 from .engine.codec import digest, encode
-from .engine.record import Failure, Skip
-from .engine.results import Corpus, Pages
-from .engine.run import Run
+from .engine.record import Failure, Gap, Skip
+from .engine.results import Corpus, Pages, Result
+from .engine.run import Run, apply_each
 from .engine.tracker import on_progress
 from .engine.workers import BATCH
+from .rules import PAGE, Step
 
 T = TypeVar("T")
 
@@ -42,6 +44,23 @@ def read_pages(run: Run, sources: Sequence[str | Path], out: Path | None = None)
     return pages
 
 
+def convert_pages(
+    run: Run, steps: Mapping[str, Step], sources: Sequence[str | Path], out: Path | None = None
+) -> dict[str, Pages[Any]]:
+    """Take the pages through the steps, and name those that lack text in the run's record."""
+    stages = apply_each(run, steps, read_pages(run, sources, out))
+    found = run.each(gaps, stages[PAGE], stages["parse"])
+    # Nearly all pages have the same result, so each distinct one is read once.
+    refs = {ref.digest: ref for ref in found.refs.values()}
+    causes = {key: Result[list[str]](ref, found.kind).load() for key, ref in refs.items()}
+    run.record.incomplete = [
+        Gap(run.origins[name][0], "; ".join(causes[ref.digest]))
+        for name, ref in found.by_name().items()
+        if causes[ref.digest]
+    ]
+    return stages
+
+
 def read(run: Run, found: Iterable[Found[T]], kind: type[T]) -> Pages[T]:
     """Bring any documents into a run, such as the bytes of XML files."""
     started, shelf = time.perf_counter(), run.shelf("read", encode, [])
@@ -53,7 +72,7 @@ def read(run: Run, found: Iterable[Found[T]], kind: type[T]) -> Pages[T]:
         for name, origin, document in _load(run, found):
             id = digest(data := encode(document))
             run.origins[name] = origin, id
-            content = digest(document.data) if isinstance(document, Page) else id
+            content = _content(document) if isinstance(document, Page) else id
             first[content] = min(id, first.get(content, id))
             if id not in index and id not in new:
                 new.add(id)
@@ -71,6 +90,11 @@ def read(run: Run, found: Iterable[Found[T]], kind: type[T]) -> Pages[T]:
     refs = run.sort_out({id: index[id] for id in ids.values()})
     run.tally("read", computed, len(ids) - computed, started)
     return Pages(Corpus(ids, refs.keys() - first.values()), refs, kind, task)
+
+
+def _content(page: Page) -> bytes:
+    """What duplicates share. Sites use one frameset around many documents."""
+    return digest(page.data, *map(_content, page.frames.values()))
 
 
 def _load(run: Run, found: Iterable[Found[T]]) -> Iterator[tuple[str, str, T]]:

@@ -13,6 +13,13 @@ class Skip(Struct):
     reason: str
 
 
+class Gap(Struct):
+    """A page that was converted, but gave no text or is known to lack some."""
+
+    page: str
+    cause: str
+
+
 class Tally(Struct):
     """One step's work, in pages. A step over the corpus computes all of them or none."""
 
@@ -32,6 +39,7 @@ class Record(Struct):
     steps: dict[str, Tally] = {}
     summary: list[str] = []
     """What the steps have to tell the user, a line each."""
+    incomplete: list[Gap] = []
 
     def to_json(self) -> bytes:
         return json.format(json.encode(self)) + b"\n"

@@ -9,7 +9,7 @@ from msgspec.structs import astuple
 
 from .record import Record
 
-LISTED = 20  # refused pages and skipped files that the terminal names
+LISTED = 20  # pages or files of each kind that the terminal names
 ROWS = 1000  # rows of a table in the UI
 
 
@@ -17,6 +17,7 @@ def summarize(record: Record) -> list[str]:
     done = record.pages - len(record.failed)
     counts = [
         f"{len(record.failed):,} refused" * bool(record.failed),
+        f"{len(record.incomplete):,} incomplete" * bool(record.incomplete),
         count(record.duplicates, "duplicate") * bool(record.duplicates),
         f"{count(len(record.skipped), 'file')} skipped" * bool(record.skipped),
     ]
@@ -35,7 +36,7 @@ def summarize(record: Record) -> list[str]:
 
 
 def problems(record: Record) -> list[str]:
-    """Skipped files by reason, then refused pages by name."""
+    """Skipped files by reason, then incomplete and refused pages by name."""
     skipped = defaultdict(list)
     for skip in record.skipped:
         skipped[skip.reason].append(skip.file)
@@ -44,7 +45,8 @@ def problems(record: Record) -> list[str]:
         for reason, (first, *rest) in skipped.items()
     ]
     refused = [f"Refused {failure.page}: {failure.error}" for failure in record.failed]
-    return [*_first(lines), *_first(refused)]
+    incomplete = [f"Incomplete {gap.page}: {gap.cause}" for gap in record.incomplete]
+    return [*_first(lines), *_first(incomplete), *_first(refused)]
 
 
 def _first(lines: list[str]) -> list[str]:
@@ -61,6 +63,8 @@ def artifacts(record: Record) -> dict[str, str]:
     shown = {"summary": f"{lines}\n\n{table(['step', 'computed', 'cached', 'seconds'], steps)}"}
     if record.failed:
         shown["refused-pages"] = table(["page", "error"], map(astuple, record.failed))
+    if record.incomplete:
+        shown["incomplete-pages"] = table(["page", "cause"], map(astuple, record.incomplete))
     return shown
 
 

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from ..tree import TEXT_NODE, Node
 from .decode import decode
-from .frames import SOURCES, UNREAD
+from .frames import FRAME_TAG, SOURCES, UNREAD
 from .markup import left_open
+from .names import printable
 from .page import Page
 from .xhtml import as_html
 
@@ -17,21 +18,22 @@ _NOT_CONTENT = frozenset(
 
 def gaps(page: Page, dom: Node) -> list[str]:
     """The parts that are missing, and the likely cause if the page gives no text at all."""
-    nodes = list(dom.walk())
-    found = [f"a frame is left out: {node.attrs[UNREAD]}" for node in nodes if UNREAD in node.attrs]
-    if unclosed := _unclosed(page):
+    html, found = as_html(decode(page), page.content_type), list(page.warnings)
+    if unclosed := left_open(html):
         found.append(f"an unclosed {unclosed} hides the rest of the page")
-    if unsaved := [_source(node) for node in nodes if node.tag == "frame" and _is_unsaved(node)]:
-        found.append(_not_saved(unsaved))
-    found = list(dict.fromkeys([*page.warnings, *found]))
+    if FRAME_TAG.search(html):
+        found += _missing_frames(list(dom.walk()))
+    found = list(dict.fromkeys(map(printable, found)))  # they quote the page, for a terminal
     if any(text.strip() for text in _texts(dom)):
         return found
-    return [f"no text: {'; '.join(found) or _likely_cause(nodes)}"]
+    return [f"no text: {'; '.join(found) or _likely_cause(list(dom.walk()))}"]
 
 
-def _unclosed(page: Page) -> str | None:
-    html = decode(page)
-    return left_open(as_html(html, page.content_type))
+def _missing_frames(nodes: list[Node]) -> Iterator[str]:
+    """Most unsaved iframes are adverts and players, so only a frameset's frames count here."""
+    yield from (f"a frame is left out: {n.attrs[UNREAD]}" for n in nodes if UNREAD in n.attrs)
+    if unsaved := [_source(node) for node in nodes if node.tag == "frame" and _is_unsaved(node)]:
+        yield _not_saved(unsaved)
 
 
 def _likely_cause(nodes: list[Node]) -> str:
@@ -43,7 +45,7 @@ def _likely_cause(nodes: list[Node]) -> str:
     if unsaved := [_source(frame) for frame in frames if _is_unsaved(frame)]:
         return _not_saved(unsaved)
     tags = {node.tag for node in nodes}
-    if "script" in tags:
+    if tags & {"script", "template"}:
         return "it is probably drawn by a script; save it from a browser once it has loaded"
     if tags & {"img", "svg", "canvas", "video", "object", "embed"}:
         return "it holds only images or other media"

@@ -22,12 +22,20 @@ RAW_TEXT_END = {
 
 def left_open(html: str) -> str | None:
     """The comment or raw text element that swallows the rest of a page, if that holds tags."""
+    if not _may_be_open(html.lower()):
+        return None
     for token, end in _tokens(html):
         if end == len(html) and TOKEN.search(html, token.start() + 1):
             if token[2]:
                 return f"<{token[2].lower()}>" if end > token.end() else None
             return None if token[0].endswith(("-->", "--!>")) else "comment"
     return None
+
+
+def _may_be_open(html: str) -> bool:
+    """Spares most pages the scan."""
+    pairs = [("<!--", "-->"), *((f"<{name}", f"</{name}") for name in RAW_TEXT_END)]
+    return any(html.find(start, html.rfind(end) + 1) >= 0 for start, end in pairs)
 
 
 def _tokens(html: str) -> Iterator[tuple[re.Match[str], int]]:

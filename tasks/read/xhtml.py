@@ -42,7 +42,7 @@ def _with_end_tags(html: str) -> str:
 
     This departs from browsers, which take all that follows for the script.
     """
-    pieces, place, ended_later = [], len(html), {}
+    pieces, place, ended_later = [], len(html), dict[str, bool]()
     for tag in reversed(list(_RAW_TEXT_TAG.finditer(html))):
         name = tag[2].lower()
         if not tag[1] and tag[0].endswith("/>") and not ended_later.get(name):

@@ -37,6 +37,26 @@ def test_convert_reads_standard_input_and_imports_nothing_heavy():
     assert not imported & {"prefect", "pandas", "sklearn", "duckdb", "joblib", "numpy"}
 
 
+def test_pages_that_lack_text_are_named_whether_computed_or_cached(unrender, page, tmp_path):
+    for folder in "ab":
+        (tmp_path / folder / "f_files").mkdir(parents=True)
+        (tmp_path / folder / "f.html").write_text("<frameset><frame src=f_files/main.html>")
+    (tmp_path / "a/f_files/main.html").write_text(HTML)
+    for _ in range(2):
+        result = unrender("outline", tmp_path, "--out", tmp_path / "out")
+        assert result.exit_code == 0
+        assert [line for line in result.stderr.splitlines() if "Incomplete" in line] == [
+            "Incomplete b/f.html: no text: frames were not saved with it (f_files/main.html)"
+        ]
+        assert "1 incomplete" in result.stdout and "duplicate" not in result.stdout
+    assert (tmp_path / "out/a/f.md").read_text() == (tmp_path / "out/ada.md").read_text()
+
+
+def test_a_single_page_without_text_is_warned_of(caplog):
+    assert api.outline(b"<script src=app.js></script>")["outline"] == []
+    assert "no text: it is probably drawn by a script" in caplog.text
+
+
 def test_outline_writes_json_and_markdown(unrender, page, tmp_path):
     page = page.rename(tmp_path / "run.html")
     assert unrender("outline", page, "--out", tmp_path / "out").exit_code == 0

@@ -15,7 +15,7 @@ from unrender.tasks.tree import SCOPE
 
 SITE = {
     "cv.html": '<FRAMESET><frame src="cv_files/a%20b.html#top"><frame src="cv_files\\c.php?x=1">',
-    "cv_files/a b.html": "<title>T</title><link rel=stylesheet href=s.css>A<iframe src=d/>no</iframe>",
+    "cv_files/a b.html": "<title>T</title><link rel=stylesheet href=s.css>A<embed src=d/ >",
     "cv_files/s.css": "a{}",
     "cv_files/d/index.html": gzip.compress("Dé".encode("utf-16")),
     "cv_files/c.php?x=1": "<html>C<iframe src=../cv.html></iframe>",
@@ -102,7 +102,7 @@ def test_a_bad_frame_spares_the_page():
             "frames were not saved with it (b.html)",
         ),
         (
-            "<noscript>Enable it<iframe src=t></iframe></noscript><script src=s></script>",
+            "<body><noscript>Enable it<iframe src=t></iframe></noscript><script src=s></script>",
             "no text: it is probably drawn by a script",
         ),
         ("<script></script><!-- old <h1>Tides</h1>", "no text: an unclosed comment"),
