@@ -98,6 +98,10 @@ class Structure(Struct, frozen=True, dict=True, cache_hash=True):
                 break
         return levels
 
+    @cached_property
+    def has_parts(self) -> bool:
+        return any(role.parts for role in self.roles)
+
     def is_part(self, outer: str, inner: str) -> bool:
         return inner in self.role(outer).parts
 

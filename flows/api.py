@@ -28,6 +28,7 @@ __all__ = [
     "UsageError",
     "build",
     "convert",
+    "extract",
     "load_topic",
     "open_repository",
     "outline",
@@ -50,6 +51,24 @@ def convert(
     steps = conversion(topic, rules, parser, load_model(model))
     xml: bytes = apply(steps | {"xml": step(to_xml, ["consolidate"])}, page)["xml"]
     return xml.decode()
+
+
+def extract(
+    page: str | Path | bytes,
+    topic: str | Path | Topic,
+    *,
+    rules: Rules = "full",
+    parser: Parser = "lexbor",
+    model: str | Path | None = None,
+) -> dict[str, Any]:
+    """One page in the topic's own shape, with a key for each concept."""
+    from ..tasks.publish.records import as_records
+
+    topic = topic if isinstance(topic, Topic) else load_topic(topic)
+    steps = conversion(topic, rules, parser, load_model(model))
+    steps["json"] = step(as_records, ["consolidate"], topic.structure)
+    found: dict[str, Any] = apply(steps, page)["json"]
+    return found
 
 
 def outline(

@@ -12,7 +12,9 @@ from ..tasks.mapping.compare import compare
 from ..tasks.mapping.conform import conform, conformed_xml
 from ..tasks.mapping.costs import Costs, mapping_costs
 from ..tasks.mapping.edits import Mapped
-from ..tasks.publish.rows import plan_tables, rows
+from ..tasks.publish.findings import findings, pages_by_concept
+from ..tasks.publish.plan import plan_tables
+from ..tasks.publish.rows import rows
 from ..tasks.publish.tables import write_tables
 from ..tasks.schema.census import count_paths
 from ..tasks.schema.declare import Form, content_models
@@ -49,11 +51,12 @@ def repository(
     """Discover the schema, unless a DTD is given, and map the documents onto it."""
     if not documents.refs:  # every page was refused
         return None
-    census = run.once(count_paths, run.each(label_paths, documents, name="paths").distinct())
+    profiles = run.each(label_paths, documents, name="paths")
+    census = run.once(count_paths, profiles.distinct())
     paths = run.once(support, census, thresholds.repetition)
     paths = run.once(majority, paths, *bounds(thresholds, structure))
     run.write("paths.parquet", run.once(paths_file, paths))
-    run.say(search_summary(paths.load()))
+    run.show("label-paths", search_summary(paths.load()))
 
     schema: Schema | Result[Schema]
     if schema_file:
@@ -66,13 +69,19 @@ def repository(
     run.write("schema.xsd", run.once(to_xsd, schema, name="xsd"))
     run.show("schema", f"```\n{dtd.load()}```")
 
-    mapped = run.each(conform, documents, schema, name="map")
+    mapped = run.each(conform, documents, schema, structure, name="map")
     run.write_each("conformed/{}.xml", run.each(conformed_xml, mapped))
     costs = run.once(mapping_costs, mapped.named())
-    run.say(str(costs.load()))
+    if structure:
+        counts = run.once(pages_by_concept, profiles.named())
+        for line in run.once(findings, counts, schema, structure).load():
+            run.say(line)
+    if unusual := costs.load().unusual():
+        run.say(unusual)
+    run.show("mapping", costs.load().figures())
 
     plan = run.once(plan_tables, schema, structure)
-    records = run.each(rows, mapped, plan).named()
+    records = run.each(rows, documents, mapped, plan).named()
     origins = {name: origin for name, (origin, _) in run.origins.items()}
     run.write_all("tables", run.files(write_tables, records, plan, costs, origins, name="tables"))
 

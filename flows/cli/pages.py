@@ -21,11 +21,19 @@ page = click.argument(
 @options.rules
 @options.model
 @options.parser
-def convert(page: str, topic: str, **settings: Any) -> None:
-    """Print one page as concept XML. A PAGE of - is standard input."""
+@click.option(
+    "--format", "form", type=click.Choice(["xml", "json"]), default="xml", show_default=True
+)
+def convert(page: str, topic: str, form: str, **settings: Any) -> None:
+    """Print one page as concept XML, or as JSON records. A PAGE of - is standard input."""
+    from msgspec import json
+
     from .. import api
 
-    click.echo(api.convert(_read(page), topic, **settings).encode(), nl=False)
+    if form == "json":
+        click.echo(json.format(json.encode(api.extract(_read(page), topic, **settings))))
+    else:
+        click.echo(api.convert(_read(page), topic, **settings).encode(), nl=False)
 
 
 @click.command()

@@ -27,7 +27,7 @@ def compare(
         schema = discover(census, settings, structure)
         totals = Counter(dict.fromkeys(["valid", "cost", *COSTS], 0))
         for tree in sample:
-            mapped = conform(tree, schema)
+            mapped = conform(tree, schema, structure)
             totals.update({"valid": not mapped.edits, "cost": mapped.cost})
             totals.update(edit.kind for edit in mapped.edits)
         size = sum(len(list(element.content.names())) for element in schema.elements)

@@ -6,12 +6,14 @@ A value keeps its concept or becomes text that tells its former path. It never t
 from itertools import islice
 from typing import NamedTuple
 
+from ...config.parts import Structure
 from ..schema.model import Schema
 from ..tree import TEXT, TEXT_NODE, Node
 from ..xml import to_xml
 from .arrange import gather, lift, merge, sort
 from .edits import DELETE, Edit, Mapped, Origins, cost_of, is_free
 from .grammar import Place, grammar
+from .parts import fold_parts
 from .search import Choice, search
 from .settle import element, settle
 
@@ -28,7 +30,7 @@ class _Fit(NamedTuple):
     cost: int
 
 
-def conform(tree: Node, schema: Schema) -> Mapped:
+def conform(tree: Node, schema: Schema, structure: Structure | None = None) -> Mapped:
     """
     resume                       resume
     ├─ skills                    ├─ contact inserted
@@ -36,7 +38,9 @@ def conform(tree: Node, schema: Schema) -> Mapped:
     └─ education                 ├─ skills
                                  └─ text Chess, was resume/hobbies
     """
-    root, edits = grammar(schema), []
+    root, edits = grammar(schema, structure.inner if structure else ()), []
+    if structure and structure.has_parts:
+        tree = fold_parts(tree, root, structure)
     if tree.tag != root.concept:
         tree = Node(root.concept, "", [tree], {"inserted": "true"})
         edits.append(Edit("insert", root.concept))

@@ -19,11 +19,13 @@ class Costs(Struct):
     outliers: list[str]
     """The costliest for their size come first."""
 
-    def __str__(self) -> str:
-        line = f"Mapping: {self.valid:,} of {self.documents:,} valid as they were"
-        line += f", mean cost {self.mean:.1f}"
+    def figures(self) -> str:
+        return f"{self.valid:,} of {self.documents:,} valid as they were, mean cost {self.mean:.1f}"
+
+    def unusual(self) -> str:
+        """A line that names the outliers, if there are any."""
         more = f" and {len(self.outliers) - 3:,} more" if len(self.outliers) > 3 else ""
-        return f"{line}; outliers: {', '.join(self.outliers[:3])}{more}" if self.outliers else line
+        return f"Unlike the other pages: {', '.join(self.outliers[:3])}{more}" * bool(self.outliers)
 
 
 def mapping_costs(documents: Iterable[tuple[str, Mapped]]) -> Costs:

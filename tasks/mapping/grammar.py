@@ -20,7 +20,8 @@ class Fill(NamedTuple):
 class Place:
     """An element of the schema: what it holds, in which order, and what it cannot do without."""
 
-    def __init__(self, element: Element, children: dict[str, "Place"]) -> None:
+    def __init__(self, element: Element, children: dict[str, "Place"], inner: bool) -> None:
+        self.inner = inner  # a section within another
         self.name, self.concept, self.mixed = element.name, element.concept, element.mixed
         self.attributes = frozenset(element.attributes)
         self.children = {child.concept: child for child in children.values()}
@@ -88,26 +89,31 @@ class Place:
 
     @cached_property
     def homes(self) -> dict[str, "Place"]:
-        """For a concept that has no place here: the child that holds it, if only one does."""
-        holders = Counter(c for child in self.children.values() for c in child.children)
+        """For a concept that has no place here: the child that holds it, if only one does.
+
+        An inner section is never invented, as what its outer one holds need not be about it.
+        """
+        wrappers = [child for child in self.children.values() if not child.inner]
+        holders = Counter(c for child in wrappers for c in child.children)
         return {
             concept: child
-            for child in self.children.values()
+            for child in wrappers
             for concept in child.children
             if holders[concept] == 1 and concept not in self.children and concept != TEXT
         }
 
 
 @lru_cache(maxsize=8)
-def grammar(schema: Schema) -> Place:
-    """The place of the root."""
+def grammar(schema: Schema, inner: tuple[str, ...] = ()) -> Place:
+    """The place of the root. `inner` are the sections that may stand in others."""
     elements = schema.by_name()
     places: dict[str, Place] = {}
 
     def place(name: str) -> Place:
         if name not in places:
             element = elements[name]
-            places[name] = Place(element, {n: place(n) for n in element.content.names()})
+            children = {n: place(n) for n in element.content.names()}
+            places[name] = Place(element, children, element.concept in inner)
         return places[name]
 
     return place(schema.root.name)

@@ -11,7 +11,7 @@ from pyarrow import dataset
 
 from ...config.errors import PageError, UnrenderError, UsageError
 from ..xml import parse_xml
-from .rows import DOCUMENTS
+from .plan import DOCUMENTS
 
 _TEXT = etree.XPath("descendant-or-self::*/@val | descendant::text()[normalize-space()]")
 

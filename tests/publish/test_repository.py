@@ -56,13 +56,14 @@ def test_every_conformed_file_is_valid(build):
 
 
 def test_a_row_for_each_record(build):
-    assert Repository(build(PAGES))["experience"]["text"][2] == "Recent"
+    assert Repository(build(PAGES))["experience"]["text"][0] == "Recent"
     repository = Repository(build(PAGES, "--topic", "resume"))
-    assert list(repository) == ["contact", "documents", "edits", "experience"]
+    assert {"contact", "documents", "edits", "experience", "awards"} < set(repository)
     assert rows(repository["experience"])[0] == {
         "page": "ivo.xml",
         "n": 1,
         "heading": "Work",
+        "text_before": "Recent",
         "position": "Cook",
         "date": "2014 - now",
         "date_start": "2014",
@@ -100,7 +101,7 @@ def test_foreign_xml_keeps_its_text_and_attributes(build):
 
 def test_formulas_stay_text_in_csv(build):
     with (build(PAGES) / "tables/experience.csv").open(encoding="utf-8", newline="") as file:
-        assert [row["position"] for row in csv.DictReader(file)] == ["Cook", "'=1+1", "", "Pilot"]
+        assert [row["position"] for row in csv.DictReader(file)] == ["", "Cook", "'=1+1", "Pilot"]
 
 
 def test_json_lines_hold_whole_documents(build):

@@ -1,0 +1,41 @@
+"""Fields that named groups have cut into parts."""
+
+from ...config.parts import Structure
+from ..tree import Node
+from .grammar import Place
+
+
+def whole_text(field: Node) -> str:
+    """The text as the page has it: parts that touch there get no space between them."""
+    text, end = field.val, None
+    for part in (node for child in field.children for node in child.walk() if node.val):
+        path, _, offsets = part.attrs.get("source", "").rpartition(":")
+        start, _, stop = offsets.partition("-")
+        touches = (path, start) == end or not text[-1:].strip() or part.val[0].isspace()
+        text += part.val if touches else f" {part.val}"
+        end = (path, stop) if path else None
+    return text
+
+
+def fold_parts(node: Node, place: Place | None, structure: Structure) -> Node:
+    """Make a field whole again where the schema has no place for its parts.
+
+    ingredient
+    ├─ amount 2        =>    ingredient 2 eggs
+    └─ text eggs
+
+    So a DTD that was frozen before the topic had parts gets what it always got.
+    """
+    if not node.children:
+        return node
+    if parts := structure.role(node.tag).parts:
+        held = {child.tag for child in node.children}.intersection(parts)
+        if held and not (place and held <= place.children.keys()):
+            return Node(node.tag, whole_text(node), [], node.attrs)
+    children = [fold_parts(child, _place_of(child, place), structure) for child in node.children]
+    return Node(node.tag, node.val, children, node.attrs)
+
+
+def _place_of(child: Node, parent: Place | None) -> Place | None:
+    holder = parent and parent.homes.get(child.tag, parent)
+    return holder.children.get(child.tag) if holder else None
