@@ -35,14 +35,15 @@ def place_segments(root: Node, html: str) -> None:
     for parent in root.walk():
         passed.add(id(parent))  # a segment follows its place, so none is moved into itself
         pending, parent.children = parent.children[::-1], []
+        sound = True  # until a boundary has no end
         while pending:
             node = pending.pop()
             segment = segments.get(node.attrs.get("id", "")) if node.tag == "template" else None
             if segment is None or id(segment) in passed:
                 parent.children.append(node)
                 continue
-            if _opens_boundary(parent, node):
-                _drop_fallback(pending)
+            if sound and _opens_boundary(parent, node):
+                sound = _drop_fallback(pending)
                 parent.children.pop()
             pending.extend(reversed(segment.children))
             segment.children = []
@@ -71,7 +72,7 @@ def _opens_boundary(parent: Node, template: Node) -> bool:
     return before.tag == COMMENT and before.val in ("$?", "$~")
 
 
-def _drop_fallback(pending: list[Node]) -> None:
+def _drop_fallback(pending: list[Node]) -> bool:
     """Up to the boundary's end. Without one, there is no telling the fallback from the page."""
     depth = 1
     for place in reversed(range(len(pending))):
@@ -79,7 +80,8 @@ def _drop_fallback(pending: list[Node]) -> None:
             depth += _BOUNDARY_DEPTH[pending[place].val]
             if not depth:
                 del pending[place:]
-                return
+                return True
+    return False
 
 
 def reveal_addresses(root: Node) -> None:

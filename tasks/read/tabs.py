@@ -3,11 +3,14 @@
 import re
 from collections import deque
 from collections.abc import Iterator
+from itertools import islice
 
 from ..tree import TEXT_NODE, Node
+from .frames import SOURCES
 
 _SHOWN = ";display:block!important;visibility:visible!important;opacity:1!important"
 _TARGETS = ("aria-controls", "data-bs-target", "data-target", "href")
+_LARGEST_LABEL = 60  # nodes
 _HEADING = re.compile(r"h([1-6])")
 
 
@@ -76,14 +79,16 @@ def _next(rows: list[deque[Node]], used: set[int]) -> Node | None:
 
 def _take_label(tab: Node, panel: Node) -> Node | None:
     """The panel's heading, unless it is empty or the tab is a carousel's numbered dot."""
+    if not _is_label(tab):
+        return None
     words = _words(tab)
     name = words or tab.attrs.get("aria-label", tab.attrs.get("title", "")).casefold().split()
     if not name or re.fullmatch(r"\W*\d?\d?\W*", "".join(name)):
         return None
-    first = next((node for node in panel.walk() if _level(node) or _is_text(node)), None)
-    if first is None or any(_role(node) == "tabpanel" for node in tab.walk()):
+    first = next(filter(_is_content, islice(panel.walk(), 1, None)), None)
+    if first is None:
         return None
-    if _level(first) and _words(first) == name:  # the panel says it already
+    if _level(first) and _is_label(first) and _words(first) == name:  # the panel says it already
         tab.children = []
         return first
     content = tab.children
@@ -138,8 +143,16 @@ def _role(node: Node) -> str:
     return node.attrs.get("role", "").strip().lower().partition(" ")[0]
 
 
-def _is_text(node: Node) -> bool:
-    return node.tag == TEXT_NODE and not node.val.isspace()
+def _is_label(node: Node) -> bool:
+    """An unclosed tab holds all that follows it."""
+    inside = list(islice(node.walk(), _LARGEST_LABEL))
+    return len(inside) < _LARGEST_LABEL and all(_role(n) != "tabpanel" for n in inside)
+
+
+def _is_content(node: Node) -> bool:
+    if node.tag == TEXT_NODE:
+        return not node.val.isspace()
+    return node.tag == "img" or node.tag in SOURCES or _role(node) == "tabpanel" or _level(node) > 0
 
 
 def _words(node: Node) -> list[str]:
