@@ -30,7 +30,7 @@ UNREAD = "data-unrender-unread"
 
 _NAMES = "|".join(SOURCES)
 _SIGN = re.compile(f"<(?:{_NAMES})".encode(), re.IGNORECASE)
-FRAME_TAG = re.compile(rf"<(base|{_NAMES})(\s{INSIDE})", re.IGNORECASE)
+_TAG = re.compile(rf"<(base|{_NAMES})(\s{INSIDE})", re.IGNORECASE)
 _SPECK = re.compile(r"\s*[01](?:px)?\s*")
 
 
@@ -78,7 +78,7 @@ def _sources(page: Page, path: str) -> dict[str, list[str]]:
     if not (_SIGN.search(page.data) or page.data.startswith((codecs.BOM_LE, codecs.BOM_BE))):
         return {}
     base, sources = None, {}
-    for name, inside in FRAME_TAG.findall(decode(page))[: 10 * MAX_FRAMES]:
+    for name, inside in _TAG.findall(decode(page))[: 10 * MAX_FRAMES]:
         tag = LexborHTMLParser(f"<p{inside[:8000]}>").css_first("p")
         attrs = tag.attributes if tag else {}
         if name.lower() == "base":
@@ -101,6 +101,11 @@ def _places(source: str, base: str, path: str, url: str | None) -> Iterator[str]
     if link.path and not (link.scheme or link.netloc or place.startswith("../")):
         yield from [f"{place}?{link.query}"] * bool(link.query)
         yield from (place, posixpath.normpath(posixpath.join(place, "index.html")))
+
+
+def has_documents(page: Page, markup: bytes) -> bool:
+    """Whether any frame can be filled, given the markup in lower case."""
+    return bool(page.frames) or b"srcdoc" in markup or b"data:text/html" in markup
 
 
 def fill_frames(root: Node, page: Page, parse: Callable[[Page], Node]) -> None:

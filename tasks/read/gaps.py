@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from ..tree import TEXT_NODE, Node
 from .decode import decode
-from .frames import FRAME_TAG, SOURCES, UNREAD
-from .markup import left_open
+from .frames import SOURCES, UNREAD, has_documents
+from .markup import left_open, may_be_open
 from .names import printable
 from .page import Page
 from .xhtml import as_html
@@ -18,10 +18,12 @@ _NOT_CONTENT = frozenset(
 
 def gaps(page: Page, dom: Node) -> list[str]:
     """The parts that are missing, and the likely cause if the page gives no text at all."""
-    html, found = as_html(decode(page), page.content_type), list(page.warnings)
-    if unclosed := left_open(html):
+    # Nearly every page lacks nothing, which its bytes show sooner than its text or its tree.
+    wide = b"\0" in page.data[:1024]
+    signs, found = (decode(page).encode() if wide else page.data).lower(), list(page.warnings)
+    if may_be_open(signs) and (unclosed := left_open(as_html(decode(page), page.content_type))):
         found.append(f"an unclosed {unclosed} hides the rest of the page")
-    if FRAME_TAG.search(html):
+    if b"<frame" in signs or has_documents(page, signs):
         found += _missing_frames(list(dom.walk()))
     found = list(dict.fromkeys(map(printable, found)))  # they quote the page, for a terminal
     if any(text.strip() for text in _texts(dom)):

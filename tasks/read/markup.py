@@ -22,8 +22,6 @@ RAW_TEXT_END = {
 
 def left_open(html: str) -> str | None:
     """The comment or raw text element that swallows the rest of a page, if that holds tags."""
-    if not _may_be_open(html.lower()):
-        return None
     for token, end in _tokens(html):
         if end == len(html) and TOKEN.search(html, token.start() + 1):
             if token[2]:
@@ -32,10 +30,11 @@ def left_open(html: str) -> str | None:
     return None
 
 
-def _may_be_open(html: str) -> bool:
-    """Spares most pages the scan."""
+def may_be_open(markup: bytes) -> bool:
+    """A quick test, on markup in lower case, that `left_open` could find something."""
     pairs = [("<!--", "-->"), *((f"<{name}", f"</{name}") for name in RAW_TEXT_END)]
-    return any(html.find(start, html.rfind(end) + 1) >= 0 for start, end in pairs)
+    last = ((markup.rfind(start.encode()), end.encode()) for start, end in pairs)
+    return any(place >= 0 and markup.find(end, place) < 0 for place, end in last)
 
 
 def _tokens(html: str) -> Iterator[tuple[re.Match[str], int]]:

@@ -12,9 +12,9 @@ from ..tree import TEXT_NODE, Node
 from .decode import decode
 from .depth import bound_depth
 from .forecast import check_markup, check_nodes
-from .frames import FRAME_TAG, Room, fill_frames
+from .frames import Room, fill_frames, has_documents
 from .page import Page
-from .scripted import BOUNDARY, COMMENT, is_boundary, place_segments, reveal_addresses
+from .scripted import BOUNDARY, COMMENT, SEGMENT, is_boundary, place_segments, reveal_addresses
 from .shadow import attach_shadows, is_shadow_root
 from .sheets import attach_sheets
 from .tabs import open_tabs
@@ -56,32 +56,31 @@ class _Documents:
         root, nodes = self._build(html)
         self._nodes += nodes
         check_nodes(self._nodes)
-        _compose(root, html)
+        signs = html.encode(errors="replace").lower()  # bytes are much quicker to search
+        _compose(root, html, signs)
         attach_sheets(root, page.sheets)
-        if FRAME_TAG.search(html):
+        if has_documents(page, signs):
             fill_frames(root, page, partial(self.parse, depth=depth + 1))
         return root
 
 
-def _compose(root: Node, html: str) -> None:
+def _compose(root: Node, html: str, signs: bytes) -> None:
     """Each pass walks the whole tree, so it runs only if the markup shows a sign of its case."""
-    lower = html.lower()
-    templates, protected = "<template" in lower, "cfemail" in lower or "email-protection" in lower
-    if templates:
+    if streamed := b"<template" in signs and SEGMENT.search(html):
         place_segments(root, html)
-    if protected:
+    if protected := b"data-cfemail" in signs or b"/email-protection#" in signs:
         reveal_addresses(root)
-    if templates:
+    if shadows := b"shadowroot" in signs or b"shadowmode" in signs:
         attach_shadows(root)
-    if templates or protected or BOUNDARY.search(html):
+    if streamed or protected or shadows or BOUNDARY.search(html):
         _tidy(root)
-    if "tabpanel" in lower:
+    if b"tabpanel" in signs:
         open_tabs(root)
 
 
 def _tidy(root: Node) -> None:
     """Drop the comments and templates that the passes needed, and join the text around them."""
-    for node in root.walk():
+    for node in (node for node in root.walk() if node.children):
         kept = [child for child in node.children if child.tag != COMMENT and node.tag != "template"]
         node.children = []
         for is_text, run in groupby(kept, lambda child: child.tag == TEXT_NODE):

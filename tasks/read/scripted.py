@@ -11,6 +11,9 @@ COMMENT = "#comment"
 BOUNDARY = re.compile(r"<[!/](?:--)?\s*/?\$")
 """Markup that may give such a comment."""
 
+SEGMENT = re.compile(r"S:[0-9a-f]")
+"""The end of a segment's id."""
+
 _BOUNDARY_DEPTH = {"$": 1, "$?": 1, "$!": 1, "$~": 1, "/$": -1}
 _PLACEHOLDER = re.compile(r"(.*)[BP](:[0-9a-f]+)")
 _CALL = re.compile(r"""\$R([CRS])\(\s*["']([^"']{1,99})["']\s*,\s*["']([^"']{1,99})["']""")
