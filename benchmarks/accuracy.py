@@ -32,7 +32,7 @@ def stub(name: str, result: Callable[..., object]) -> Change:
 
 
 WITHOUT: dict[str, Change] = {
-    "CSS": stub("layout.css.Cascade.declarations", lambda *_: ()),
+    "CSS": stub("layout.css.cascade.Cascade.declarations", lambda *_: ()),
     "the header tree": partial(patch, "unrender.flows.rules.headers", lambda *_: []),
     "the partition tree": partial(patch, "unrender.flows.rules.partition", lambda *_: Node("")),
     "menus and footers": stub("layout.lines.mark_zones", lambda _: None),

@@ -58,7 +58,7 @@ class _Documents:
         check_nodes(self._nodes)
         signs = html.encode(errors="replace").lower()  # bytes are much quicker to search
         _compose(root, html, signs)
-        attach_sheets(root, page.sheets)
+        attach_sheets(root, html, page.sheets)
         if has_documents(page, signs):
             fill_frames(root, page, partial(self.parse, depth=depth + 1))
         return root

@@ -108,6 +108,6 @@ def test_a_changed_helper_or_data_file_reruns_its_step_alone(project):
         assert build.wait() == 0, build.stdout.read()
         return project.computed()
 
-    assert computed_after_appending("tasks/layout/css.py", "\nHELPER = 1\n") == {"style": 3}
+    assert computed_after_appending("tasks/layout/css/cascade.py", "\nHELPER = 1\n") == {"style": 3}
     assert "headers" in (computed := computed_after_appending("tasks/layout/separators.json", " "))
     assert not computed.keys() & {"parse", "style", "consolidate"}

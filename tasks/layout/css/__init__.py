@@ -1,0 +1,1 @@
+"""CSS as its specifications say, for the few properties that shape lines and headings."""
