@@ -1,8 +1,10 @@
 """YAML as plain data in which every value has its line, and stays text as it was typed."""
 
+import re
+
 from ruamel.yaml import YAML
 from ruamel.yaml.error import MarkedYAMLError
-from ruamel.yaml.nodes import MappingNode, Node, SequenceNode
+from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 from ruamel.yaml.reader import ReaderError
 
 Place = tuple[str | int, ...]
@@ -12,6 +14,8 @@ Place = tuple[str | int, ...]
 MAX_VALUES = 200_000
 MAX_NESTING = 8
 
+_NEAR = 80  # characters around a value that can bear on it
+
 
 class LineError(ValueError):
     def __init__(self, line: int, message: str) -> None:
@@ -19,11 +23,27 @@ class LineError(ValueError):
         self.line = line
 
 
+class Typed(str):
+    """A value that was typed without quotes, with what YAML forgets about it."""
+
+    line: int
+    lines: list[tuple[str, int]]
+    """Each of its lines, with the column at which that ends."""
+    style: str
+    """`|` or `>` for a block of text."""
+    opens_line: bool
+    after: str
+    """How its last line goes on."""
+
+    def fault(self, message: str) -> LineError:
+        return LineError(self.line, message)
+
+
 class Document:
     """YAML's own types would turn the instances `no` and `3.10` into False and 3.1."""
 
     def __init__(self, text: str) -> None:
-        self._text = text
+        self._text, self._rows = text, text.split("\n")
         self._lines: dict[Place, int] = {(): 1}
         root = _compose(text)
         self.data = self._value(root, ()) if root else None
@@ -47,7 +67,32 @@ class Document:
             items = _rejoined(node.value) if place == ("constraints",) else node.value
             return [self._value(item, (*place, i)) for i, item in enumerate(items)]
         in_list = bool(place and node.value) and isinstance(place[-1], int)
-        return None if str(node.tag).endswith(":null") and not in_list else node.value
+        if not isinstance(node, ScalarNode) or node.style in ("'", '"'):
+            return node.value
+        typed = self._typed(node, line)
+        if str(node.tag).endswith(":null") and not in_list:
+            return (
+                typed
+                if not typed and typed.after.lstrip().startswith("#") and _takes_signs(place)
+                else None
+            )
+        return typed
+
+    def _typed(self, node: ScalarNode, line: int) -> Typed:
+        start, end = node.start_mark.index, node.end_mark.index
+        typed = Typed(node.value)
+        typed.line, typed.style = _line(node) if node.value else line, node.style or ""
+        first, *rest = self._text[start:end].split("\n")
+        typed.lines = [(text.strip(), len(text)) for text in rest if text.strip()]
+        if not typed.style:
+            typed.lines.insert(0, (first.strip(), node.start_mark.column + len(first)))
+        before = self._text[start - min(node.start_mark.column, _NEAR) : start]
+        typed.opens_line = not before.strip()
+        if node.value:
+            typed.after = self._text[end : end + _NEAR].partition("\n")[0]
+        else:  # YAML puts an empty value wherever the next one begins
+            typed.after = re.sub(r"^[^#]*", "", self._rows[line - 1])
+        return typed
 
     def _mapping(self, node: MappingNode, place: Place) -> dict[str, object]:
         mapping = {}
@@ -83,9 +128,13 @@ def _syntax_error(error: MarkedYAMLError, text: str) -> LineError:
     line = error.problem_mark.line + 1
     if text.startswith("\t", error.problem_mark.index):
         return LineError(line, "YAML does not allow a tab here; use spaces")
-    if "flow" in (error.context or "") or "end of stream" in error.problem:
+    if "alias" in f"{error.context} {error.problem}":
+        mend = "begin the items of a list with '- ', and put text that begins with * in 'quotes'"
+    elif "flow" in (error.context or "") or "end of stream" in error.problem:
         line = error.context_mark.line + 1 if error.context_mark else line
-        mend = "close the bracket or quote that opens here, and put text with [ ] { } : in 'quotes'"
+        mend = (
+            "close the bracket or quote that opens here, and put [ ] { } : # in straight 'quotes'"
+        )
     elif "escape" in error.problem:
         mend = "put text with a backslash in 'single quotes'"
     else:
@@ -104,6 +153,12 @@ def _rejoined(items: list[Node]) -> list[Node]:
         else:
             joined.append(item)
     return joined
+
+
+def _takes_signs(place: Place) -> bool:
+    """Under these keys, `#price` is more likely a value than a comment."""
+    keys = [step for step in place if isinstance(step, str)]
+    return len(keys) in (1, 3) and keys[-1] in ("patterns", "reject", "select", "ignore")
 
 
 def _line(node: Node) -> int:

@@ -1,6 +1,5 @@
 """The kinds of value in a topic file: what people may type for each, and what is refused."""
 
-import re
 from typing import Annotated
 
 import regex
@@ -8,25 +7,9 @@ from cssselect2 import SelectorError, compile_selector_list
 from lxml.etree import QName
 from pydantic import AfterValidator, BeforeValidator, Field
 
+from . import lists
 from .language import code_of, languages
 from .parts import RESERVED, TRANSPARENT
-
-
-def _listed(value: object) -> object:
-    """One item needs no brackets, and a key with nothing after it is an empty list."""
-    items = value if isinstance(value, list | tuple) else [value]
-    return [item for item in items if item is not None and item != ""]
-
-
-def _split(value: object) -> object:
-    """`university, college` is two items, with or without brackets."""
-    return _listed(re.split(r"\s*[,;\n]\s*", value.strip()) if isinstance(value, str) else value)
-
-
-def _delimiters(value: object) -> object:
-    if isinstance(value, str) and len(value) > 1:
-        raise ValueError(f"{value!r} may be one delimiter or several; write a list, as [',', ';']")
-    return _listed(value)
 
 
 def _lower(value: object) -> object:
@@ -92,19 +75,23 @@ def parts_of(patterns: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(n for n in dict.fromkeys(names) if n not in RESERVED and not n.startswith("_"))
 
 
-Listed = BeforeValidator(_listed)
+Listed = BeforeValidator(lists.listed)
 AnyCase = BeforeValidator(_lower)
 
 ElementName = Annotated[str, AfterValidator(element_name)]
 LanguageCode = Annotated[str, AfterValidator(_language)]
-Names = Annotated[tuple[str, ...], BeforeValidator(_split)]
+Names = Annotated[tuple[str, ...], BeforeValidator(lists.words)]
 Instances = Annotated[
-    tuple[Annotated[str, AfterValidator(_instance)], ...], BeforeValidator(_split)
+    tuple[Annotated[str, AfterValidator(_instance)], ...], BeforeValidator(lists.words)
 ]
-Patterns = Annotated[tuple[Annotated[str, AfterValidator(_pattern)], ...], Listed]
-Selectors = Annotated[tuple[Annotated[str, AfterValidator(_selector)], ...], Listed]
-Delimiters = Annotated[tuple[str, ...], BeforeValidator(_delimiters)]
+Patterns = Annotated[
+    tuple[Annotated[str, AfterValidator(_pattern)], ...], BeforeValidator(lists.patterns)
+]
+Selectors = Annotated[
+    tuple[Annotated[str, AfterValidator(_selector)], ...], BeforeValidator(lists.selectors)
+]
+Delimiters = Annotated[tuple[str, ...], BeforeValidator(lists.delimiters)]
 Tag = Annotated[str, AnyCase]
-Tags = Annotated[tuple[Tag, ...], BeforeValidator(_split)]
+Tags = Annotated[tuple[Tag, ...], BeforeValidator(lists.words)]
 Weight = Annotated[float, Field(allow_inf_nan=False)]
 Depth = Annotated[int, Field(ge=1, le=100)]

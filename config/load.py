@@ -1,5 +1,7 @@
 """Reading a topic file. Whatever is wrong with one is reported by line, cause and mend."""
 
+import logging
+from functools import cache
 from pathlib import Path
 
 from pydantic import ValidationError
@@ -8,6 +10,7 @@ from pydantic_core import ErrorDetails
 from .document import Document, LineError
 from .errors import UsageError
 from .files import read_text
+from .notices import notices
 from .topic import MisfitError, Topic
 
 _SKELETON = "a topic file needs a line 'name: ...' and a line 'concepts:' with concepts below it"
@@ -28,9 +31,17 @@ def load_topic(topic: str | Path) -> Topic:
     """Read a topic file, or the shipped topic of that name."""
     path = topic_path(topic)
     try:
-        return _validate(Document(read_text(path)))
+        loaded, remarks = _validate(Document(read_text(path)))
     except LineError as error:
         raise UsageError(f"{path}, line {error.line}: {error}") from None
+    for remark in remarks:
+        _warn(f"{path}, {remark}")
+    return loaded
+
+
+@cache  # a command loads its topic several times
+def _warn(message: str) -> None:
+    logging.getLogger("unrender").warning(message)
 
 
 def topic_path(topic: str | Path) -> Path:
@@ -45,20 +56,25 @@ def topic_path(topic: str | Path) -> Path:
     return path
 
 
-def _validate(document: Document) -> Topic:
+def _validate(document: Document) -> tuple[Topic, list[str]]:
     if not isinstance(document.data, dict):
         cause = "the file is empty" if document.data is None else "this is not a topic"
         raise LineError(1, f"{cause}; {_SKELETON}")
     try:
-        return Topic.model_validate(document.data)
+        topic = Topic.model_validate(document.data)
     except ValidationError as error:
         raise _explained(error.errors()[0], document) from None
+    return topic, [
+        f"line {document.line(at)}: {text}" for at, text in notices(topic, document.data)
+    ]
 
 
 def _explained(error: ErrorDetails, document: Document) -> LineError:
     place = error["loc"]
     if error["type"] == "value_error":
         cause = error["ctx"]["error"]
+        if isinstance(cause, LineError):
+            return cause
         below = cause.place if isinstance(cause, MisfitError) else ()
         return LineError(document.line((*place, *below)), str(cause))
     key = next(step for step in reversed(place) if isinstance(step, str))

@@ -18,6 +18,7 @@ Weights = tuple[tuple[str, float], ...]
 TRANSPARENT = ("entry", "text", "other")
 # A `section` is one that no concept names. It counts as a level.
 RESERVED = (*TRANSPARENT, "section")
+SECTION_CONCEPT = "section-item"  # what a concept that format 1 let be called `section` becomes
 
 ROOT = ""  # stands for a section where there is none
 

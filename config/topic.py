@@ -27,7 +27,18 @@ from .fields import (
     parts_of,
 )
 from .files import one_of
-from .parts import MAX_DEPTH, Extent, Kind, Role, Structure, Term, ValueType, Weights
+from .lists import words
+from .parts import (
+    MAX_DEPTH,
+    SECTION_CONCEPT,
+    Extent,
+    Kind,
+    Role,
+    Structure,
+    Term,
+    ValueType,
+    Weights,
+)
 
 # The values of Chung et al., section 4. The weights are ours, in the order of their list.
 DELIMITERS = (",", ":", ";", "/")
@@ -55,6 +66,13 @@ def _at(*place: str | int) -> Iterator[None]:
         yield
     except ValueError as error:
         raise MisfitError(place, str(error)) from None
+
+
+def _is_list(body: object) -> bool:
+    """One bare word is not: it may be a kind, or a key that lacks its colon."""
+    if isinstance(body, str):
+        return ":" not in body and len(words(body)) > 1
+    return body is None or isinstance(body, list)
 
 
 class _Keys(BaseModel):
@@ -125,8 +143,7 @@ class Topic(_Keys):
         if not isinstance(concepts, dict):
             return concepts or {}  # none at all is "too short", not the wrong type
         return {
-            name: {"instances": body} if body is None or isinstance(body, list) else body
-            for name, body in concepts.items()
+            name: {"instances": body} if _is_list(body) else body for name, body in concepts.items()
         }
 
     @model_validator(mode="after")
@@ -144,6 +161,12 @@ class Topic(_Keys):
         for i, text in enumerate(self.constraints):
             with _at("constraints", i):
                 self._constraint(text)
+        self._check_depths()
+        if "section" in self.concepts:
+            self._rename_section()
+        return self
+
+    def _check_depths(self) -> None:
         structure = self.structure
         deepest = max(
             (max(structure.levels(name), default=0) for name in structure.inner), default=0
@@ -165,7 +188,28 @@ class Topic(_Keys):
                     f"no depth is left for {name!r}: its kind, its depth constraints and "
                     "max_depth contradict each other; loosen one of them",
                 )
-        return self
+
+    def _rename_section(self) -> None:
+        """Format 1 let a concept be called `section`, and mixed it up with the unnamed sections."""
+        new = SECTION_CONCEPT
+        while new in self.concepts:
+            new += "_"
+
+        def renamed(name: str) -> str:
+            return new if name == "section" else name
+
+        concepts = {}
+        for name, concept in self.concepts.items():
+            role = self._role(name)
+            update = {
+                "items": role.items and renamed(role.items),
+                "record": tuple(map(renamed, role.record)),
+                "instances": (*["section"] * (name == "section"), *concept.instances),
+            }
+            concepts[renamed(name)] = concept.model_copy(update=update)
+        rules = map(self._constraint, self.constraints)
+        texts = tuple(str(replace(c, concepts=tuple(map(renamed, c.concepts)))) for c in rules)
+        self.__dict__.update(concepts=concepts, constraints=texts)
 
     def _declare_record_fields(self) -> None:
         """A field that only a `record` names is a concept of the sections that name it."""

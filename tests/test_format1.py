@@ -37,6 +37,23 @@ def test_a_topic_opens_with_all_that_it_lists(name):
             assert list(getattr(topic.concepts[concept], key)) == keys.get(key, [])
 
 
+def test_a_concept_called_section_is_renamed_with_all_that_names_it(tmp_path, unrender):
+    topic = api.load_topic(KEPT / "course.yaml")
+    assert [*topic.concepts] == "section-item grading about title room part date contact".split()
+    assert topic.concepts["section-item"].instances == ("section", "class meetings", "lectures")
+    assert topic.constraints[0] == "parent(section-item, room)"
+    assert (topic.max_depth, topic.delimiters, topic.list_tags) == (4, (",", ";"), ("body", "ul"))
+
+    (labels := tmp_path / "labels.csv").write_text("text,concept\nTutorials,section\n")
+    assert [label.concept for label in read_labels(labels, topic.concepts)] == ["section-item"]
+
+    (copy := tmp_path / "course.yaml").write_bytes((KEPT / "course.yaml").read_bytes())
+    result = unrender("convert", KEPT / "course.html", "--topic", copy)
+    assert "course.yaml, line 4: 'section' is reserved" in result.stderr
+    rooms = etree.XML(result.stdout_bytes).xpath("section-item/entry/room/@val")
+    assert rooms == ["Hall 4", "Hall 9"]
+
+
 def test_labels_open():
     written = [(row["text"], row["concept"]) for row in table(KEPT / "labels.csv")]
     concepts = api.load_topic(KEPT / "resume.yaml").concepts

@@ -160,7 +160,8 @@ class _Maker:
             if text:
                 cells[key].append(text)
             if "href" in node.attrs:
-                cells[LINKS].append(node.attrs["href"])
+                several = node.attrs.get("links", "").split() if self.plan.topic else []
+                cells[LINKS] += several or [node.attrs["href"]]
             waiting += [(child, key) for child in reversed(children)]
         return row | {key: "\n".join(values) for key, values in cells.items()}
 

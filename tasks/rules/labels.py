@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ...config.errors import UsageError
 from ...config.files import one_of, read_text
-from ...config.parts import RESERVED
+from ...config.parts import RESERVED, SECTION_CONCEPT
 from ..tree import SECTION, TEXT_NODE, Node
 from .bayes import UNKNOWN, Example
 
@@ -62,6 +62,8 @@ def _example(cells: list[str], columns: list[str], known: list[str] | None) -> E
         raise ValueError("this row has no text; fill it in or delete the row")
     if not concept:
         raise ValueError(f"{text[:60]!r} has no concept; give it one, or write '{UNKNOWN}'")
+    if known and concept.lower() == "section" and SECTION_CONCEPT in known:
+        concept = SECTION_CONCEPT
     if known:
         return Example(text, one_of(concept, known, "concept"))
     return Example(text, UNKNOWN if concept.lower() == UNKNOWN else concept)
