@@ -18,12 +18,8 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from unrender.config.load import load_topic
-from unrender.config.settings import Resources
 from unrender.config.topic import Topic
-from unrender.flows.build import Build
-from unrender.flows.engine.execute import execute
-from unrender.flows.model import Model
-from unrender.flows.rules import full_rules
+from unrender.flows.build import build
 
 ROUNDS = 3
 
@@ -46,8 +42,8 @@ def cut(topic: Topic) -> dict[str, Any]:
 
 
 def score(topic: Topic, corpus: Path, scorer: Path, out: Path) -> float:
-    rules = full_rules(topic, "lexbor", Model(1))
-    execute(Build([corpus], topic, out, rules), out, Resources())
+    (file := out / "topic.yaml").write_text(topic.model_dump_json())
+    build.here([corpus], file, out)
     printed = subprocess.check_output([sys.executable, scorer, corpus, out / "xml"], text=True)
     return float(re.findall(r"sections (\S+)", printed)[-1])
 

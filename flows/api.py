@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from ..config.errors import PageError, UnrenderError, UsageError
 from ..config.load import load_topic
 from ..config.settings import Rules
+from ..config.thresholds import read_thresholds
 from ..config.topic import Topic
 from ..tasks.layout import outline as _outline
 from ..tasks.read.parse import Parser
@@ -15,7 +16,7 @@ from ..tasks.xml import to_xml
 from .convert import apply
 from .engine.record import Record
 from .model import load_model
-from .rules import check_choices, conversion, layout_rules, step
+from .rules import conversion, layout_rules, step
 
 if TYPE_CHECKING:
     from ..tasks.publish.repository import Repository
@@ -102,21 +103,13 @@ def build(
     dask: str | None = None,
 ) -> Record:
     """What `unrender build` does, as a Prefect flow run. Returns the content of run.json."""
-    from .build import check
-    from .hosting.server import connect
+    from .build import build
 
-    check_choices(rules, parser)
-    names = [str(sources)] if isinstance(sources, str | Path) else [*map(str, sources)]
-    checked = check(names, topic, thresholds or {}, model, schema)
-    files = {"model": model, "schema_file": schema, "cache": cache}
-    given: dict[str, Any] = {name: str(path) for name, path in files.items() if path}
-    with connect():
-        from . import deployments
-
-        record: Record = deployments.build(
-            names, str(topic), str(out), rules, checked, parser, workers=workers, dask=dask, **given
-        )
-    return record
+    names = [sources] if isinstance(sources, str | Path) else [*sources]
+    checked = read_thresholds(thresholds or {})
+    return build.hosted(
+        names, topic, out, rules, checked, parser, model, schema, cache, workers, dask
+    )
 
 
 def relayout(
@@ -152,19 +145,9 @@ def relayout_folder(
     workers: int | None = None,
 ) -> Record:
     """`relayout` for each page of a folder or an archive, as a Prefect flow run."""
-    from .hosting.server import connect
-    from .relayout import Relayout
+    from .relayout import relayout
 
-    Relayout.of(like, topic, parser, model).check(Path(source), Path(out))
-    files = {"topic": topic, "model": model, "cache": cache}
-    given: dict[str, Any] = {name: str(path) for name, path in files.items() if path}
-    with connect():
-        from . import deployments
-
-        record: Record = deployments.relayout(
-            str(source), str(like), str(out), parser=parser, workers=workers, **given
-        )
-    return record
+    return relayout.hosted(source, like, out, topic, parser, model, cache, workers)
 
 
 def open_repository(folder: str | Path) -> "Repository":

@@ -1,65 +1,73 @@
 """The main job, step by step: pages in, a repository out."""
 
-from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from msgspec import Struct
-
 from ..config.load import load_topic
-from ..config.thresholds import Thresholds, read_thresholds
-from ..config.topic import Topic
-from ..tasks.read.sources import find_pages
+from ..config.settings import Resources, Rules
+from ..config.thresholds import Thresholds
+from ..tasks.read.parse import Parser
 from ..tasks.rules.coverage import coverage
-from ..tasks.schema.frozen import read_dtd
 from ..tasks.xml import to_xml
+from .engine.output import claim
 from .engine.results import Pages
 from .engine.run import Run
 from .engine.summary import table
 from .formats import total_coverage
-from .model import Model, load_model
-from .read import convert_pages
+from .hosting.job import Plan, flow
+from .model import load_model
+from .read import convert_pages, page_names
 from .review import review
-from .rules import Step
-from .schema import Delivered, repository
+from .rules import conversion
+from .schema import REPOSITORY, Delivered, frozen, repository
+
+FILES = ["xml/{}.xml", *REPOSITORY, "suggestions.csv", "report.html"]
 
 
-class Build(Struct, frozen=True):
-    """All that decides a build's output."""
+@flow
+def build(
+    sources: list[str],
+    topic: str,
+    out: str,
+    rules: Rules = "full",
+    thresholds: Thresholds = Thresholds(),  # noqa: B008
+    parser: Parser = "lexbor",
+    model: str | None = None,
+    schema_file: str | None = None,
+    cache: str | None = None,
+    workers: int | None = None,
+    dask: str | None = None,
+) -> Plan:
+    """Convert HTML pages to concept XML, find their schema and map them onto it.
 
-    sources: Sequence[str | Path]
-    topic: Topic
-    out: Path
-    rules: Mapping[str, Step]
-    thresholds: Thresholds = Thresholds()
-    model: Model = Model(1)
-    schema: Path | None = None
+    Args:
+        sources: Files, folders, globs and archives of pages.
+        topic: `resume`, `recipe` or the path of a topic file.
+        out: The folder to write.
+        rules: `full` reads the layout first; `paper` follows Chung et al. to the letter.
+        thresholds: What enters the schema, and in what form.
+        parser: The HTML parser.
+        model: A file from `unrender train`.
+        schema_file: A DTD to map onto, in place of the discovered one.
+        cache: The cache folder.
+        workers: Worker processes; by default one for each core.
+        dask: The address of a Dask scheduler.
+    """
+    folder, concepts, fitted = Path(out), load_topic(topic), load_model(model)
+    chosen = conversion(concepts, rules, parser, fitted)
+    dtd = frozen(schema_file, concepts.structure)
+    claim(folder, FILES, page_names(sources, folder))
 
-    def __call__(self, run: Run) -> None:
-        stages = convert_pages(run, self.rules, self.sources, self.out)
+    def steps(run: Run) -> None:
+        stages = convert_pages(run, chosen, sources, folder)
         documents = stages["consolidate"]
         run.write_each("xml/{}.xml", run.each(to_xml, documents, name="xml"))
         _tell_coverage(run, documents)
-        delivered = repository(run, documents, self.thresholds, self.topic.structure, self.schema)
-        if delivered:
+        if delivered := repository(run, documents, thresholds, concepts.structure, dtd):
             _show_supports(run, delivered)
-            review(run, stages, delivered, self.topic, self.thresholds, self.model, self.out)
+            review(run, stages, delivered, concepts, thresholds, fitted, folder)
 
-
-def check(
-    sources: Sequence[str],
-    topic: str | Path,
-    thresholds: Mapping[str, object],
-    model: str | Path | None,
-    schema: str | Path | None,
-) -> Thresholds:
-    """Refuse a wrong call at once, and not after the wait for a server."""
-    root = load_topic(topic).name
-    if schema:
-        read_dtd(Path(schema), root)
-    load_model(model)
-    next(find_pages(source for source in sources if not Path(source).exists()), None)
-    return read_thresholds(thresholds)
+    return Plan(steps, folder, Resources(cache, workers, dask))
 
 
 def _tell_coverage(run: Run, documents: Pages[Any]) -> None:

@@ -61,10 +61,17 @@ def convert_pages(
     return stages
 
 
+def page_names(sources: Sequence[str | Path], out: Path) -> Iterator[str]:
+    """A missing source is refused at once. The search waits until the names are asked for."""
+    next(find_pages(source for source in sources if not Path(source).exists()), None)
+    found = find_pages(sources, exclude=[out])
+    return (source.name for source in found if not isinstance(source, Skipped))
+
+
 def read(run: Run, found: Iterable[Found[T]], kind: type[T]) -> Pages[T]:
     """Bring any documents into a run, such as the bytes of XML files."""
     started, shelf = time.perf_counter(), run.shelf("read", encode, [])
-    index = shelf.index()
+    index = run.index(shelf)
     first: dict[bytes, bytes] = {}  # the lowest id that each page's bytes come under
     new: set[bytes] = set()
 
@@ -78,10 +85,11 @@ def read(run: Run, found: Iterable[Found[T]], kind: type[T]) -> Pages[T]:
                 new.add(id)
                 yield id, data
 
-    def work() -> None:
+    def work() -> bool:
         stream = unseen()
         for head in stream:
             index.update(shelf.add(chain([head], islice(stream, BATCH))))
+        return bool(new)
 
     task = run.tracker.task("read", work)
     ids = {name: run.origins[name][1] for name in sorted(run.origins)}

@@ -1,6 +1,7 @@
 """The layout changer: for one page in this process, and for a folder as cached steps."""
 
 import os
+from functools import partial
 from pathlib import Path
 
 from msgspec import Struct
@@ -8,9 +9,9 @@ from msgspec.structs import replace
 
 from ..config.errors import UsageError
 from ..config.load import load_topic
+from ..config.settings import Resources
 from ..config.topic import Topic
 from ..tasks.read.parse import Parser
-from ..tasks.read.sources import find_pages
 from ..tasks.relayout.design import design
 from ..tasks.relayout.document import document
 from ..tasks.relayout.model import Design
@@ -18,12 +19,40 @@ from ..tasks.relayout.restyle import Restyled, restyle
 from ..tasks.relayout.save import alignments, notes, save
 from ..tasks.relayout.urls import locate
 from .convert import apply
+from .engine.output import claim
 from .engine.run import Run, apply_each
+from .hosting.job import Plan, flow
 from .model import Model, load_model
-from .read import read_pages
+from .read import page_names, read_pages
 from .rules import Step, check_choices, full_rules, layout_rules, step
 
 _NAMES_SHOWN = 5
+
+
+@flow
+def relayout(
+    source: str,
+    like: str,
+    out: str,
+    topic: str | None = None,
+    parser: Parser = "lexbor",
+    model: str | None = None,
+    cache: str | None = None,
+    workers: int | None = None,
+) -> Plan:
+    """Give each page of a folder the markup, styles and section order of one page.
+
+    Args:
+        source: A folder or an archive of pages.
+        like: The page to imitate.
+        out: The folder to write.
+        topic: A topic whose concepts align the pages, in place of their headings' words.
+    """
+    changer, folder = Relayout.of(like, topic, parser, model), Path(out)
+    _spare(folder, Path(source))
+    claim(folder, ["{}.html", "alignment.txt", "run.json"], page_names([source], folder))
+    steps = partial(changer.folder, source=Path(source), out=folder, cut=changer.design())
+    return Plan(steps, folder, Resources(cache, workers))
 
 
 class Relayout(Struct):
@@ -52,23 +81,15 @@ class Relayout(Struct):
         """Its relative addresses are right for the file `out`, or else for one beside the page."""
         if out:
             _spare(out, page, self.like)
-        steps = self._reading() | {"restyle": step(restyle, ["document"], self._design())}
+        steps = self._reading() | {"restyle": step(restyle, ["document"], self.design())}
         result: Restyled = apply(steps, page)["restyle"]
         folder = _folder(out or page)
         home = _seen_from(folder, _folder(page)) if isinstance(page, Path) else "."
         html = locate(result.html, home, _seen_from(folder, _folder(self.like)))
         return replace(result, html=html)
 
-    def check(self, source: Path, out: Path) -> None:
-        """Fail on a wrong call before a server is started for it."""
-        _spare(out, source)
-        next(find_pages([source]), None)
-        self._design()
-
-    def folder(self, run: Run, source: Path, out: Path) -> None:
+    def folder(self, run: Run, source: Path, out: Path, cut: Design) -> None:
         """NAME.html for each page of a folder or an archive, and the alignments in one file."""
-        _spare(out, source)
-        cut = self._design()
         pages = read_pages(run, [source], out)
         documents = apply_each(run, self._reading(), pages)["document"]
         results = run.each(restyle, documents, cut).named()
@@ -95,7 +116,7 @@ class Relayout(Struct):
         del steps["consolidate"]
         return steps | {"document": step(document, [*inputs, "group"], self.topic.structure)}
 
-    def _design(self) -> Design:
+    def design(self) -> Design:
         steps = self._reading() | {"design": step(design, ["parse", "style", "document"])}
         cut: Design = apply(steps, self.like)["design"]
         return cut

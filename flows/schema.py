@@ -6,7 +6,9 @@ from typing import NamedTuple
 import pandas as pd
 
 from ..config.errors import UsageError
+from ..config.load import load_topic
 from ..config.parts import Structure
+from ..config.settings import Resources
 from ..config.thresholds import Thresholds
 from ..tasks.mapping.compare import compare
 from ..tasks.mapping.conform import conform, conformed_xml
@@ -27,9 +29,58 @@ from ..tasks.schema.paths import label_paths
 from ..tasks.schema.unify import unify
 from ..tasks.schema.write import to_dtd, to_xsd
 from ..tasks.tree import Node
+from .engine.output import claim
 from .engine.results import Pages, Result
 from .engine.run import Run
+from .hosting.job import Plan, flow
 from .read import read
+
+REPOSITORY = [
+    *("conformed/{}.xml", "schema.dtd", "schema.xsd", "paths.parquet", "run.json"),
+    *("tables/documents.csv", "tables/documents.parquet"),
+]
+"""The files of every repository. The other tables have no names until the schema is known."""
+
+
+@flow
+def schema(
+    folder: str,
+    out: str,
+    topic: str | None = None,
+    thresholds: Thresholds = Thresholds(),  # noqa: B008
+    schema_file: str | None = None,
+    cache: str | None = None,
+    workers: int | None = None,
+) -> Plan:
+    """Find the schema of any folder of XML, map the files onto it and write their tables."""
+    source, target = Path(folder), Path(out)
+    structure = load_topic(topic).structure if topic else None
+    dtd = frozen(schema_file, structure)
+    ours = [target.resolve() / name for name in ("conformed", "tables")]
+    if any(map(source.resolve().is_relative_to, ours)):
+        raise UsageError(f"{folder} would be overwritten. Give another --out")
+    claim(target, REPOSITORY, (name for name, _, _ in find_xml(source, [target, *ours])))
+
+    def steps(run: Run) -> None:
+        files = read(run, find_xml(source, [target, *ours, run.cache]), bytes)
+        if not run.record.pages:
+            raise UsageError(f"no XML files in {folder}")
+        repository(run, run.each(load_xml, files, name="parse"), thresholds, structure, dtd)
+
+    return Plan(steps, target, Resources(cache, workers))
+
+
+class Frozen(NamedTuple):
+    """A DTD that the user gave, to map onto in place of the discovered one."""
+
+    file: Path
+    schema: Schema
+
+
+def frozen(file: str | None, structure: Structure | None) -> Frozen | None:
+    if not file:
+        return None
+    return Frozen(Path(file), read_dtd(Path(file), structure.name if structure else None))
 
 
 class Delivered(NamedTuple):
@@ -46,7 +97,7 @@ def repository(
     documents: Pages[Node],
     thresholds: Thresholds,
     structure: Structure | None = None,
-    schema_file: Path | None = None,
+    given: Frozen | None = None,
 ) -> Delivered | None:
     """Discover the schema, unless a DTD is given, and map the documents onto it."""
     if not documents.refs:  # every page was refused
@@ -59,8 +110,9 @@ def repository(
     run.show("label-paths", search_summary(paths.load()))
 
     schema: Schema | Result[Schema]
-    if schema_file:
-        schema = read_dtd(schema_file, structure.name if structure else None)
+    if given:
+        schema = given.schema
+        run.spare(given.file)
     else:
         unified = run.once(unify, paths, thresholds.similarity)
         children = run.once(repeat, run.once(order, unified), thresholds.multiplicity)
@@ -88,25 +140,6 @@ def repository(
     if thresholds.compare:
         _tell(run, run.once(compare, census, documents.distinct(), thresholds, structure).load())
     return Delivered(paths, dtd, mapped, costs)
-
-
-def xml_repository(
-    run: Run,
-    folder: Path,
-    out: Path,
-    thresholds: Thresholds,
-    structure: Structure | None = None,
-    schema_file: Path | None = None,
-) -> None:
-    """The same for any folder of XML."""
-    if any(
-        folder.resolve().is_relative_to(out.resolve() / ours) for ours in ("conformed", "tables")
-    ):
-        raise UsageError(f"{folder} would be overwritten. Give another --out")
-    files = read(run, find_xml(folder, [out, out / "conformed", run.cache]), bytes)
-    if not run.record.pages:
-        raise UsageError(f"no XML files in {folder}")
-    repository(run, run.each(load_xml, files, name="parse"), thresholds, structure, schema_file)
 
 
 def _tell(run: Run, comparison: pd.DataFrame) -> None:

@@ -7,6 +7,7 @@ from msgspec import Struct, json
 
 from ..config.errors import PageError, UsageError
 from ..config.load import load_topic
+from ..config.settings import Resources
 from ..tasks.layout import separators
 from ..tasks.read.parse import Parser
 from ..tasks.rules import bayes
@@ -15,9 +16,46 @@ from ..tasks.xml import from_xml
 from .engine.output import replace_file
 from .engine.run import Run, apply_each
 from .engine.summary import count
-from .model import Model
+from .hosting.job import Plan, flow
+from .model import Model, load_model
 from .read import read_pages
 from .rules import layout_rules
+
+_LABELS = {".csv", ".tsv", ".txt", ".xml"}
+
+
+@flow
+def train(
+    out: str,
+    labels: list[str] | None = None,
+    sources: list[str] | None = None,
+    topic: str | None = None,
+    parser: Parser = "lexbor",
+    cache: str | None = None,
+    workers: int | None = None,
+) -> Plan:
+    """Fit a model for the `model` parameter of the other flows.
+
+    Args:
+        out: The model file to write.
+        labels: CSV files of labels, and corrected XML, for the Bayes classifier.
+        sources: Unlabelled pages, for the separators.
+        topic: A topic to check the labels against.
+    """
+    _claim_model(Path(out))
+    also = [source for source in sources or () if Path(source).suffix.lower() in _LABELS]
+    pages = [source for source in sources or () if source not in also]
+    steps = Train(Path(out), [*(labels or ()), *also], pages, topic, parser)
+    return Plan(steps, None, Resources(cache, workers))
+
+
+def _claim_model(out: Path) -> None:
+    """Only an earlier model, or an empty file, is replaced."""
+    try:
+        if out.exists() and out.stat().st_size:
+            load_model(out)
+    except UsageError:
+        raise UsageError(f"{out} exists and is not a model; give another --out") from None
 
 
 class Train(Struct, frozen=True):
@@ -32,7 +70,8 @@ class Train(Struct, frozen=True):
         if not self.labels and not self.sources:
             raise UsageError("nothing to learn from: give labels, corrected XML or pages")
         model = Model(1, self._classifier(run), self._separators(run))
-        replace_file(self.out, json.encode(model))
+        if not run.all_refused():
+            replace_file(self.out, json.encode(model))
 
     def _classifier(self, run: Run) -> bayes.Bayes | None:
         if not self.labels:

@@ -19,6 +19,7 @@ from unrender.flows.hosting.server import configure
 for name in [name for name in os.environ if name.startswith("PREFECT_")]:
     del os.environ[name]
 HOME = os.environ["PREFECT_HOME"] = tempfile.mkdtemp(prefix="unrender-prefect-")
+os.environ["UNRENDER_KEEP_SERVER"] = "0"
 configure()
 
 # Tests run `unrender`, `prefect` and `dask` from the environment that runs pytest.

@@ -16,7 +16,9 @@ from .terminal import progress, tell
 @options.out
 @options.rules
 @options.thresholds
-@click.option("--schema", type=options.FILE, help="Map onto this DTD, not a discovered one.")
+@click.option(
+    "--schema", "schema_file", type=options.FILE, help="Map onto this DTD, not a discovered one."
+)
 @options.model
 @options.parser
 @options.cache
@@ -35,23 +37,21 @@ def build(
     A SOURCE is a file, folder, glob or archive. Only what changed since an earlier build is
     computed again.
     """
-    from .. import api
-    from ..build import check
+    from ..build import build
+
+    thresholds = options.take_thresholds(settings)
+
+    def once() -> int:
+        with progress():
+            record = build.hosted(sources, topic, out, thresholds=thresholds, **settings)
+        return tell(record, out)
+
+    if not watch:
+        sys.exit(once())
     from ..engine.watch import rebuild_on_change
     from ..hosting.server import connect
 
-    given = {name: settings.pop(name) for name in options.THRESHOLDS}
-    thresholds = {name: value for name, value in given.items() if value is not None}
-    check(sources, topic, thresholds, settings["model"], settings["schema"])
-    with connect() as ui:
-
-        def once() -> int:
-            with progress():
-                record = api.build(sources, topic, out, thresholds=thresholds, **settings)
-            return tell(record, f"Wrote {out}", *([f"Prefect UI: {ui}"] if ui else []))
-
-        if watch:
-            files = [topic, settings["model"], settings["schema"]]
-            rebuild_on_change(once, sources, files, out, settings["cache"])
-        else:
-            sys.exit(once())
+    build.plan(sources, topic, out, **settings)  # A wrong call ends here.
+    with connect():
+        files = [topic, settings["model"], settings["schema_file"]]
+        rebuild_on_change(once, sources, files, out, settings["cache"])

@@ -2,9 +2,12 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
+
+if TYPE_CHECKING:
+    from ...config.thresholds import Thresholds
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 SHARE = click.FloatRange(0, 1)
@@ -54,3 +57,11 @@ def thresholds(command: Callable[..., None]) -> Callable[..., None]:
     for name, settings in reversed(THRESHOLDS.items()):
         command = click.option(f"--{name}", **settings)(command)
     return command
+
+
+def take_thresholds(settings: dict[str, Any]) -> "Thresholds":
+    """Take the options of `thresholds` out of a command's settings."""
+    from ...config.thresholds import read_thresholds
+
+    given = {name: settings.pop(name) for name in THRESHOLDS}
+    return read_thresholds({name: value for name, value in given.items() if value is not None})

@@ -1,7 +1,6 @@
 """The commands that need no Prefect server: `convert`, `outline` and `partition`."""
 
 import sys
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -55,19 +54,13 @@ def partition(page: str, **settings: Any) -> None:
 @options.cache
 @options.workers
 @options.dask
-def outline(
-    sources: tuple[str, ...], out: Path, model: Path | None, parser: Any, **resources: Any
-) -> None:
+def outline(sources: tuple[str, ...], out: Path, **settings: Any) -> None:
     """Write each page's headings as NAME.json, and its text under them as NAME.md."""
-    from ...config.settings import Resources
-    from ..engine.execute import execute
-    from ..model import load_model
-    from ..outline import outlines
+    from ..outline import outline
 
-    steps = partial(outlines, sources=sources, out=out, parser=parser, model=load_model(model))
     with progress():
-        record = execute(steps, out, Resources(**resources), flow="outline")
-    sys.exit(tell(record, f"Wrote {out}"))
+        record = outline.here(sources, out, **settings)
+    sys.exit(tell(record, out))
 
 
 def _read(page: str) -> Path | bytes:

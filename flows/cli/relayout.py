@@ -45,9 +45,9 @@ def relayout(page: Path, like: Path, out: Path | None, explain: bool, **settings
 
         with progress():
             record = api.relayout_folder(page, like, out, **settings)
-        if explain:
+        if explain and not record.all_refused:
             click.echo((out / "alignment.txt").read_bytes())
-        sys.exit(tell(record, f"Wrote {out}"))
+        sys.exit(tell(record, out))
 
 
 def _one(

@@ -4,7 +4,6 @@ import csv
 import io
 import re
 import sys
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -36,33 +35,14 @@ _NO_MATCH = (
 @click.option("--schema", type=options.FILE, help="Map onto this DTD, not a discovered one.")
 @options.cache
 @options.workers
-def schema(
-    folder: Path,
-    out: Path,
-    topic: str | None,
-    schema: Path | None,
-    cache: Path | None,
-    workers: int | None,
-    **given: Any,
-) -> None:
+def schema(folder: Path, out: Path, topic: str | None, schema: Path | None, **given: Any) -> None:
     """Find the schema of any folder of XML, map the files onto it and write their tables."""
-    from ...config.load import load_topic
-    from ...config.settings import Resources
-    from ...config.thresholds import read_thresholds
-    from ..engine.execute import execute
-    from ..schema import xml_repository
+    from ..schema import schema as job
 
-    steps = partial(
-        xml_repository,
-        folder=folder,
-        out=out,
-        thresholds=read_thresholds({name: v for name, v in given.items() if v is not None}),
-        structure=load_topic(topic).structure if topic else None,
-        schema_file=schema,
-    )
+    thresholds = options.take_thresholds(given)
     with progress():
-        record = execute(steps, out, Resources(cache, workers), flow="schema")
-    sys.exit(tell(record, f"Wrote {out}"))
+        record = job.here(folder, out, topic, thresholds, schema, **given)
+    sys.exit(tell(record, out))
 
 
 @click.command()

@@ -53,11 +53,12 @@ def progress() -> Iterator[None]:
         on_progress.reset(token)
 
 
-def tell(record: "Record", *more: str) -> int:
+def tell(record: "Record", out: object) -> int:
     """Print the summary, and return the exit status."""
     from ..engine.summary import problems, summarize
 
     for line in problems(record):
         click.echo(line, err=True)
-    click.echo("\n".join([*summarize(record), *more]))
+    ending = f"Every page was refused, so {out} is left as it was" * record.all_refused
+    click.echo("\n".join([*summarize(record), ending or f"Wrote {out}"]))
     return EXIT_REFUSED if record.failed else 0

@@ -1,15 +1,12 @@
 """`unrender train`."""
 
 import sys
-from pathlib import Path
 from typing import Any
 
 import click
 
 from . import options
 from .terminal import progress, tell
-
-_LABELS = {".csv", ".tsv", ".txt", ".xml"}
 
 
 @click.command()
@@ -25,26 +22,14 @@ _LABELS = {".csv", ".tsv", ".txt", ".xml"}
 @options.parser
 @options.cache
 @options.workers
-def train(
-    sources: tuple[str, ...],
-    labels: tuple[str, ...],
-    topic: str | None,
-    out: str,
-    parser: Any,
-    **resources: Any,
-) -> None:
+def train(out: str, **settings: Any) -> None:
     """Fit a model for --model.
 
     Labels teach the Bayes classifier to name text that no instance matches. Pages, given as
     SOURCE and unlabelled, teach which markup separates a heading from its content.
     """
-    from ...config.settings import Resources
-    from ..engine.execute import execute
-    from ..train import Train
+    from ..train import train
 
-    also = [source for source in sources if Path(source).suffix.lower() in _LABELS]
-    pages = [source for source in sources if source not in also]
     with progress():
-        steps = Train(Path(out), [*labels, *also], pages, topic, parser)
-        record = execute(steps, None, Resources(**resources))
-    sys.exit(tell(record, f"Wrote {out}"))
+        record = train.here(out, **settings)
+    sys.exit(tell(record, out))

@@ -15,7 +15,9 @@ from .store import Index, Ref, Refusal, Shelf
 Batch = list[tuple[bytes, list[Ref]]]
 
 
-class Job(Struct):
+class Call(Struct):
+    """A rule with all its arguments but the pages."""
+
     rule: Callable[..., object]
     code: bytes
     kinds: list[Any]
@@ -37,7 +39,14 @@ class Job(Struct):
         try:
             return encode(self.rule(*map(decode, inputs, self.kinds), *parts))
         except Exception as error:
-            return Refusal(cause(error, self.rule), not isinstance(error, MemoryError | OSError))
+            return Refusal(cause(error, self.rule), not _is_passing(error))
+
+
+def _is_passing(error: BaseException | None) -> bool:
+    """Whether the machine may be to blame: for want of memory, or by a timeout under load."""
+    return bool(
+        error and (isinstance(error, MemoryError | OSError) or _is_passing(error.__context__))
+    )
 
 
 def cause(error: Exception, rule: Callable[..., object]) -> str:

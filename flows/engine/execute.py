@@ -59,7 +59,7 @@ def _mending(
 def _attempt(run: Run, steps: Callable[[Run], object], out: Path | None, flow: str) -> Run:
     steps(run)
     run.record.failed = run.failures()
-    if out:
+    if out and not run.record.all_refused:  # A crawl gone wrong must not empty the repository.
         on_progress.get()("write", 0, None)
-        run.tracker.task("write", lambda: publish(out, run.outputs, flow), run.writers)
+        run.tracker.task("write", lambda: publish(out, run.outputs, flow, run.spared), run.writers)
     return run

@@ -41,5 +41,9 @@ class Record(Struct):
     """What the steps have to tell the user, a line each."""
     incomplete: list[Gap] = []
 
+    @property
+    def all_refused(self) -> bool:
+        return 0 < self.pages <= len(self.failed)
+
     def to_json(self) -> bytes:
         return json.format(json.encode(self)) + b"\n"

@@ -20,8 +20,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, TypeVar
 
+from msgspec.structs import replace
+
 from ..rules import PAGE, Step
-from .batch import Job
+from .batch import Call
 from .codec import digest, encode, fingerprint, result_type
 from .keys import code_digest
 from .record import Failure, Record, Tally
@@ -43,6 +45,7 @@ class Run:
         self.origins: dict[str, tuple[str, bytes]] = {}
         """By page name: what messages call the page, and its id."""
         self.outputs: dict[str, Ref | bytes] = {}
+        self.spared: list[Path] = []
         self.writers: list[object] = []
         self.artifacts: dict[str, str] = {}
 
@@ -59,7 +62,7 @@ class Run:
         shelf = self.shelf(name, rule, shared)
         ids = [id for id in pages.refs if all(id in other.refs for other in inputs[1:])]
         keys = {id: b"".join([given.refs[id].digest for given in inputs]) for id in ids}
-        index = shelf.index()
+        index = self.index(shelf)
         missing = {
             key: [given.refs[id] for given in inputs]
             for id, key in keys.items()
@@ -68,9 +71,9 @@ class Run:
 
         def work() -> None:
             sent = [Result(p.ref, p.kind) if isinstance(p, Result) else p for p in shared]
-            job = Job(rule, code_digest(rule), [given.kind for given in inputs], sent, shelf)
+            call = Call(rule, code_digest(rule), [given.kind for given in inputs], sent, shelf)
             done = 0
-            for results in self.workers.map(job, list(missing.items())):
+            for results in self.workers.map(call, list(missing.items())):
                 index.update(results)
                 on_progress.get()(name, done := done + len(results), len(missing))
 
@@ -117,6 +120,10 @@ class Run:
         self.outputs |= {Path(folder, path).as_posix(): ref for path, ref in files.refs.items()}
         self.writers.append(files.task)
 
+    def spare(self, file: Path) -> None:
+        """Keep an input as it is, should it stand where one of our files would."""
+        self.spared.append(file)
+
     def say(self, line: str) -> None:
         """Add a line to the summary."""
         self.record.summary.append(line)
@@ -128,6 +135,12 @@ class Run:
     def shelf(self, name: str, code: Callable[..., object], parts: Iterable[object]) -> Shelf:
         key = digest(code_digest(code), *map(_digest, parts))
         return Shelf(self.cache / "steps" / f"{name}-{key.hex()}")
+
+    def index(self, shelf: Shelf) -> Index:
+        return shelf.index() if self.tracker.reuse else {}
+
+    def all_refused(self) -> bool:
+        return replace(self.record, failed=self.failures()).all_refused
 
     def failures(self) -> list[Failure]:
         """The pages that have been refused so far."""
@@ -152,13 +165,12 @@ class Run:
         results: Callable[[Shelf], Iterable[tuple[bytes, bytes | Path]]],
     ) -> tuple[dict[bytes, Ref], object]:
         started, shelf = time.perf_counter(), self.shelf(name, step, arguments)
-        index = shelf.index()
+        index = self.index(shelf)
         cached = _WHOLE in index
 
         def work() -> None:
-            if not cached:
-                on_progress.get()(name, 0, None)
-                index.update(shelf.add(results(shelf)))
+            on_progress.get()(name, 0, None)
+            index.update(shelf.add(results(shelf)))
 
         key = digest(shelf.folder.name.encode())
         task = self.tracker.task(name, work, _tasks(arguments), key, cached)

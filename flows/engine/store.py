@@ -7,6 +7,7 @@ written whole, renamed into place and never changed, so the cache needs no lock,
 
 import os
 import shutil
+import time
 import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -76,7 +77,7 @@ class Shelf(Struct, frozen=True):
     def index(self) -> Index:
         return {
             key: entry
-            for pack in self.folder.glob("*.pack")
+            for pack in sorted(self.folder.glob("*.pack"))  # The latest wins.
             for key, entry in self._index_of(pack).items()
             if isinstance(entry, Ref) or entry.lasting
         }
@@ -84,7 +85,7 @@ class Shelf(Struct, frozen=True):
     def add(self, results: Iterable[tuple[bytes, bytes | Path | Refusal]]) -> Index:
         """Store results or files, each under its key, as one pack."""
         self.folder.mkdir(parents=True, exist_ok=True)
-        draft = self.folder / f"{uuid.uuid4().hex}.draft"
+        draft = self.folder / f"{time.time_ns():016x}{uuid.uuid4().hex[:16]}.draft"
         index: Index = {}
         try:
             with draft.open("wb") as file:

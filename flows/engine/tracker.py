@@ -10,15 +10,21 @@ on_progress: ContextVar[Callable[[str, int, int | None], None]] = ContextVar(
 
 
 class Tracker:
+    reuse = True
+    """Whether the results of earlier runs may be used."""
+
     def task(
         self,
         name: str,
-        work: Callable[[], None],
+        work: Callable[[], bool | None],
         after: Sequence[object] = (),
         key: bytes | None = None,
         cached: bool = False,
     ) -> object:
-        """Do one step's work, unless its results are `cached`. Returns a token for `after`."""
+        """Do one step's work, unless its results are `cached`. Returns a token for `after`.
+
+        Work that turns out to have nothing to do returns False.
+        """
         if not cached:
             work()
         return None

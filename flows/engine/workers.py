@@ -1,98 +1,133 @@
 """Where batches run: in this process, in joblib's worker processes or on a Dask cluster."""
 
 import gc
-import multiprocessing
 import os
 import threading
 import time
 from collections.abc import Iterator
-from concurrent.futures import CancelledError
-from contextlib import contextmanager
+from concurrent.futures import BrokenExecutor, CancelledError, as_completed
+from contextlib import AbstractContextManager, closing
+from functools import cached_property, partial
 from importlib import import_module
 from typing import Any
 
-from joblib import Parallel, cpu_count, delayed, parallel_config
-from joblib.externals.loky.process_executor import TerminatedWorkerError
-
 from ...config.errors import UnrenderError, UsageError
 from ...config.settings import YOUNG_OBJECTS
-from .batch import Batch, Job
+from .batch import Batch, Call
 from .store import DamageError, Index, Refusal
 
 BATCH = 128  # pages at most, which bounds the work that a killed run loses
 FEW = 64  # this many pages are done before a worker process has started
 DEATHS = 50  # of worker processes, after which no page is to blame
-DASK_SECONDS = 30  # the wait for a scheduler, and for its first worker
-STALL_SECONDS = 900  # the wait for any one batch on a cluster
+DASK_SECONDS = 30  # the wait for a scheduler, and for a worker when it has none
+CHECK_SECONDS = 5
+ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 
 
 class Workers:
-    """Processes on this machine."""
+    """Processes on this machine. They start with the first large step, and end with the run."""
 
-    def __init__(self, count: int) -> None:
-        self.count = count
-        self.deaths = 0
+    def __init__(self, count: int | None) -> None:
+        self.asked, self.deaths = count, 0
+        self.pool: Any = None
 
-    def map(self, job: Job, pages: Batch) -> Iterator[Index]:
-        """Run the job on the pages in batches, yielding each batch's results when it is done."""
-        if self.count == 1 or len(pages) <= FEW:
-            return map(job.run, _split(pages, BATCH))
-        return self._surviving(job, pages)
+    @cached_property
+    def count(self) -> int:
+        return self.asked or import_module("joblib").cpu_count()
 
-    def _surviving(self, job: Job, pages: Batch) -> Iterator[Index]:
+    def map(self, call: Call, pages: Batch) -> Iterator[Index]:
+        """Make the call on the pages in batches, yielding each batch's results when it is done."""
+        if len(pages) <= FEW or self.count == 1:
+            return map(call.run, _split(pages, BATCH))
+        return self._surviving(call, pages)
+
+    def close(self) -> None:
+        if self.pool:
+            self.pool.shutdown(kill_workers=True)
+            self.pool = None
+
+    def _surviving(self, call: Call, pages: Batch) -> Iterator[Index]:
         """When a worker dies, halve what is left until the page that kills it, if any, is alone."""
         done: set[bytes] = set()
         try:
-            for results in self._parallel(job, pages):
+            # Many batches for each worker, so that none idles long at the end of a step.
+            size = min(BATCH, len(pages) // (12 * self.count) + 1)
+            for results in self._parallel(call, _split(pages, size)):
                 done.update(results)
                 yield results
-        except TerminatedWorkerError as error:
+        except BrokenExecutor as error:
             self.deaths += 1
             if self.deaths > DEATHS:
                 raise UnrenderError("worker processes keep dying; try fewer --workers") from error
             if len(pages) == 1:
-                cause = f"{job.rule.__name__} killed its process, perhaps for want of memory"
+                cause = f"{call.rule.__name__} killed its process, perhaps for want of memory"
                 yield {pages[0][0]: Refusal(cause, lasting=False)}
                 return
             left = [page for page in pages if page[0] not in done]
             for half in _split(left, len(left) // 2 or 1):
-                yield from self._surviving(job, half)
+                yield from self._surviving(call, half)
 
-    def _parallel(self, job: Job, pages: Batch, timeout: float | None = None) -> Iterator[Index]:
-        # Many batches for each worker, so that none idles long at the end of a step.
-        batches = _split(pages, min(BATCH, len(pages) // (12 * self.count) + 1))
-        run = Parallel(self.count, return_as="generator_unordered", batch_size=1, timeout=timeout)
-        yield from run(delayed(Job.run)(job, batch) for batch in batches)
+    def _parallel(self, call: Call, batches: Iterator[Batch]) -> Iterator[Index]:
+        from joblib.externals.loky import ProcessPoolExecutor
+
+        self.pool = self.pool or ProcessPoolExecutor(
+            self.count, initializer=_prepare, initargs=(os.getpid(),), env=ONE_THREAD
+        )
+        try:
+            for future in as_completed([self.pool.submit(Call.run, call, b) for b in batches]):
+                yield future.result()
+        except BaseException:
+            self.close()
+            raise
 
 
 class Cluster(Workers):
     """Dask's workers. Its scheduler gives the batches of a dead one to the others."""
 
-    def map(self, job: Job, pages: Batch) -> Iterator[Index]:
+    def __init__(self, count: int | None, address: str) -> None:
+        self.address, self.client = address, _dask_client(address)
+        super().__init__(count or sum(self.client.nthreads().values()))
+
+    def map(self, call: Call, pages: Batch) -> Iterator[Index]:
+        return self._surviving(call, pages)
+
+    def close(self) -> None:
+        self.client.close()
+
+    def _parallel(self, call: Call, batches: Iterator[Batch]) -> Iterator[Index]:
         from distributed import KilledWorker
 
         try:
-            yield from self._parallel(job, pages, STALL_SECONDS)
+            waiting = {self.client.submit(partial(Call.run, call, b), pure=False) for b in batches}
+            while waiting:
+                for future in self._some_of(waiting):
+                    waiting.remove(future)
+                    yield future.result()
+        except KilledWorker as error:
+            raise BrokenExecutor from error
         except DamageError as error:
             raise DamageError(f"{error}. Do all workers see the cache at that path?") from error
-        except (KilledWorker, CancelledError, multiprocessing.TimeoutError) as error:
-            cause = str(error) or "no worker answers"
-            raise UnrenderError(f"the Dask cluster failed: {cause}") from error
+        except Exception as error:
+            if isinstance(error, CancelledError) or self.client.status != "running":
+                raise UnrenderError(f"the Dask scheduler at {self.address} was lost") from error
+            raise
+
+    def _some_of(self, futures: set[Any]) -> set[Any]:
+        """Those that are done, however long that takes, while the cluster has a worker."""
+        wait = import_module("distributed").wait
+        while True:
+            try:
+                return set(wait(futures, CHECK_SECONDS, "FIRST_COMPLETED").done)
+            except TimeoutError:
+                _await_worker(self.client, self.address)
 
 
 def _split(pages: Batch, size: int) -> Iterator[Batch]:
     return (pages[start : start + size] for start in range(0, len(pages), size))
 
 
-@contextmanager
-def start_workers(count: int | None, dask: str | None) -> Iterator[Workers]:
-    if dask is None:
-        with parallel_config("loky", initializer=_prepare, initargs=(os.getpid(),)):
-            yield Workers(count or cpu_count())
-    else:
-        with _dask_client(dask) as client, parallel_config("dask"):
-            # joblib would run a single job here, not on the cluster.
-            yield Cluster(max(count or sum(client.nthreads().values()), 2))
+def start_workers(count: int | None, dask: str | None) -> AbstractContextManager[Workers]:
+    return closing(Workers(count) if dask is None else Cluster(count, dask))
 
 
 def _dask_client(address: str) -> Any:
@@ -105,11 +140,18 @@ def _dask_client(address: str) -> Any:
     except (OSError, ValueError) as error:
         raise UnrenderError(f"no Dask scheduler answers at {address}") from error
     try:
+        _await_worker(client, address)
+    except UnrenderError:
+        client.close()
+        raise
+    return client
+
+
+def _await_worker(client: Any, address: str) -> None:
+    try:
         client.wait_for_workers(1, DASK_SECONDS)
     except TimeoutError as error:
-        client.close()
         raise UnrenderError(f"the Dask scheduler at {address} has no workers") from error
-    return client
 
 
 def _prepare(parent: int) -> None:

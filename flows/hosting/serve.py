@@ -3,41 +3,123 @@
 import asyncio
 import logging
 import signal
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from importlib.metadata import version
+from typing import TYPE_CHECKING, Any
 
-from .server import address_file, configure, start_server
+from ...config.errors import UnrenderError
+from .loopback import listen
+from .registry import SERVE, Server
+from .server import gate, registry, see_off, start, using
+
+if TYPE_CHECKING:
+    from prefect.client.orchestration import PrefectClient
+    from prefect.runner import Runner
 
 log = logging.getLogger("unrender")
 
+DEPLOYMENT = "default"
+CHECK_SECONDS = 0.5
+
 
 def serve_deployments(port: int) -> None:
-    """Serve until Ctrl-C or SIGTERM."""
-    configure()
+    """Serve until Ctrl-C, SIGTERM or `unrender serve --stop`."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    log.info("Starting the Prefect server...")
-    with suppress(KeyboardInterrupt), start_server(port) as address:
-        try:
-            address_file().write_text(address)
-            asyncio.run(_run_deployments(address))
-        finally:
-            with suppress(OSError):
-                if address_file().read_text() == address:
-                    address_file().unlink()
+    with suppress(KeyboardInterrupt), _own_server(port) as server, using(server):
+        asyncio.run(_run_deployments(server))
     log.info("Stopped.")
 
 
-async def _run_deployments(address: str) -> None:
+@contextmanager
+def _own_server(port: int) -> Iterator[Server]:
+    listen(port).close()
+    servers = registry()
+    with ExitStack() as stack:
+        with gate(servers):
+            for other in servers.living():
+                if other.is_served():  # Two runners would take each other's runs.
+                    raise UnrenderError(
+                        f"`unrender serve` is running already, at {other.address}. End it with "
+                        "`unrender serve --stop`, or give this one another PREFECT_HOME"
+                    )
+                other.keep = 0  # Builds will come to us, so it may end with its last one.
+            log.info("Starting the Prefect server...")
+            server = servers.add(SERVE, keep=0)
+            stack.callback(see_off, server)
+            stack.enter_context(server.lease(SERVE))
+            start(servers, server, port, {})
+        yield server
+
+
+async def _run_deployments(server: Server) -> None:
+    from prefect import get_client
     from prefect.runner import Runner
     from prefect.types.entrypoint import EntrypointType
 
     from ..deployments import FLOWS
 
-    runner = Runner(name="unrender")
-    for flow in FLOWS:
-        await runner.aadd_flow(flow, "default", entrypoint_type=EntrypointType.MODULE_PATH)
+    runner = Runner(name="unrender", pause_on_shutdown=False)
+    async with get_client() as client:
+        for flow in FLOWS:
+            await runner.aadd_flow(
+                flow,
+                DEPLOYMENT,
+                version=f"unrender {version('unrender')}",
+                entrypoint_type=EntrypointType.MODULE_PATH,
+                **await _saved_in_the_ui(client, f"{flow.name}/{DEPLOYMENT}"),
+            )
     log.info(
-        f"Serving {', '.join(f'{flow.name}/default' for flow in FLOWS)}\n"
-        f"The UI is at {address}\n"
-        f"For the prefect command: export PREFECT_API_URL={address}/api"
+        f"Serving {', '.join(f'{flow.name}/{DEPLOYMENT}' for flow in FLOWS)}\n"
+        f"The UI is at {server.address}\n"
+        f"For the prefect command: export PREFECT_API_URL={server.address}/api"
     )
-    await runner.start()
+    await _run_while_wanted(runner, server)
+
+
+async def _saved_in_the_ui(client: "PrefectClient", name: str) -> dict[str, Any]:
+    """Deploying again would reset these. Runs whose time passed while we were away are dropped."""
+    from prefect.client.schemas.actions import DeploymentScheduleCreate
+    from prefect.client.schemas.filters import FlowRunFilter
+    from prefect.exceptions import ObjectNotFound
+
+    try:
+        saved = await client.read_deployment_by_name(name)
+    except ObjectNotFound:
+        return {}
+    scheduled = FlowRunFilter.model_validate(
+        {
+            "deployment_id": {"any_": [saved.id]},
+            "tags": {"all_": ["auto-scheduled"]},
+            "state": {"type": {"any_": ["SCHEDULED"]}},
+        }
+    )
+    for run in await client.read_flow_runs(flow_run_filter=scheduled):
+        await client.delete_flow_run(run.id)
+    fields = set(DeploymentScheduleCreate.model_fields)
+    limit = saved.global_concurrency_limit
+    return {
+        "schedules": [
+            DeploymentScheduleCreate(**schedule.model_dump(include=fields, exclude_none=True))
+            for schedule in saved.schedules
+        ],
+        "parameters": saved.parameters,
+        "tags": saved.tags,
+        "concurrency_limit": limit and limit.limit,
+        # A deployment with no version of ours was paused by its runner's end, not by the user.
+        "paused": saved.paused and (saved.version or "").startswith("unrender"),
+    }
+
+
+async def _run_while_wanted(runner: "Runner", server: Server) -> None:
+    running = asyncio.create_task(runner.start())
+    while not running.done():
+        if not server.is_alive() and server.keep is not None:
+            running.cancel()
+            raise UnrenderError(
+                "the Prefect server has died; see unrender-server.log in PREFECT_HOME"
+            )
+        if server.keep is None and runner.started:
+            await runner.astop()
+        await asyncio.wait([running], timeout=CHECK_SECONDS)
+    await running

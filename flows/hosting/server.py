@@ -2,21 +2,30 @@
 
 import logging
 import os
-import socket
 import subprocess
 import sys
+import threading
+import time
+from collections import deque
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
+from http import HTTPStatus
 from pathlib import Path
+from typing import Any
+from uuid import UUID
 
 import httpx
-from filelock import FileLock
 
 from ...config.errors import UnrenderError
+from ...config.settings import keep_server_seconds
+from ..engine.codec import fingerprint
+from .loopback import NAMES
+from .registry import POLL_SECONDS, Registry, Server
 
 log = logging.getLogger("unrender")
 
 START_SECONDS = 300
+STOP_SECONDS = 60
 
 # Prefect reads these when it is imported, so this module imports it late. The user's own win.
 DEFAULTS = {
@@ -32,126 +41,210 @@ DEFAULTS = {
     "PREFECT_SERVER_SERVICES_TASK_RUN_RECORDER_FLUSH_INTERVAL": "1",
     "PREFECT_RUNNER_POLL_FREQUENCY": "2",
 }
+# A build's server has no runner, so what it scheduled would only be late.
+NO_SCHEDULES = {
+    "PREFECT_SERVER_SERVICES_SCHEDULER_ENABLED": "false",
+    "PREFECT_SERVER_SERVICES_LATE_RUNS_ENABLED": "false",
+}
+
+last_task: deque[UUID | None] = deque(maxlen=1)
+"""The latest task run of this process."""
 
 
 def configure() -> None:
     os.environ.update(DEFAULTS | dict(os.environ))
+    direct = os.environ.get("no_proxy") or os.environ.get("NO_PROXY") or ""
+    if direct != "*":  # A proxy cannot reach our loopback.
+        hosts = dict.fromkeys(filter(None, [*direct.split(","), *NAMES[:2]]))
+        os.environ["no_proxy"] = os.environ["NO_PROXY"] = ",".join(hosts)
 
 
 @contextmanager
-def connect() -> Iterator[str | None]:
-    """Point Prefect at the configured server, else at `unrender serve`, else at a temporary one.
-
-    Yields the address of the server's UI, if it has one.
-    """
+def connect() -> Iterator[None]:
+    """Point Prefect at the configured server, else at one of ours, which is started if need be."""
     configure()
+    from prefect.context import FlowRunContext
+    from prefect.settings import get_current_settings, temporary_settings
+
+    url = get_current_settings().api.url
     try:
-        with _find_or_start() as ui:
-            yield ui
+        with temporary_settings() if FlowRunContext.get() or _answers(url) else _ours():
+            yield
     except httpx.TransportError as error:
         raise UnrenderError(f"the Prefect server stopped answering: {error}") from error
+    except httpx.HTTPStatusError as error:
+        raise _refusal(error) from error
 
 
-@contextmanager
-def _find_or_start() -> Iterator[str | None]:
-    from prefect.context import FlowRunContext
+def registry() -> Registry:
+    configure()
     from prefect.settings import get_current_settings
 
-    settings = get_current_settings()
-    if FlowRunContext.get():  # We are a subflow, and our parent has a server.
-        yield settings.ui_url
-        return
-    if configured := settings.api.url:
-        if _answers(configured):
-            yield settings.ui_url
-            return
-        log.warning(f"The Prefect server at {configured} does not answer; going on without it.")
-    if served := running_server():
-        with _using(served):
-            yield served
-        return
-    log.info("Starting a temporary Prefect server. Keep `unrender serve` running to skip this.")
-    with start_server(0, temporary=True):
-        from .tasks import wait_for_history
-
-        try:
-            yield None
-        finally:
-            wait_for_history()
+    return Registry(get_current_settings().home.absolute())
 
 
-def running_server() -> str | None:
-    """The address of the `unrender serve` that uses our Prefect home, if one does."""
-    with suppress(OSError):
-        if _answers(f"{(address := address_file().read_text())}/api"):
-            return address
-    return None
-
-
-def address_file() -> Path:
-    from prefect.settings import get_current_settings
-
-    return get_current_settings().home / "unrender-server"
+def stop_servers() -> list[str]:
+    """End all of ours that use this Prefect home, and return their addresses."""
+    running = {server: server.address for server in registry().servers() if server.is_alive()}
+    for server in running:
+        server.tell_to_stop()
+    for server, address in running.items():
+        if not server.wait_for_end(STOP_SECONDS):
+            raise UnrenderError(f"the Prefect server at {address} does not stop")
+    return [address for address in running.values() if address]
 
 
 @contextmanager
-def start_server(port: int, temporary: bool = False) -> Iterator[str]:
-    """Run a server on loopback, point Prefect at it, and yield its address."""
-    home = address_file().parent
-    home.mkdir(parents=True, exist_ok=True)
-    logs = home / "unrender-server.log"
-    with _spawn(port, temporary, logs) as (server, address, lock):
-        answers = _answers(f"{address}/api", START_SECONDS)
-        lock.release()
-        if not answers or server.poll() is not None:
-            raise UnrenderError(f"the Prefect server did not start; see {logs}")
-        with _using(address):
-            yield address
-
-
-@contextmanager
-def _spawn(
-    port: int, temporary: bool, logs: Path
-) -> Iterator[tuple["subprocess.Popen[bytes]", str, FileLock]]:
-    try:
-        listener = socket.create_server(("127.0.0.1", port))
-    except OSError as error:
-        raise UnrenderError(f"cannot use port {port}: {os.strerror(error.errno or 0)}") from error
-    address = f"http://127.0.0.1:{listener.getsockname()[1]}"
-    env = {
-        "PREFECT_UI_STATIC_DIRECTORY": str(logs.with_name("unrender-ui")),  # not in site-packages
-        **os.environ,
-        "PREFECT_UI_API_URL": "/api",
-        "PREFECT_API_URL": f"{address}/api",
-        **({"PREFECT__SERVER_EPHEMERAL": "1", "PREFECT_UI_ENABLED": "0"} if temporary else {}),
-    }
-    # Two servers that start at once would both set up the database.
-    with FileLock(logs.with_suffix(".lock")) as lock:
-        with listener, logs.open("wb") as output:
-            server = subprocess.Popen(
-                [sys.executable, "-P", "-m", f"{__name__}_process", str(listener.fileno())],
-                stdin=subprocess.PIPE,
-                stdout=output,
-                stderr=output,
-                pass_fds=[listener.fileno()],
-                env=env,
-                start_new_session=True,  # Ctrl-C is for us, and we still need it while we stop.
-            )
-        with server:
-            yield server, address, lock
-
-
-@contextmanager
-def _using(address: str) -> Iterator[None]:
-    from prefect.settings import temporary_settings
-
-    with temporary_settings({"api.url": f"{address}/api", "ui_url": address}):
+def _ours() -> Iterator[None]:
+    servers, kind, keep = registry(), _kind(), keep_server_seconds()
+    with ExitStack() as stack:
+        with gate(servers):
+            fit = (s for s in servers.living() if s.is_served() or s.folder.name.startswith(kind))
+            found = next((server for server in fit if _is_ready(server, 10)), None)
+            server = found or servers.add(kind, keep)
+            stack.callback(see_off, server)
+            stack.callback(Path((lease := server.lease()).lock_file).unlink, missing_ok=True)
+            stack.enter_context(lease)
+            if not found:
+                log.info(f"Starting a temporary Prefect server. {_how_long(keep)}")
+                start(servers, server, 0, NO_SCHEDULES)
+        stack.enter_context(using(server))
+        stack.callback(_wait_for_history, server)
         yield
 
 
-def _answers(api: str, seconds: float = 10) -> bool:
+@contextmanager
+def gate(servers: Registry) -> Iterator[None]:
+    """Also keeps two servers that start at once from both setting up the database."""
+    try:
+        with servers.gate:
+            yield
+    except OSError as error:
+        raise UnrenderError(
+            f"cannot write to {servers.home}: {error.strerror}. Set PREFECT_HOME to another folder"
+        ) from error
+
+
+def start(servers: Registry, server: Server, port: int, settings: dict[str, str]) -> None:
+    """Start the server's process, apart from our terminal, and wait until it answers."""
+    from prefect.settings import get_current_settings
+
+    logs = servers.home / "unrender-server.log"
+    env = {
+        "PREFECT_UI_STATIC_DIRECTORY": str(servers.home / "unrender-ui"),  # not in site-packages
+        **get_current_settings().to_environment_variables(exclude_unset=True),
+        **os.environ,
+        **settings,
+        "PREFECT_UI_API_URL": "/api",
+        "PREFECT_HOME": str(servers.home),
+    }
+    arguments = [f"{__name__}_process", str(servers.home), str(server.folder), str(port)]
+    with logs.open("wb") as output:
+        process = subprocess.Popen(
+            [sys.executable, "-P", "-m", *arguments],
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=output,
+            cwd=servers.home,
+            env=env,
+            start_new_session=True,
+        )
+    threading.Thread(target=process.wait, daemon=True).start()
+    while not server.address and process.returncode is None:
+        time.sleep(POLL_SECONDS)
+    import prefect.flow_engine  # noqa: F401  # We need it next, and have seconds to spare.
+
+    if not _is_ready(server, START_SECONDS):
+        server.tell_to_stop()
+        raise UnrenderError(f"the Prefect server did not start; see {logs}")
+
+
+@contextmanager
+def using(server: Server) -> Iterator[None]:
+    from prefect.settings import get_current_settings, temporary_settings
+
+    settings: dict[Any, Any] = {"api.url": f"{server.address}/api", "ui_url": server.address}
+    if password := get_current_settings().server.api.auth_string:  # Our server inherits it.
+        settings["api.auth_string"] = password.get_secret_value()
+    with temporary_settings(settings):
+        yield
+
+
+def _kind() -> str:
+    """A build shares a server only if it would have started the same."""
+    from prefect import __version__
+    from prefect.settings import get_current_settings
+
+    server = get_current_settings().server
+    secrets = [server.database.connection_url, server.api.auth_string]
+    values = [secret and secret.get_secret_value() for secret in secrets]
+    return fingerprint([sys.prefix, __version__, values]).hex()[:4]
+
+
+def _how_long(keep: float) -> str:
+    if not keep:
+        return "It ends with this run."
+    stay = f"{keep / 60:g} minutes" if keep >= 120 else f"{keep:g} s"
+    return f"Later runs reuse it; it ends when idle for {stay}, or by `unrender serve --stop`."
+
+
+def _is_ready(server: Server, seconds: float) -> bool:
+    with suppress(httpx.HTTPError):
+        url = f"{server.address}/api/health"
+        return httpx.get(url, timeout=seconds, trust_env=False, verify=False).is_success
+    return False
+
+
+def _answers(api: str | None) -> bool:
     from prefect.client.orchestration import get_client
     from prefect.settings import temporary_settings
 
-    with temporary_settings({"api.url": api, "client.max_retries": 0}):
-        return get_client({"timeout": seconds}, sync_client=True).api_healthcheck() is None
+    if not api:
+        return False
+    try:
+        with (
+            temporary_settings({"client.max_retries": 0}),
+            get_client({"timeout": 10}, sync_client=True) as client,
+        ):
+            client.hello()  # Unlike the health check, this asks for the password.
+    except httpx.HTTPError as error:
+        if _wants_login(error):
+            raise
+        log.warning(f"The Prefect server at {api} does not answer; going on without it.")
+        return False
+    return True
+
+
+def _wants_login(error: httpx.HTTPError) -> bool:
+    statuses = HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN
+    return isinstance(error, httpx.HTTPStatusError) and error.response.status_code in statuses
+
+
+def _refusal(error: httpx.HTTPStatusError) -> UnrenderError:
+    server = f"the Prefect server at {error.request.url.netloc.decode()}"
+    if _wants_login(error):
+        return UnrenderError(
+            f"{server} wants authentication: set PREFECT_API_AUTH_STRING or PREFECT_API_KEY"
+        )
+    return UnrenderError(f"{server} answered {error.response.status_code}: {error.response.text}")
+
+
+def _wait_for_history(server: Server) -> None:
+    """Task runs reach the database in the background, so a server that ends with us must wait."""
+    from prefect import get_client
+    from prefect.exceptions import ObjectNotFound
+
+    if server.keep != 0 or server.is_served() or not (task := last_task and last_task.pop()):
+        return
+    deadline = time.monotonic() + STOP_SECONDS
+    with suppress(httpx.HTTPError), get_client(sync_client=True) as client:
+        while time.monotonic() < deadline and server.is_alive():
+            with suppress(ObjectNotFound):
+                if (state := client.read_task_run(task).state) and state.is_final():
+                    return
+            time.sleep(POLL_SECONDS)
+
+
+def see_off(server: Server) -> None:
+    if server.keep == 0 and not server.is_leased():
+        server.wait_for_end(STOP_SECONDS)

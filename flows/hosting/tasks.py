@@ -1,23 +1,22 @@
 """Steps as Prefect tasks."""
 
-import time
-from collections import deque
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+import logging
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
-from uuid import UUID
+from typing import Any, Self
 
-from prefect import Task, get_client
+from prefect import Task
 from prefect.artifacts import create_markdown_artifact
 from prefect.cache_policies import NO_CACHE
-from prefect.events.worker import EventsWorker
-from prefect.exceptions import ObjectNotFound
-from prefect.logging.handlers import APILogWorker
+from prefect.settings import get_current_settings
+from prefect.states import Completed
 
 from ..engine.tracker import Tracker
+from .loopback import is_closed
+from .server import last_task
 
-_latest: deque[UUID | None] = deque(maxlen=1)  # the last task run of this process
+log = logging.getLogger("unrender")
 
 
 class PrefectTracker(Tracker):
@@ -25,25 +24,39 @@ class PrefectTracker(Tracker):
 
     So a task whose files are not all there is told to refresh, and then computes only what is
     missing. Either way its files are verified when they are read.
+
+    A local server that has died is told no more, as Prefect would retry each event for seconds.
     """
 
     def __init__(self, cache: Path) -> None:
-        self.storage = cache / "tasks"
+        self.storage, self.settings = cache / "tasks", get_current_settings()
+        self.reuse = not (self.settings.tasks.refresh_cache or self.settings.tasks.disable_caching)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        if self._server_is_gone():
+            log.warning("The Prefect server stopped answering, so it lacks the end of this run.")
+            self.settings.client.max_retries = 0  # Or ending the flow run would take minutes.
 
     def task(
         self,
         name: str,
-        work: Callable[[], None],
+        work: Callable[[], bool | None],
         after: Sequence[object] = (),
         key: bytes | None = None,
         cached: bool = False,
     ) -> object:
-        def step(inputs: Sequence[object]) -> dict[str, str]:
-            work()
-            return {"step": name}
+        if self._server_is_gone():
+            return super().task(name, work, after, key, cached)
 
-        caching: dict[str, Any] = {"cache_policy": NO_CACHE}
-        if key:
+        def step(inputs: Sequence[object]) -> object:
+            idle = cached or work() is False
+            return Completed(name="Cached" if idle else "Completed", data={"step": name})
+
+        caching: dict[str, Any] = {"cache_policy": NO_CACHE, "persist_result": False}
+        if key and not self.settings.tasks.disable_caching:
             caching = {
                 "cache_key_fn": lambda context, arguments: f"{name}-{key.hex()}",
                 "refresh_cache": not cached,
@@ -51,22 +64,31 @@ class PrefectTracker(Tracker):
                 "result_storage": self.storage,
                 "result_serializer": "json",
             }
-        state = Task(step, name=name, task_run_name=name, **caching)(after, return_state=True)
-        _latest.append(state.state_details.task_run_id)
+        with _logging_as(name):
+            state = Task(step, name=name, task_run_name=name, **caching)(after, return_state=True)
+        last_task.append(state.state_details.task_run_id)
         return state.result()
 
     def show(self, key: str, markdown: str) -> None:
-        create_markdown_artifact(markdown, key)
+        if not self._server_is_gone():
+            create_markdown_artifact(markdown, key)
+
+    def _server_is_gone(self) -> bool:
+        return is_closed(self.settings.api.url or "")
 
 
-def wait_for_history(seconds: float = 30) -> None:
-    """Task runs reach the server's database in the background. Wait until the last one has."""
-    EventsWorker.drain_all(seconds)
-    APILogWorker.drain_all(seconds)
-    deadline = time.monotonic() + seconds
-    with get_client(sync_client=True) as client:
-        while _latest and _latest[0] and time.monotonic() < deadline:
-            with suppress(ObjectNotFound):
-                if (state := client.read_task_run(_latest[0]).state) and state.is_final():
-                    _latest.clear()
-            time.sleep(0.1)
+@contextmanager
+def _logging_as(step: str) -> Iterator[None]:
+    """The UI lists a run's log lines without their tasks."""
+
+    def named(record: logging.LogRecord) -> bool:
+        if getattr(record, "task_name", None) == step:
+            record.msg = f"{step}: {record.msg}"
+        return True
+
+    logger = logging.getLogger("prefect.task_runs")
+    logger.addFilter(named)
+    try:
+        yield
+    finally:
+        logger.removeFilter(named)

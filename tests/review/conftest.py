@@ -5,12 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from unrender.config.load import load_topic
-from unrender.config.settings import Resources
-from unrender.flows.build import Build
-from unrender.flows.engine.execute import execute
-from unrender.flows.model import Model
-from unrender.flows.rules import conversion
+from unrender.flows.build import build
 
 COURSES = Path(__file__).parents[2] / "data" / "courses"
 
@@ -35,9 +30,7 @@ class Courses:
         self.topic.write_text(TOPIC)
 
     def build(self, rules="full", cache=None):
-        topic = load_topic(self.topic)
-        steps = Build([self.pages], topic, self.out, conversion(topic, rules, "lexbor", Model(1)))
-        return execute(steps, self.out, Resources(cache, workers=1))
+        return build.here([self.pages], self.topic, self.out, rules, cache=cache, workers=1)
 
 
 @pytest.fixture
