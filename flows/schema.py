@@ -24,6 +24,7 @@ from ..tasks.schema.foreign import find_xml, load_xml
 from ..tasks.schema.frozen import read_dtd
 from ..tasks.schema.majority import bounds, majority, paths_file, search_summary, support
 from ..tasks.schema.model import Schema
+from ..tasks.schema.namespaces import names_in, tell_apart
 from ..tasks.schema.order import order, repeat
 from ..tasks.schema.paths import label_paths
 from ..tasks.schema.unify import unify
@@ -65,7 +66,10 @@ def schema(
         files = read(run, find_xml(source, [target, *ours, run.cache]), bytes)
         if not run.record.pages:
             raise UsageError(f"no XML files in {folder}")
-        repository(run, run.each(load_xml, files, name="parse"), thresholds, structure, dtd)
+        renamed = run.once(tell_apart, run.each(names_in, files, name="names").distinct())
+        repository(
+            run, run.each(load_xml, files, renamed, name="parse"), thresholds, structure, dtd
+        )
 
     return Plan(steps, target, Resources(cache, workers))
 

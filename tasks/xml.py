@@ -54,14 +54,14 @@ def parse_xml(data: bytes) -> etree._Element:
 
 def from_xml(data: bytes) -> Node:
     """Any XML document as a tree. Character data become `#text` nodes; namespaces are dropped."""
-    return _from_element(parse_xml(data))
+    return from_element(parse_xml(data))
 
 
-def _from_element(element: etree._Element) -> Node:
+def from_element(element: etree._Element) -> Node:
     attrs = {_local(str(name)): str(value) for name, value in element.items()}
     children = _text_node(element.text)
     for child in element:
-        children += [_from_element(child), *_text_node(child.tail)]
+        children += [from_element(child), *_text_node(child.tail)]
     return Node(_local(element.tag), attrs.pop("val", ""), children, attrs)
 
 

@@ -118,6 +118,11 @@ def evaluate(build: Path, corrected: Path) -> None:
     for score in scores.values():
         total.add(score)
     _print([("concept", "found", "wanted", "precision", "recall", "F1"), *total.rows()])
+    if total.text and (total.text.found or total.text.wanted):
+        click.echo()
+        _print(
+            [("words under", "found", "wanted", "precision", "recall", "F1"), *total.text.rows()]
+        )
     click.echo(
         f"\n{count(total.errors, 'logical error')} in {count(len(scores), 'page')}: "
         f"{total.errors / len(scores):.1f} a page, {total.error_rate:.1%} of concept nodes"

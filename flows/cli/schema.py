@@ -4,6 +4,7 @@ import csv
 import io
 import re
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -58,8 +59,20 @@ def schema(folder: Path, out: Path, topic: str | None, schema: Path | None, **gi
     default="table",
     show_default=True,
 )
+@click.option(
+    "--excel",
+    type=click.Path(dir_okay=False, path_type=Path),
+    metavar="FILE.xlsx",
+    help="Write the answer to a new Excel workbook. Without a QUERY, every table.",
+)
 def query(
-    folder: Path, question: str | None, sql: bool, xpath: bool, extracted: bool, form: str
+    folder: Path,
+    question: str | None,
+    sql: bool,
+    xpath: bool,
+    extracted: bool,
+    form: str,
+    excel: Path | None,
 ) -> None:
     """Answer SQL over a repository's tables, or XPath over its XML.
 
@@ -70,6 +83,9 @@ def query(
     if sql and xpath:
         raise click.UsageError("give --sql or --xpath, not both")
     repository = Repository(folder)
+    if excel and question is None:
+        _export(excel, repository.items())
+        return
     if question is None:
         columns = "array_to_string(column_names, ', ') AS columns"
         answer = repository.sql(f'SELECT name AS "table", {columns} FROM (SHOW ALL TABLES)')
@@ -79,7 +95,19 @@ def query(
             click.echo(_NO_MATCH, err=True)
     else:
         answer = repository.sql(question)
-    _print(answer, form)
+    if excel:
+        _export(excel, [("answer", answer)])
+    else:
+        _print(answer, form)
+
+
+def _export(file: Path, tables: Iterable[tuple[str, "pd.DataFrame"]]) -> None:
+    from ...tasks.publish.excel import write_workbook
+
+    if file.suffix.lower() != ".xlsx":
+        raise click.UsageError(f"Excel knows a workbook by its ending; name it {file.stem}.xlsx")
+    write_workbook(file, tables)
+    click.echo(f"Wrote {file}")
 
 
 def _print(answer: "pd.DataFrame", form: str) -> None:

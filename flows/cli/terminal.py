@@ -15,6 +15,20 @@ if TYPE_CHECKING:
 
 EXIT_FAILED, EXIT_USAGE, EXIT_REFUSED = 1, 2, 3
 
+# The work in the user's words, by the step with which each stage begins. run.json has every step.
+_STAGES = {
+    "read": "Reading",
+    "parse": "Parsing",
+    "style": "Finding headings",
+    "tokenize": "Finding concepts",
+    "identify": "Finding concepts",
+    "paths": "Finding the schema",
+    "map": "Fitting pages to the schema",
+    "rows": "Making tables",
+    "sheet": "Making the report",
+    "write": "Writing",
+}
+
 
 class Notices(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
@@ -23,7 +37,7 @@ class Notices(logging.Handler):
 
 @contextmanager
 def progress() -> Iterator[None]:
-    """A bar for the step at work. In a log file, a line for each step over the pages."""
+    """A bar for the step at work. In a log file, a line for each stage over the pages."""
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress
 
@@ -36,14 +50,19 @@ def progress() -> Iterator[None]:
         disable=not sys.stderr.isatty(),
     )
 
+    steps, logged = [""], set()
+
     def show(step: str, done: int, total: int | None) -> None:
-        if not bar.tasks or bar.tasks[0].description != step:
+        stage = _STAGES.get(step) or (bar.tasks[0].description if bar.tasks else "Working")
+        if steps[-1] != step:
+            steps.append(step)
             for finished in bar.task_ids:
                 bar.remove_task(finished)
-            bar.add_task(step, total=total)
+            bar.add_task(stage, total=total)
         bar.update(bar.task_ids[0], completed=done)
-        if bar.disable and done == total:
-            click.echo(f"{step}: {done:,} done", err=True)
+        if bar.disable and done == total and step in _STAGES and stage not in logged:
+            logged.add(stage)
+            click.echo(f"{stage}: {done:,} page{'s' * (done != 1)}", err=True)
 
     token = on_progress.set(show)
     try:

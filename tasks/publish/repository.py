@@ -1,5 +1,6 @@
 """A build's folder, opened for questions."""
 
+import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,8 @@ from ..xml import parse_xml
 from .plan import DOCUMENTS
 
 _TEXT = etree.XPath("descendant-or-self::*/@val | descendant::text()[normalize-space()]")
+_QUOTED = re.compile(r"'[^']*'|\"[^\"]*\"")
+_LONGEST, _LISTED = 300, 20  # characters of an error's cause, and names in its mend
 
 
 class Repository(Mapping[str, pd.DataFrame]):
@@ -49,9 +52,30 @@ class Repository(Mapping[str, pd.DataFrame]):
                     raise UsageError("the query asks nothing. Begin it with SELECT")
                 table = answer.select("*").to_arrow_table()  # which numbers repeated column names
             except duckdb.Error as error:
-                raise UsageError(f"{error}\nTables: {', '.join(self)}") from None
+                raise UsageError(self._explained(error, query, database)) from None
         frame: pd.DataFrame = table.to_pandas(types_mapper=pd.ArrowDtype)
         return frame
+
+    def _explained(self, error: duckdb.Error, query: str, database: Any) -> str:
+        """DuckDB's first line, without its guesses among system tables, and then our mend."""
+        cause = re.sub(r"^\w+(?: \w+)? Error: ", "", str(error).splitlines()[0])[:_LONGEST]
+        bare = _QUOTED.sub(" ", query)
+        columns = {table: self._table(table).schema.names for table in self}
+        reserved = (
+            "SELECT keyword_name FROM duckdb_keywords() WHERE keyword_category != 'unreserved'"
+        )
+        keywords = {word for (word,) in database.sql(reserved).fetchall()}
+        for name in dict.fromkeys([*columns, *(n for names in columns.values() for n in names)]):
+            is_blamed = name.lower() in keywords and _blames(error, name, bare)
+            if (is_blamed or not name.isidentifier()) and _mentions(bare, name):
+                return f'{cause}\nPut the name {name} in double quotes: "{name}"'
+        asked = [table for table in columns if _mentions(query, table)]
+        if asked and isinstance(error, duckdb.BinderException) and "column" in cause:
+            lists = (f"Columns of {table}: {_some(columns[table])}" for table in asked[:3])
+            return "\n".join([cause, *lists])
+        if isinstance(error, duckdb.CatalogException) and cause.startswith("Table"):
+            return f"{cause}\nTables: {_some(list(self))}"
+        return cause
 
     def xpath(self, expression: str, *, extracted: bool = False) -> pd.DataFrame:
         """A row of `page` and `value` for each match in conformed/, or else in xml/.
@@ -76,6 +100,22 @@ class Repository(Mapping[str, pd.DataFrame]):
             return dataset.dataset(self._files[name])
         except (OSError, ValueError) as error:
             raise UnrenderError(f"{self._files[name]} cannot be read. Build again") from error
+
+
+def _mentions(query: str, name: str) -> bool:
+    return bool(re.search(rf"(?<![\w-]){re.escape(name)}(?![\w-])", query, re.IGNORECASE))
+
+
+def _blames(error: duckdb.Error, keyword: str, query: str) -> bool:
+    """A keyword of a query is meant as a name where an operator or another clause follows it."""
+    follows = r"\s*(?:$|[,;)=<>!]|(?:from|where|is|like|in|limit|desc|asc|join)\b)"
+    as_name = re.search(rf"(?i)\b{keyword}\b{follows}", query)
+    return isinstance(error, duckdb.ParserException) and bool(as_name)
+
+
+def _some(names: list[str]) -> str:
+    plain = [name for name in names if not name.endswith("_confidence")]
+    return ", ".join(plain[:_LISTED]) + ", ..." * (len(names) > len(plain[:_LISTED]))
 
 
 def _root(file: Path) -> etree._Element:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ...config.parts import RESERVED
 from ..rules.lexicon import words
-from ..tree import ENTRY, SECTION, TEXT_NODE, Node
+from ..tree import ENTRY, TEXT_NODE, Node
 
 _AGREE = 2 / 3  # the word F1 at which two texts are the same element
 
@@ -18,6 +18,12 @@ class _Element(NamedTuple):
     words: Counter[str]
     parent: int
     """The index of the concept or the record above it; -1 for the root."""
+    section: int
+    """The index of the innermost section that it is or stands in, or -1."""
+    own: Counter[str]
+    """The words of its value, unless that is a heading."""
+    free: Counter[str]
+    """The words of the text without a concept that it holds."""
 
 
 @dataclass
@@ -28,12 +34,17 @@ class Score:
     wanted: Counter[str] = field(default_factory=Counter)
     right: Counter[str] = field(default_factory=Counter)
     errors: int = 0
+    text: "Score | None" = None
+    """The same counts for the words under each section."""
 
     def add(self, other: "Score") -> None:
         self.found += other.found
         self.wanted += other.wanted
         self.right += other.right
         self.errors += other.errors
+        if other.text:
+            self.text = self.text or Score()
+            self.text.add(other.text)
 
     def rows(self) -> Iterator[tuple[object, ...]]:
         """Found, wanted, precision, recall and F1 for each concept, then for all."""
@@ -54,45 +65,120 @@ def score(extracted: Node, corrected: Node) -> Score:
     """An element is right if the corrected tree has its concept and text under the same parent.
 
     As in the paper, neighbouring siblings that must move to one parent are one logical error.
-    The paper counts only moves. Here each element to add, delete or rename is an error too.
+    The paper counts only moves. Here each element to add, delete or rename is an error too,
+    and so is the text that must move from one section to another. A section that a third of its
+    words must leave or join is not right.
     """
-    found, wanted = _elements(extracted), _elements(corrected)
-    pairs = _pair(found, wanted)
+    sections = _section_concepts(extracted) | _section_concepts(corrected)
+    found, wanted = _elements(extracted, sections), _elements(corrected, sections)
+    pairs = _pair(found[:-1], wanted[:-1])
+    strays = _strays(found, wanted, pairs)
+    spoilt = _spoilt(wanted, strays)
     right: Counter[str] = Counter()
-    errors = len(found) + len(wanted) - 2 * len(pairs)
+    errors = len(found[:-1]) + len(wanted[:-1]) - 2 * len(pairs) + len(strays)
     moves: dict[int, list[int | None]] = defaultdict(list)
     for i, j in sorted(pairs.items()):
         parent = found[i].parent
         in_place = wanted[j].parent == (pairs.get(parent) if parent >= 0 else -1)
         moves[parent].append(None if in_place else wanted[j].parent)
         errors += found[i].concept != wanted[j].concept
-        right[found[i].concept] += in_place and found[i].concept == wanted[j].concept
+        right[found[i].concept] += (
+            in_place and found[i].concept == wanted[j].concept and j not in spoilt
+        )
     errors += sum(to is not None for siblings in moves.values() for to, _ in groupby(siblings))
-    return Score(_concepts(found), _concepts(wanted), +right, errors)
+    text = _text_score(found, wanted)
+    return Score(_concepts(found[:-1]), _concepts(wanted[:-1]), +right, errors, text)
+
+
+def _text_score(found: list[_Element], wanted: list[_Element]) -> Score:
+    have, want = _words_by_section(found), _words_by_section(wanted)
+    return Score(
+        +Counter({name: held.total() for name, held in have.items()}),
+        +Counter({name: held.total() for name, held in want.items()}),
+        +Counter({name: (held & want[name]).total() for name, held in have.items()}),
+    )
+
+
+def _words_by_section(elements: list[_Element]) -> dict[str, Counter[str]]:
+    held: dict[str, Counter[str]] = defaultdict(Counter)
+    for element in elements:
+        if element.section >= 0:
+            held[elements[element.section].concept].update(element.own + element.free)
+    return held
+
+
+def _strays(
+    found: list[_Element], wanted: list[_Element], pairs: dict[int, int]
+) -> Counter[tuple[int, int]]:
+    """How many words of free text must move from one corrected section to another; -1 is none.
+
+    People cut text anew as they edit, so it is compared as words. What moves with a record, or
+    with an element that is added or deleted, is that element's error.
+    """
+    matched = [*pairs.items(), (-1, -1)]
+    lacking: dict[str, list[int]] = defaultdict(list)
+    for i, j in matched:
+        for word in (wanted[j].free - found[i].free).elements():
+            lacking[word].append(wanted[j].section)
+    strays: Counter[tuple[int, int]] = Counter()
+    for i, j in matched:
+        for word in (found[i].free - wanted[j].free).elements():
+            if lacking[word] and (to := lacking[word].pop()) != wanted[j].section:
+                strays[wanted[j].section, to] += 1
+    return strays
+
+
+def _spoilt(wanted: list[_Element], strays: Counter[tuple[int, int]]) -> set[int]:
+    sizes, moving = Counter[int](), Counter[int]()
+    for element in wanted:
+        sizes[element.section] += element.own.total() + element.free.total()
+    for (source, to), count in strays.items():
+        moving.update({source: count, to: count})
+        sizes[source] += count
+    return {j for j, count in moving.items() if 3 * count >= sizes[j]}
 
 
 def _concepts(elements: list[_Element]) -> Counter[str]:
     return Counter(element.concept for element in elements)
 
 
-def _elements(root: Node) -> list[_Element]:
-    """Concept nodes and records in document order. One with no text goes by all that it holds."""
+def _concept(node: Node) -> str:
+    return node.attrs.get("concept", node.tag)
+
+
+def _section_concepts(root: Node) -> set[str]:
+    """No topic is at hand, so a section is known by what it holds: below the first level, a
+    heading and more. A field with parts has no text of its own."""
+    inner = (node for child in root.children for node in child.walk() if node.val)
+    return {_concept(node) for node in [*root.children, *inner] if node.children} - {*RESERVED}
+
+
+def _elements(root: Node, sections: set[str]) -> list[_Element]:
+    """Concept nodes and records in document order. One with no text goes by all that it holds.
+
+    The root comes last, so that it has the index -1.
+    """
+    top = _Element(root.tag, Counter(), -1, -1, Counter(), Counter())
     elements: list[_Element] = []
 
     def visit(node: Node, parent: int) -> None:
-        concept = node.attrs.get("concept", node.tag)
-        if concept == ENTRY or concept not in (*RESERVED, SECTION, TEXT_NODE):
-            own = [node.val, *(child.val for child in node.children if child.tag == TEXT_NODE)]
-            elements.append(
-                _Element(concept, Counter(words(" ".join(own)) or words(node.text())), parent)
-            )
+        concept, above = _concept(node), elements[parent] if parent >= 0 else top
+        if concept == ENTRY or concept not in (*RESERVED, TEXT_NODE):
+            texts = [node.val, *(child.val for child in node.children if child.tag == TEXT_NODE)]
+            own = Counter(words(" ".join(texts)))
+            known_by = own or Counter(words(node.text()))
+            section = len(elements) if concept in sections else above.section
+            value = Counter() if concept in sections else own
+            elements.append(_Element(concept, known_by, parent, section, value, Counter()))
             parent = len(elements) - 1
+        elif concept != TEXT_NODE or parent < 0 or not above.own:
+            above.free.update(words(node.val))
         for child in node.children:
             visit(child, parent)
 
     for child in root.children:
         visit(child, -1)
-    return elements
+    return [*elements, top]
 
 
 def _pair(found: list[_Element], wanted: list[_Element]) -> dict[int, int]:

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from ...config.errors import PageError, UsageError
 from ..tree import TEXT, Node
-from ..xml import from_xml
+from ..xml import from_element, parse_xml
+from .namespaces import rename
 
 MAX_BYTES = 20_000_000
 
@@ -40,9 +41,10 @@ def _read(path: Path) -> bytes:
         raise PageError(f"cannot be read: {error.strerror}") from error
 
 
-def load_xml(data: bytes) -> Node:
+def load_xml(data: bytes, renamed: dict[str, str]) -> Node:
     """The document, clear of our own names: `text` is a bare value, and `concept` a homonym's."""
-    tree = from_xml(data)
+    rename(root := parse_xml(data), renamed)
+    tree = from_element(root)
     for node in tree.walk():
         if node.tag == TEXT and (node.children or node is tree):
             node.tag = "text-block"

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import zipfile
 
 import pytest
 from lxml import etree
@@ -99,6 +100,66 @@ def test_foreign_xml_keeps_its_text_and_attributes(build):
     }
 
 
+def test_names_from_two_namespaces_stay_apart_under_one_prefix(build):
+    feed = (
+        '<feed xmlns="urn:feed" xmlns:{0}="urn:media"><link>home</link>'
+        '<{0}:link id="1" {0}:id="2">logo</{0}:link><{0}:credit>Ana</{0}:credit></feed>'
+    )
+    lone = '<feed><link xmlns="urn:media">icon</link></feed>'
+    out = build({"a": feed.format("m"), "b": feed.format("m"), "c": feed.format("x"), "d": lone})
+    documents = Repository(out)["documents"].fillna("")
+    assert documents["link"].tolist() == ["home"] * 3 + [""]
+    assert documents["m-link"].tolist() == ["logo"] * 3 + ["icon"]
+    assert documents.loc[2, ["m-link_id", "m-link_m-id", "credit"]].tolist() == ["1", "2", "Ana"]
+
+
+def test_a_topic_gives_records_numbers_and_a_summary_in_its_words(build, tmp_path):
+    (topic := tmp_path / "shop.yaml").write_text(
+        "name: shop\nconcepts:\n  price: {one: true}\n  fax: {kind: field}\n  page: {kind: field}"
+    )
+    price = '<price val="4,50 €" value="4.5" unit="EUR" confidence="0.90"/>'
+    pages = {"a": f'<shop>{price}<fax val="555"/></shop>', "b": f"<shop>{price}</shop>"}
+    out = build(pages, "--topic", topic, "--support", "0.6")
+    row = Repository(out)["documents"].iloc[0]
+    assert row[["price_value", "price_confidence", "fax"]].tolist() == [4.5, 0.9, "555"]
+    assert json.loads((out / "tables/records.jsonl").read_bytes().splitlines()[0]) == {
+        **{"page_": "a.xml", "price": "4,50 €", "price_value": 4.5, "price_unit": "EUR"},
+        **{"fax": ["555"], "page": [], "section": [], "text": []},
+    }
+    assert json.loads((out / "run.json").read_text())["summary"][:5] == [
+        "price: 2 of 2 pages",
+        "fax: 1 of 2 pages",
+        "page: 0 of 2 pages",
+        "Dropped from the schema, but still in the tables: fax",
+        "On no page, so dropped from the schema and empty in the tables: page",
+    ]
+
+
+def test_a_workbook_has_every_table_with_its_text_as_text(build, unrender, tmp_path):
+    out, book = build(PAGES), tmp_path / "all.xlsx"
+    assert unrender("query", out, "--excel", book).exit_code == 0
+    with zipfile.ZipFile(book) as parts:
+        sheets = etree.XML(parts.read("xl/workbook.xml")).xpath("//@name")
+        texts = set(etree.XML(parts.read("xl/sharedStrings.xml")).itertext())
+    assert sheets == ["contact", "documents", "edits", "experience"]
+    assert {"Zoë", "=1+1", "2003-10"} < texts
+    assert "exists" in unrender("query", out, "--excel", book).stderr
+    long = unrender("query", out, "select repeat('a', 40000) a", "--excel", tmp_path / "b.xlsx")
+    assert "a in row 1 of answer is past Excel's limit" in long.stderr
+
+
+def test_a_name_that_needs_quotes_is_said_to(build, unrender):
+    out = build({"a": '<r><work-history><order val="1"/><job-title val="x"/></work-history></r>'})
+    for query, name in [
+        ("select * from work-history", "work-history"),
+        ('select job-title from "work-history"', "job-title"),
+        ('select order from "work-history"', "order"),
+    ]:
+        _, mend = unrender("query", out, query).stderr.splitlines()
+        assert mend == f'Put the name {name} in double quotes: "{name}"'
+    assert "quotes" not in unrender("query", out, "select page from edits order by,").stderr
+
+
 def test_formulas_stay_text_in_csv(build):
     with (build(PAGES) / "tables/experience.csv").open(encoding="utf-8", newline="") as file:
         assert [row["position"] for row in csv.DictReader(file)] == ["", "Cook", "'=1+1", "Pilot"]
@@ -172,7 +233,7 @@ def test_query(build, unrender, query, answer):
     [
         ("select * from jobs", "Tables: contact, documents, edits, experience"),
         ("selec * from contact", "syntax error"),
-        ("select salary from experience", "salary"),
+        ("select salary from experience", "Columns of experience: page, n, heading"),
         ("", "asks nothing"),
         ("//entry[", "not valid XPath"),
         ("//entry[nothing()]", "not valid XPath"),

@@ -33,6 +33,31 @@ def test_equal_texts_pair_off_by_their_parents():
     assert score(tree(extracted), tree(("resume", "", (*STUDY, YEAR), (*WORK, YEAR)))).errors == 1
 
 
+SAW, OAR = ("text", "saw, awl and lathe"), ("text", "Golden Oar")
+
+
+def test_text_under_the_wrong_section_is_an_error():
+    corrected = ("resume", "", ("skills", "Skills", SAW), ("awards", "Awards", OAR))
+    extracted = ("resume", "", ("skills", "Skills"), ("awards", "Awards", SAW, OAR))
+    result = score(tree(extracted), tree(corrected))
+    assert (result.errors, result.right.total()) == (1, 0)
+    assert list(result.text.rows()) == [
+        ("awards", 6, 2, "0.33", "1.00", "0.50"),
+        ("skills", 0, 4, "-", "0.00", "0.00"),
+        ("(all)", 6, 6, "0.33", "0.33", "0.33"),
+    ]
+
+
+def test_text_counts_for_its_innermost_section_however_it_is_cut():
+    halves = ("text", "saw, awl"), ("text", "and lathe")
+    corrected = ("resume", "", (*WORK, OAR, ("teaching", "Teaching", SAW)))
+    recut = ("resume", "", (*WORK, OAR, ("teaching", "Teaching", *halves)))
+    result = score(tree(recut), tree(corrected))
+    assert (result.errors, result.text.right) == (0, {"experience": 2, "teaching": 4})
+    outside = ("resume", "", (*WORK, OAR, ("teaching", "Teaching"), SAW))
+    assert score(tree(outside), tree(corrected)).text.right == {"experience": 2}
+
+
 def test_a_build_is_scored_on_the_corrected_pages_alone(courses, unrender, tmp_path):
     courses.build()
     (corrected := tmp_path / "corrected").mkdir()

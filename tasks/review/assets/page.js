@@ -27,7 +27,8 @@ function showSheet(sheet) {
   const elements = sheet.elements.map(([depth, tag, start, end, why, val]) => {
     val ??= letters.slice(start, end).join("");
     above[depth] = { depth, tag, start, end, why, val, marks: [] };
-    return Object.assign(above[depth], { section: above[1] });
+    const inner = above.slice(2, depth + 1).findLast((e) => concepts.get(e.tag)?.kind === "section");
+    return Object.assign(above[depth], { section: inner ?? above[1] });
   });
   const owners = new Array(letters.length);
   for (const element of elements) if (element.val) owners.fill(element, element.start, element.end);
