@@ -128,6 +128,13 @@ def _syntax_error(error: MarkedYAMLError, text: str) -> LineError:
     line = error.problem_mark.line + 1
     if text.startswith("\t", error.problem_mark.index):
         return LineError(line, "YAML does not allow a tab here; use spaces")
+    if spaced := re.search(r"(?m)(?:^ *-?|:)[\u00a0\u2000-\u200b\u202f\u3000]", text):
+        line = text.count("\n", 0, spaced.end()) + 1
+        return LineError(
+            line, f"U+{ord(spaced[0][-1]):04X} only looks like a space; type a plain one"
+        )
+    if text.startswith("```", error.problem_mark.index):
+        return LineError(line, "remove the lines of ``` that were copied with the topic")
     if "alias" in f"{error.context} {error.problem}":
         mend = "begin the items of a list with '- ', and put text that begins with * in 'quotes'"
     elif "flow" in (error.context or "") or "end of stream" in error.problem:

@@ -1,9 +1,11 @@
 """Finding concepts without a build: drafting a topic file, and adding instances to one."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
 from ..config.errors import UsageError
+from ..config.fields import element_name
 from ..config.files import read_text
 from ..config.load import load_topic, topic_path
 from ..config.settings import Resources
@@ -55,10 +57,22 @@ def find_suggestions(
     return found[-1], record
 
 
+def copy_topic(topic: str, name: str | None) -> str:
+    """The text of a topic file with its comments, and with another root element if one is given."""
+    load_topic(topic)
+    text = read_text(topic_path(topic))
+    try:
+        return re.sub(r"(?m)^name:.*", f"name: {element_name(name)}", text) if name else text
+    except ValueError as error:
+        raise UsageError(f"--name: {error}") from None
+
+
 def own_topic(topic: str) -> Path:
     """The file that `accept_into` may change."""
     if (path := topic_path(topic)) != Path(topic):
-        raise UsageError(f"{topic} is a shipped topic; copy {path} and give the copy to --topic")
+        raise UsageError(
+            f"{topic} is a shipped topic; copy it with `unrender init --from {topic} -o FILE`"
+        )
     return path
 
 

@@ -18,7 +18,8 @@ WORST = 5  # pages that `evaluate` names
 
 
 @click.command()
-@options.sources
+@click.argument("sources", metavar="[SOURCE]...", nargs=-1)
+@click.option("--from", "shipped", metavar="NAME", help="Copy a shipped topic, as resume, instead.")
 @click.option("--name", help="The root element.  [default: the name of --out, or 'page']")
 @click.option(
     "-o",
@@ -32,28 +33,40 @@ WORST = 5  # pages that `evaluate` names
 @options.workers
 def init(
     sources: tuple[str, ...],
+    shipped: str | None,
     name: str | None,
     out: Path | None,
     model: Path | None,
     parser: Any,
     **resources: Any,
 ) -> None:
-    """Draft a topic file from the headings that recur in the pages."""
+    """Draft a topic file from the headings that recur in the pages, or copy a shipped one."""
     from ...config.settings import Resources
-    from ..concepts import draft_topic, write_topic
+    from ..concepts import copy_topic, draft_topic
     from ..model import load_model
 
     if out and out.exists():
         raise click.UsageError(f"{out} exists; remove it, or give another --out")
+    if bool(sources) == bool(shipped):
+        raise click.UsageError("give either pages to draft a topic from, or --from and a topic")
+    if shipped:
+        _deliver(copy_topic(shipped, name), out)
+        return
     name = name or (out.stem if out else "page")
     with progress():
         text, record = draft_topic(sources, name, parser, load_model(model), Resources(**resources))
+    _deliver(text, out)
+    _finish(record)
+
+
+def _deliver(text: str, out: Path | None) -> None:
+    from ..concepts import write_topic
+
     if out and text:
         write_topic(out, text)
         click.echo(f"Wrote {out}. Read it, then give it to `unrender build` as --topic.")
     else:
         click.echo(text.encode(), nl=False)
-    _finish(record)
 
 
 @click.command()

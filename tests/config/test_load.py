@@ -110,6 +110,8 @@ def test_an_instance_changes_no_other_part(load):
         (CLEAN + "\0" * 99, 12, "this is not text"),
         (CLEAN + "\x1a", 12, "control character U+001A"),
         (edited("schooling]", "schooling"), 5, "close the bracket or quote"),
+        (edited("concepts:", "concepts:\u00a0"), 2, "U+00A0 only looks like a space"),
+        (f"```yaml\n{CLEAN}```", 1, "remove the lines of ```"),
         (edited("    kind", "\tkind"), 4, "a tab here; use spaces"),
         (edited("    record", "   record"), 6, "check the indentation"),
         (edited("  degree:", "  Education:"), 7, "'Education' is also on line 3"),
@@ -175,3 +177,11 @@ def test_a_mangled_file_loads_or_gets_a_line(load):
             assert load("".join(letters)).structure.roles
         except UsageError as error:
             assert re.search(r"topic\.yaml, line \d+: \S", str(error))
+
+
+def test_init_copies_a_shipped_topic(tmp_path, unrender):
+    assert unrender("init", "--from", "resume", "-o", copy := tmp_path / "cv.yaml").exit_code == 0
+    assert load_topic(copy) == load_topic("resume")
+    assert "exists" in unrender("init", "--from", "recipe", "-o", copy).stderr
+    assert "\nname: dish\n" in unrender("init", "--from", "recipe", "--name", "dish").stdout
+    assert unrender("init").exit_code == unrender("init", "--from", "cv").exit_code == 2
