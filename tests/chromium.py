@@ -1,5 +1,6 @@
 """Chromium as an oracle: what it shows of a page, 1280 px wide, with no scripts and no network."""
 
+import json
 import shutil
 from collections import Counter
 from contextlib import contextmanager
@@ -28,13 +29,14 @@ TEXTS = """() => {
             const parent = node.assignedSlot ?? node.parentElement ?? node.parentNode.host;
             const style = getComputedStyle(parent);
             range.selectNode(node);
-            if (node.data.trim() && range.getClientRects().length && style.visibility == "visible")
+            const drawn = style.visibility == "visible" && style.contentVisibility != "hidden";
+            if (drawn && node.data.trim() && range.getClientRects().length)
                 found.push([node.data, parseFloat(style.fontSize), style.fontWeight >= 600]);
         }
         [...node.childNodes, ...(node.shadowRoot?.childNodes ?? [])].forEach(visit);
     };
     visit(document.documentElement);
-    return found;
+    return JSON.stringify(found);  // Playwright is slow to pass many small values
 }"""
 # A click opens these, so we count their text as shown.
 OPEN = "() => document.querySelectorAll('details').forEach(d => { d.name = ''; d.open = true })"
@@ -53,7 +55,8 @@ class Oracle:
         """`files` are the texts beside the page, by their paths."""
         self._files = {**(files or {}), "page.html": html}
         self._tab.goto(HOME + "page.html")
-        self._tab.evaluate(OPEN)
+        if "<details" in html.lower():
+            self._tab.evaluate(OPEN)
         return self
 
     def open_page(self, page):
@@ -65,7 +68,7 @@ class Oracle:
 
     def looks(self):
         """Each word with its size and whether it is bold."""
-        texts = (text for frame in self._tab.frames for text in frame.evaluate(TEXTS))
+        texts = (text for frame in self._tab.frames for text in json.loads(frame.evaluate(TEXTS)))
         return [(word, size, bold) for text, size, bold in texts for word in words(text)]
 
     def ask(self, script, argument=None):

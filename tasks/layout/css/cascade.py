@@ -17,7 +17,6 @@ from .syntax import STRING, split, unescape
 
 _NAME = re.compile(r"(?:[.#]|::?)?(?:[\w\x80-\U0010ffff-]++|\\(?:[0-9a-f]{1,6}\s?|.))++")
 _BRACKETED = re.compile(rf"""(\\.)|[(\[](?:[^()\[\]"'\\]++|\\.|{STRING})*+[)\]]""")
-_PLAIN = re.compile(r"(?:\s*+[.#]?[a-zA-Z_][\w-]*+(?:\s*+[,>+~](?!\s*$))?)++\s*")
 _SLOTTED = re.compile(r".*::slotted\((.*)\)", re.DOTALL)
 _VARIABLE = re.compile(r"--[^\s,()]+")
 _CAN_MATCH = frozenset(["::slotted", *(f":{name}" for name in PSEUDO_CLASSES)])
@@ -130,15 +129,16 @@ def _matches(scope: Elements, sheets: Iterator[Rule]) -> Iterator[_Match]:
             continue
         found = [match for text in possible if (match := _match(text, scope))]
         # One invalid selector makes the whole list so.
-        if found and (_PLAIN.fullmatch(selectors) or is_valid(selectors)):
+        if found and ("," not in selectors or is_valid(selectors)):
             for specificity, home, elements in found:
                 yield _Match(scope.depth, layers[layer], specificity, *declarations, home, elements)
 
 
 def _names(selector: str) -> list[str]:
     """What a page must have for the selector to match: ['nav', '.open', ':hover']."""
-    for _ in range(min(selector.count("(") + selector.count("["), 32)):
-        selector = _BRACKETED.sub(lambda found: found[1] or " ", selector)
+    if "(" in selector or "[" in selector:
+        for _ in range(min(selector.count("(") + 1, 32)):
+            selector = _BRACKETED.sub(lambda found: found[1] or " ", selector)
     names = _NAME.findall(selector)
     return [unescape(name).lower() for name in names] if "\\" in selector else names
 

@@ -1,6 +1,7 @@
 """Lengths in pixels, `calc()` and its relatives included, on the screen that we assume."""
 
 import math
+import re
 from functools import lru_cache
 from typing import Any
 
@@ -20,6 +21,7 @@ _PIXELS = {
 }
 # With no font at hand, these are the shares of an em that the specification falls back on.
 _EMS = {"em": 1, "ex": 0.5, "ch": 0.5, "ic": 1, "cap": 0.7, "lh": 1.2}
+_PLAIN = re.compile(r"(-?[0-9]{0,9}\.?[0-9]{1,9})([a-z]*|%)")
 
 _Quantity = tuple[float, int]
 """A value with its power of length: 1 for pixels and 0 for a number."""
@@ -39,7 +41,12 @@ def number(text: str) -> float | None:
 
 
 def _evaluate(text: str, em: float, rem: float, whole: float) -> _Quantity:
+    if text.isalpha():
+        return 0, -1
     try:
+        if plain := _PLAIN.fullmatch(text):  # nearly all, and ten times as quick
+            unit = _Calculator(em, rem, whole).unit(plain[2]) if plain[2] else 1
+            return float(plain[1]) * unit, bool(plain[2])
         (token,) = solid(tokens(text))
         value, power = _Calculator(em, rem, whole).term(token)
     except (ValueError, KeyError, ArithmeticError):
@@ -56,14 +63,16 @@ class _Calculator:
             case "number":
                 return token.value, 0
             case "percentage":
-                return token.value * self._whole / 100, 1
+                return token.value * self.unit("%"), 1
             case "dimension":
-                return token.value * self._unit(token.lower_unit), 1
+                return token.value * self.unit(token.lower_unit), 1
             case "() block" | "function":
                 return self._function(getattr(token, "lower_name", "calc"), solid(inside(token)))
         raise ValueError(token)
 
-    def _unit(self, unit: str) -> float:
+    def unit(self, unit: str) -> float:
+        if unit == "%":
+            return self._whole / 100
         if unit in _PIXELS:
             return _PIXELS[unit]
         return _EMS[unit] * self._em if unit in _EMS else _EMS[unit.removeprefix("r")] * self._rem

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import lru_cache
 
 from .lengths import number, pixels
-from .syntax import split, unescape, without_comments
+from .syntax import split, unescape, until, without_comments
 
 Declarations = tuple[tuple[str, str], ...]
 """Names with their values, weakest first."""
@@ -64,6 +64,7 @@ _WHITE_SPACE = {
     **dict.fromkeys(["pre", "pre-wrap"], "preserve"),
     "pre-line": "preserve-breaks",
 }
+_DECLARATION = re.compile(rf"({until(';')});?", re.DOTALL)
 _IMPORTANT = re.compile(r"!\s*important\s*$", re.IGNORECASE)
 _VAR = re.compile(r"(?<![\w-])var\(", re.IGNORECASE)
 _BEFORE_SIZE = re.compile(r"normal|italic|oblique|small-caps|.*(?:condensed|expanded|deg)")
@@ -76,7 +77,7 @@ def declared(body: str) -> tuple[Declarations, Declarations]:
     """The normal and the important declarations of a rule or a `style` attribute."""
     normal: list[tuple[str, str]] = []
     important: list[tuple[str, str]] = []
-    for text in split(without_comments(body), ";"):
+    for text in _DECLARATION.findall(without_comments(body)):
         name, colon, value = text.partition(":")
         name = unescape(name.strip())
         if colon and (name.startswith("--") or (name := name.lower()) in PROPERTIES):

@@ -25,7 +25,15 @@ PSEUDO_CLASSES = frozenset(
 )
 """Those that can match."""
 
-_PSEUDO_ELEMENT = re.compile(r"(?<!\\)::(?!-(?!webkit))[\w-]+(?:\(.*\))?(?:::?[\w-]+)*$")
+_PSEUDO_ELEMENT = re.compile(
+    r":(?<!\\:)(?::(?!-(?!webkit))[\w-]+(?:\([^()]*\))?(?:::?[\w-]+){0,3}|before|after)$"
+)
+_COUNTED = (parser.MatchesAnySelector, parser.NegationSelector, parser.RelationalSelector)
+_NAME = r"[a-zA-Z_][\w-]*+"
+_COMPOUND = rf"(?:[.#]?{_NAME})++"
+_COMBINATOR = re.compile(r"\s*+([>+~])\s*+|\s++")
+_PLAIN = re.compile(rf"{_COMPOUND}(?:(?:\s*+[>+~]\s*+|\s++){_COMPOUND}){{0,40}}", re.ASCII)
+_SIMPLE = re.compile(rf"[.#]?{_NAME}")
 _MOST_TOKENS = 400  # the parser's tree is as deep as a selector is long
 
 
@@ -49,12 +57,14 @@ def select(dom: Node, selectors: str) -> list[Node]:
 
 
 def is_valid(selectors: str) -> bool:
-    return all(map(compiled, split(selectors, ",")))
+    return all(_PLAIN.fullmatch(text) or compiled(text) for text in split(selectors, ","))
 
 
 @lru_cache(maxsize=8192)
 def compiled(text: str) -> Selector | None:
     """One selector of a list. None if it is invalid."""
+    if _PLAIN.fullmatch(text):
+        return _plain(text)
     if _PSEUDO_ELEMENT.search(text):
         return Selector(_nothing, (0, 0, 0))
     try:
@@ -68,6 +78,20 @@ def compiled(text: str) -> Selector | None:
     return Selector(_nothing if selector.pseudo_element else match, specificity)
 
 
+def _plain(text: str) -> Selector:
+    """Most selectors hold only tags, classes and ids, and parsing them would double the time."""
+    parts = _COMBINATOR.split(text)
+    compounds = [
+        _all([partial(_named, n if n[0] in ".#" else n.lower()) for n in _SIMPLE.findall(part)])
+        for part in parts[::2]
+    ]
+    match = compounds[0]
+    for combinator, right in zip(parts[1::2], compounds[1:], strict=True):
+        match = partial(_combined, match, combinator or " ", right)
+    tags = sum(part[0] not in ".#" for part in parts[::2])
+    return Selector(match, (text.count("#"), text.count("."), tags))
+
+
 def _specificity(tree: Any) -> tuple[int, ...]:
     """cssselect2 leaves out the selectors in `:nth-child(2 of .a)` and `:host(.a)`."""
     if isinstance(tree, parser.CombinedSelector):
@@ -77,8 +101,11 @@ def _specificity(tree: Any) -> tuple[int, ...]:
     elif isinstance(tree, parser.FunctionalPseudoClassSelector):
         inner = tree.arguments if tree.name.startswith("host") else _around_of(tree.arguments)[1]
         parts = [(0, 1, 0), max(s.specificity for s in parser.parse(inner or "*"))]
+    elif isinstance(tree, _COUNTED):
+        inner = (getattr(each, "selector", each).parsed_tree for each in tree.selector_list)
+        return max(map(_specificity, inner), default=(0, 0, 0))
     else:
-        parts = [tree.specificity]
+        return tuple(tree.specificity)
     return tuple(map(sum, zip(*parts, strict=True)))
 
 

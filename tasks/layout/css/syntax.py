@@ -8,7 +8,7 @@ import tinycss2
 STRING = r""""(?:[^"\\\n]++|\\\r?[\s\S])*+"?|'(?:[^'\\\n]++|\\\r?[\s\S])*+'?"""
 
 _COMMENT = re.compile(rf"""({STRING}|\\.|url\([^()"']*+\))|/\*.*?(?:\*/|\Z)""", re.DOTALL)
-_PUNCTUATION = re.compile(rf"{STRING}|\\(?:[0-9a-fA-F]{{1,6}}\s?|.)|[()\[\],;/]|\s", re.DOTALL)
+_PUNCTUATION = re.compile(rf"{STRING}|\\(?:[0-9a-fA-F]{{1,6}}\s?|.)|[()\[\],/]|\s", re.DOTALL)
 _NESTING = re.compile(r"""[(\["'\\]""")
 _DEEPEST = 32
 
@@ -23,7 +23,7 @@ def without_comments(css: str) -> str:
 
 
 def split(text: str, separator: str) -> list[str]:
-    """At each comma, semicolon, slash or white space that stands outside all brackets.
+    """At each comma, slash or white space that stands outside all brackets.
 
     ':is(a, b), c'   →   [':is(a, b)', 'c']
     """
