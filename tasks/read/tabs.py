@@ -116,13 +116,19 @@ def _rank(root: Node, labels: dict[int, Node]) -> None:
             # With no heading above, level 1 is left to the page's title.
             outlines.append([(0, _set_level(label, max(outlines[-1][-1][1], 1) + 1))])
             pending.append(None)
-        if (level := _level(node)) and id(node) not in heads and node.children:
+        if _role(node) == "tab" and _is_label(node):
+            continue  # an accordion's tabs are headings, but not those that its panels are under
+        if (level := _level(node)) and id(node) not in heads and not _holds_tab(node):
             outline = outlines[-1]
             while outline[-1][0] >= level:
                 outline.pop()
             inside = len(outlines) > 1
             outline.append((level, _set_level(node, outline[-1][1] + 1) if inside else level))
         pending.extend(reversed(node.children))
+
+
+def _holds_tab(heading: Node) -> bool:
+    return any(_role(node) == "tab" for node in islice(heading.walk(), _LARGEST_LABEL))
 
 
 def _set_level(heading: Node, level: int) -> int:

@@ -205,6 +205,13 @@ def test_tabs(tabs, panels, expected):
     assert outline(tabbed(tabs, panels)) == expected
 
 
+@pytest.mark.parametrize("tab", ["<div role=tab><h5>{}</h5></div>", "<h5><a role=tab>{}</a></h5>"])
+def test_an_accordions_panels_rank_alike(tab):
+    folds = [("A", "a"), ("B", ""), ("C", "c")]
+    html = "".join(f"{tab.format(name)}<div role=tabpanel>{text}</div>" for name, text in folds)
+    assert outline(f"<h2>Sea</h2>{html}") == "Sea 3 A a B 3 C c"
+
+
 @pytest.mark.parametrize("seed", range(60))
 def test_however_they_are_tangled_the_passes_keep_each_word_once(seed):
     rng = random.Random(seed)
