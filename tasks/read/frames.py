@@ -5,7 +5,7 @@ import posixpath
 import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
-from urllib.parse import unquote, urljoin, urlsplit
+from urllib.parse import urlsplit
 
 from msgspec.structs import replace
 from selectolax.lexbor import LexborHTMLParser
@@ -17,7 +17,7 @@ from .decode import decode
 from .limits import MAX_BYTES, MAX_FRAME_DEPTH, MAX_FRAMES, MB
 from .markup import INSIDE
 from .page import Page
-from .sheets import address
+from .sheets import address, places, resolve
 
 Saved = Callable[[str], Page | None]
 """The saved page at a path within a source, or at a URL in the form of `address`."""
@@ -31,6 +31,7 @@ UNREAD = "data-unrender-unread"
 _NAMES = "|".join(SOURCES)
 _SIGN = re.compile(f"<(?:{_NAMES})".encode(), re.IGNORECASE)
 _TAG = re.compile(rf"<(base|{_NAMES})(\s{INSIDE})", re.IGNORECASE)
+_ADDRESSES = {"a": "href", "img": "src"}
 _SPECK = re.compile(r"\s*[01](?:px)?\s*")
 
 
@@ -56,9 +57,9 @@ def with_frames(page: Page, path: str, saved: Saved) -> Page:
 
     def filled(page: Page, above: tuple[str, ...]) -> Page:
         frames, warnings = {}, list(page.warnings)
-        for source, places in _sources(page, above[-1]).items():
+        for source, candidates in _sources(page, above[-1]).items():
             try:
-                for place in places:
+                for place in candidates:
                     if place not in above and (frame := saved(place)):
                         room.take(frame, len(above))
                         frames[source] = frame = filled(frame, (*above, place))
@@ -90,17 +91,10 @@ def _sources(page: Page, path: str) -> dict[str, list[str]]:
 
 
 def _places(source: str, base: str, path: str, url: str | None) -> Iterator[str]:
-    source = source.strip().replace("\\", "/")
-    if url is not None:
-        yield address(urljoin(urljoin(url, base), source))
-        return
-    link, folder = urlsplit(source), posixpath.dirname(path)
-    if not urlsplit(base).netloc:  # else it names the site that the page was saved from
-        folder = posixpath.join(folder, posixpath.dirname(unquote(base)))
-    place = posixpath.normpath(posixpath.join(folder, unquote(link.path))).lstrip("/")
-    if link.path and not (link.scheme or link.netloc or place.startswith("../")):
-        yield from [f"{place}?{link.query}"] * bool(link.query)
-        yield from (place, posixpath.normpath(posixpath.join(place, "index.html")))
+    for place in places(source, base, path, url):
+        yield place
+        if url is None and urlsplit(source.strip()).path:  # else it is the page's own address
+            yield posixpath.normpath(posixpath.join(place, "index.html"))
 
 
 def has_documents(page: Page, markup: bytes) -> bool:
@@ -140,6 +134,8 @@ def _document(frame: Node, page: Page) -> Page | None:
 
 
 def _fill(frame: Node, document: Node) -> None:
+    if "srcdoc" not in frame.attrs:
+        _rebase(document, frame.attrs.get(SOURCES[frame.tag], ""))
     for head in (child for child in document.children if child.tag == "head"):
         head.children = [node for node in head.children if node.tag in ("style", "link")]
     frame.tag, frame.children = "frame", [document]
@@ -147,6 +143,21 @@ def _fill(frame: Node, document: Node) -> None:
     frame.attrs[SCOPE] = "frame"
     if _is_speck(frame.attrs):
         frame.attrs["hidden"] = ""
+
+
+def _rebase(document: Node, source: str) -> None:
+    """Make the addresses of links and images start from the page, as the frame's own does."""
+    nodes = list(document.walk())
+    if base := next((n.attrs["href"] for n in nodes if n.tag == "base" and "href" in n.attrs), ""):
+        source = _joined(source, base)
+    for node in nodes:
+        if (name := _ADDRESSES.get(node.tag)) and node.attrs.get(name, "#")[:1] not in "#?":
+            node.attrs[name] = _joined(source, node.attrs[name])
+
+
+def _joined(base: str, href: str) -> str:
+    joined = resolve(base, href)
+    return f"{joined.removesuffix('/')}/" if href.endswith("/") else joined
 
 
 def _is_speck(attrs: Mapping[str, str]) -> bool:

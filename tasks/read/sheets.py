@@ -71,7 +71,7 @@ def with_sheets(page: Page, path: str, shelf: Shelf) -> Page:
         tried.add(key)
         href = key.removeprefix(IMPORTED)
         with suppress(ValueError, PageError):  # a malformed link, or a sheet that cannot be read
-            sheet = next(filter(None, map(shelf, _places(href, base, path, page.url))), None)
+            sheet = next(filter(None, map(shelf, places(href, base, path, page.url))), None)
             if sheet and len(sheet) <= room:
                 sheets[key] = sheet
                 room -= len(sheet)
@@ -124,7 +124,8 @@ def _imports(text: str, href: str) -> list[str]:
     return [IMPORTED + resolve(href, "".join(target)) for target in _IMPORT.findall(text)]
 
 
-def _places(href: str, base: str, path: str, url: str | None) -> Iterator[str]:
+def places(href: str, base: str, path: str, url: str | None) -> Iterator[str]:
+    """Where the target of a link in the page at `path` or `url` may have been saved."""
     if url is not None:
         yield address(urljoin(urljoin(url, base), href.strip().replace("\\", "/")))
         return

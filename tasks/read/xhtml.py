@@ -32,7 +32,9 @@ def as_html(markup: str, content_type: str | None) -> str:
 
     <title/><p>a <![CDATA[<b>]]></p>    →    <title></title><p>a &lt;b&gt;</p>
     """
-    if XHTML_TYPE in (content_type or "").lower() or markup[:200].lstrip().startswith("<?xml"):
+    if XHTML_TYPE in (content_type or "").lower():
+        return f"<!doctype html>{_respelt(markup)}"  # XML has no quirks mode
+    if markup[:200].lstrip().startswith("<?xml"):
         return _respelt(markup)
     return _with_end_tags(markup)
 

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from saved import crawled, read, write, zipped
 
+from unrender.tasks.layout.lines import lines
 from unrender.tasks.read.gaps import gaps
 from unrender.tasks.read.limits import MAX_FRAME_DEPTH, MAX_FRAMES
 from unrender.tasks.read.page import Page
@@ -68,6 +69,27 @@ def test_only_pages_within_the_source_are_framed():
     write({"x/a.html": "".join(f"<iframe src='{source}'></iframe>" for source in sources)})
     Path("x/link.html").symlink_to("../out.html")
     assert read_page("x/a.html").frames == {}
+
+
+def test_a_frames_links_keep_their_targets():
+    hrefs = ["c.html", "../d/", "#top", "https://a.test/", "mailto:a@a.test"]
+    links = "".join(f"<a href='{href}'>x</a>" for href in hrefs)
+    write({"a.html": "<iframe src=f/b.html></iframe>", "f/b.html": links})
+    found = [node.attrs["href"] for node in parse(read_page("a.html")).walk() if node.tag == "a"]
+    assert found == ["f/c.html", "d/", *hrefs[2:]]
+
+
+def test_sheets_stay_within_their_frame_or_shadow_tree():
+    hide = "<style>.{}{{display:none}}</style>".format
+    inner = f"{hide('inner')}<p class=outer>shown</p><p class=inner>gone</p>"
+    shadow = f"<template shadowrootmode=open>{inner}<slot></slot></template>"
+    light = "<p class=inner>shown</p><p class=outer>gone</p>"
+    html = f"{hide('outer')}<div>{shadow}{light}</div>{srcdoc(inner)}{light}"
+    found = lines(parse(Page(html.encode()))).lines
+    assert [(line.text, line.runs[0].style.hidden) for line in found] == [
+        ("shown", False),
+        ("gone", True),
+    ] * 4
 
 
 def told(files):
