@@ -18,8 +18,40 @@ class Phrases(tuple[str, ...]):
 
 
 class Language(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """What CLDR and Snowball lack. docs/languages.md explains each key."""
+
     stop_words: Phrases = Phrases()
     conjunctions: Phrases = Phrases()
+    plural: str = ""
+    legal_forms: Phrases = Phrases()
+    joiners: Phrases = Phrases()
+    within: Phrases = Phrases()
+    at: Phrases = Phrases()
+    of: Phrases = Phrases()
+
+    to: Phrases = Phrases()
+    starting: Phrases = Phrases()
+    since: Phrases = Phrases()
+    until: Phrases = Phrases()
+    since_after: Phrases = Phrases()
+    until_after: Phrases = Phrases()
+    present: Phrases = Phrases()
+    ordinals: Phrases = Phrases()
+    seasons: Phrases = Phrases()
+    months: dict[str, int] = {}
+    year_signs: Phrases = Phrases()
+    month_signs: Phrases = Phrases()
+    day_signs: Phrases = Phrases()
+    eras: dict[str, int] = {}
+
+    regions: Phrases = Phrases()
+    phone: Phrases = Phrases()
+    identifiers: Phrases = Phrases()
+
+    numbers: dict[str, float] = {}
+    scales: dict[str, float] = {}
+    units: dict[str, Phrases] = {}
+    currencies: dict[str, Phrases] = {}
 
 
 @cache

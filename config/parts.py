@@ -11,8 +11,11 @@ from .constraints import Constraint
 
 Kind = Literal["section", "field"]
 Extent = Literal["token", "phrase", "line", "match"]
-ValueType = Literal["date", "email", "phone", "url"]
+ValueType = Literal["date", "email", "phone", "url", "number", "money", "quantity", "duration"]
 Weights = tuple[tuple[str, float], ...]
+
+# The types that elements give as `value` and `unit`.
+AMOUNTS = ("number", "money", "quantity", "duration")
 
 # Elements that are not concepts. Constraints look through them and allow them anywhere.
 TRANSPARENT = ("entry", "text", "other")

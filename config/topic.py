@@ -29,6 +29,7 @@ from .fields import (
 from .files import one_of
 from .lists import words
 from .parts import (
+    AMOUNTS,
     MAX_DEPTH,
     SECTION_CONCEPT,
     Extent,
@@ -279,6 +280,7 @@ class Topic(_Keys):
         return name if name in self.concepts else one_of(name, self.concepts, "concept")
 
     def _type(self, name: str) -> ValueType | None:
-        """A concept that is named after a type has that type, unless it is given another."""
-        named = (type for type in get_args(ValueType) if type == name.lower())
+        """A concept that is named after a type has that type, unless it is given another.
+        Amounts must be asked for: a `duration` or a `number` may be any text."""
+        named = (t for t in get_args(ValueType) if t == name.lower() and t not in AMOUNTS)
         return self.concepts[name].type or next(named, None)

@@ -4,6 +4,8 @@ This is their one home. A name that is added to a group here is declared in the 
 survives the mapping and reaches the tables and the JSON form.
 """
 
+from ..config.parts import AMOUNTS
+
 CONFIDENCE = "confidence"
 
 # On any element, even of XML from elsewhere. The mapping adds the last two.
@@ -37,14 +39,14 @@ STRUCTURE = {
 VALUES = {
     "start": "where a date begins, as YYYY, YYYY-MM or YYYY-MM-DD",
     "end": "where a date ends",
-    "value": "the number that the text gives",
+    "months": "how long a range of dates lasts",
+    "value": "the number that the text gives, or the lower end of its range",
+    "max": "the upper end of its range",
     "unit": "what that number counts",
 }
 
 # Which of these each type gives. Their columns exist even if no page has such a value.
-OF_TYPE = {"date": ("start", "end")} | dict.fromkeys(
-    ("number", "money", "quantity", "duration"), ("value", "unit")
-)
+OF_TYPE = {"date": ("start", "end", "months")} | dict.fromkeys(AMOUNTS, ("value", "unit", "max"))
 
 # On the root, from the page's head. The paper's rules add `identified`: identified/all tokens.
 HEAD = ("title", "author", "description", "keywords")
@@ -53,7 +55,8 @@ HEAD = ("title", "author", "description", "keywords")
 NUMBERS: dict[str, type[int] | type[float]] = {
     CONFIDENCE: float,
     "value": float,
-    **dict.fromkeys(("level", "depth", "table", "row", "column"), int),
+    "max": float,
+    **dict.fromkeys(("months", "level", "depth", "table", "row", "column"), int),
 }
 
 

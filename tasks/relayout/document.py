@@ -6,7 +6,7 @@ from ...config.errors import PageError
 from ...config.parts import Structure
 from ..layout.model import Heading, Layout
 from ..rules.full import model as rules
-from ..rules.values import values
+from ..text.values import values
 from ..tree import Node
 from .content import Content
 from .entries import SHORT, Reader

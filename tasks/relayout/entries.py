@@ -7,7 +7,7 @@ from itertools import pairwise, takewhile
 
 from ..layout.model import Heading, Layout
 from ..rules.full.model import Field
-from ..rules.values import values
+from ..text.values import values
 from .content import Content, text
 from .model import Block, Entry, Kind, Part
 from .outline import look

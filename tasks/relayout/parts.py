@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 from ..layout.model import Line
-from ..rules.values import values
+from ..text.values import values
 
 Span = tuple[int, int, str]
 """A start, an end and a role."""

@@ -2,7 +2,7 @@
 
 from ...config.parts import Term
 from ..rules.lexicon import lexicon
-from ..rules.values import values
+from ..text.values import values
 from ..tree import Node
 
 

@@ -1,13 +1,15 @@
 """Identification by a multinomial Bayes classifier (Chung et al., section 2.3.1)."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
 from ...config.errors import UsageError
-from .lexicon import words
+from ...config.language import DEFAULT, language
+from ..text.words import lemmas
 
 # The class of the tokens that belong to no concept.
 UNKNOWN = "unknown"
@@ -16,6 +18,7 @@ UNKNOWN = "unknown"
 SMOOTHING = 0.1
 
 _DIGIT = re.compile(r"\d")
+_WORD_OF_FORMAT_1 = re.compile(r"[^\W_]+(?:[\u0300-\u036f]+[^\W_]*)*(?:(?:\+\+|#)(?!\w))?")
 
 
 class Example(NamedTuple):
@@ -31,7 +34,8 @@ class Bayes(Struct, frozen=True):
     """log P(class)"""
     likelihoods: dict[str, tuple[float, ...]]
     """log P(word | class)"""
-    format: Literal[1] = 1
+    format: Literal[1, 2] = 1
+    """Which features its words are."""
 
     def __post_init__(self) -> None:
         rows = (self.priors, *self.likelihoods.values())
@@ -40,7 +44,8 @@ class Bayes(Struct, frozen=True):
 
     def classify(self, text: str) -> str | None:
         """The likeliest concept. None if that is 'unknown', or if no word was ever seen."""
-        rows = [self.likelihoods[word] for word in features(text) if word in self.likelihoods]
+        said = features(text) if self.format > 1 else _features_of_format_1(text)
+        rows = [self.likelihoods[word] for word in said if word in self.likelihoods]
         if not rows:
             return None
         scores = [sum(column) for column in zip(*rows, self.priors, strict=True)]
@@ -50,7 +55,17 @@ class Bayes(Struct, frozen=True):
 
 def features(text: str) -> list[str]:
     """Folded words, with every digit as 0: one labelled year stands for all years."""
-    return words(_DIGIT.sub("0", text))
+    return lemmas(_DIGIT.sub("0", text))
+
+
+def _features_of_format_1(text: str) -> list[str]:
+    """Such a model knows whole runs of Chinese letters, and words without any of their marks."""
+    plural, found = re.compile(language(DEFAULT).plural), []
+    for word in _WORD_OF_FORMAT_1.findall(_DIGIT.sub("0", text)):
+        letters = unicodedata.normalize("NFKD", word.casefold())
+        bare = "".join(letter for letter in letters if not unicodedata.combining(letter))
+        found.append(plural.sub("", plural.sub("", bare)))
+    return found
 
 
 def fit(examples: Iterable[Example]) -> Bayes:
@@ -72,4 +87,5 @@ def fit(examples: Iterable[Example]) -> Bayes:
         tuple(model.classes_.tolist()),
         tuple(model.class_log_prior_.tolist()),
         dict(zip(vectorizer.get_feature_names_out().tolist(), rows, strict=True)),
+        format=2,
     )

@@ -1,25 +1,37 @@
 """Finding concept instances in text: the paper's identification by synonyms."""
 
 import re
-import unicodedata
 from bisect import bisect
-from functools import lru_cache
-from itertools import accumulate, chain, filterfalse, islice, pairwise
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import regex
 
 from ...config.errors import PageError
-from ...config.parts import Term
+from ...config.language import DEFAULT
+from ...config.parts import AMOUNTS, Term
+from ..text.amounts import amounts
+from ..text.words import WORD, lemmas, stem
+from ..text.words import words as spellings
 
 # A pattern that backtracks without end costs a page this many seconds, then the page is refused.
 PATTERN_SECONDS = 2
 _LINES_AT_ONCE = 200
 PATTERN = "pattern"  # the reason that a hit by a pattern gives
+FORM = "has the form of its type"  # and that of a number, a price, a quantity or a duration
 
-_WORD = re.compile(r"[^\W_]+(?:[\u0300-\u036f]+[^\W_]*)*(?:(?:\+\+|#)(?!\w))?")  # C++ is not C
-_ENDING = re.compile(r"(?<=\w{4})(?:ing|i?ed|e)$")
-_PLURAL = re.compile(r"(?<=\w{2})(?:(?<=[^aeiou])(?:ies|ie|y)|(?:(?<=[sxzho])es?|(?<!s)s))$")
+_SHORTEST_HINT = 4
+_SHORT_KATAKANA = regex.compile(r"[\p{Katakana}ー]{1,3}")
+
+# What may match a line by itself, and yet not among its neighbours.
+_SEES_ITS_ENDS = re.compile(r"\\[AZzGK]|\(\?[>(]|\(\?\w*-|\(\*|[*+?}]\+")
+_NEGATION = re.compile(r"\(\?<?!")
+_MAY_MATCH_NEWLINE = re.compile(r"\\[^bBdwpS\W]|\\p(?!\{[LN])|\[[\^:]|\(\?\w*s|[\t\n]")
+
+words = lemmas
 
 
 class Hit(NamedTuple):
@@ -29,76 +41,58 @@ class Hit(NamedTuple):
     why: str
 
 
-@lru_cache(maxsize=1 << 15)
-def fold(word: str) -> str:
-    """One spelling for a word whatever its case, accents and number: Activités, activite."""
-    letters = unicodedata.normalize("NFKD", word.casefold())
-    bare = "".join(filterfalse(unicodedata.combining, letters))
-    for _ in range(2):  # courses, course and cours must meet, as must statuses and status
-        bare = _PLURAL.sub("", bare)
-    return bare
-
-
-def words(text: str) -> list[str]:
-    return list(chain.from_iterable(map(_words_between_spaces, text.split())))
-
-
-@lru_cache(maxsize=1 << 15)
-def _words_between_spaces(text: str) -> list[str]:
-    return list(map(fold, _WORD.findall(text)))
-
-
-@lru_cache(maxsize=1 << 12)
-def _stem(word: str) -> str:
-    return _ENDING.sub("", word)
-
-
-@lru_cache(maxsize=1 << 15)
-def analysed(instance: str) -> tuple[list[str], list[str]]:
+def analysed(instance: str, code: str = DEFAULT) -> tuple[tuple[str, ...], list[str]]:
     """Its words, and the stems of those that are long enough for a text to resemble it by."""
-    phrase = words(instance)
-    return phrase, [_stem(word) for word in phrase if len(word) > 3]
+    long = [stem(word, code) for word in spellings(instance) if len(word) >= _SHORTEST_HINT]
+    return tuple(lemmas(instance, code)), long
 
 
-def hints(text: str) -> list[str]:
+def hints(text: str, code: str = DEFAULT) -> list[str]:
     """The stems of each two words joined, then of each word from the last."""
-    said = words(text)
-    return list(map(_stem, [*map("".join, pairwise(said)), *reversed(said)]))
+    said = spellings(text)
+    return [stem(word, code) for word in (*map("".join, pairwise(said)), *reversed(said))]
 
 
 class Lexicon:
-    def __init__(self, terms: tuple[Term, ...]) -> None:
-        self._phrases: dict[str, list[tuple[list[str], str, str]]] = {}
-        self._stems: dict[str, set[str]] = {}
+    """The instances, patterns and amounts of a topic, for pages in the language `code`."""
+
+    def __init__(self, terms: tuple[Term, ...], code: str = DEFAULT) -> None:
+        self._code = code
+        self._phrases: dict[tuple[str, ...], list[tuple[str, str]]] = defaultdict(list)
+        self._lengths: dict[str, set[int]] = defaultdict(set)  # of the phrases, by first word
+        self._stems: dict[str, set[str]] = defaultdict(set)
+        self._amounts: dict[str, list[str]] = defaultdict(list)
         for term in terms:
             for instance in term.instances:
-                phrase, stems = analysed(instance)
-                for stem in stems:
-                    self._stems.setdefault(stem, set()).add(term.concept)
+                phrase, stems = analysed(instance, code)
+                for hint in stems:
+                    self._stems[hint].add(term.concept)
                 if phrase:
-                    self._phrases.setdefault(phrase[0], []).append((phrase, term.concept, instance))
-        self._patterns = [
-            (term.concept, regex.compile(pattern, regex.MULTILINE))
-            for term in terms
-            for pattern in term.patterns
-        ]
+                    self._phrases[phrase].append((term.concept, f"instance '{instance}'"))
+                    self._lengths[phrase[0]].add(len(phrase))
+            if term.type and term.type in AMOUNTS:
+                self._amounts[term.type].append(term.concept)
+        self._patterns = [(t.concept, _compiled(pattern)) for t in terms for pattern in t.patterns]
 
     def instances(self, text: str) -> list[Hit]:
         """Whole-word matches in order. One inside a longer match does not count."""
-        folded = words(text)
-        if self._phrases.keys().isdisjoint(folded):
+        said = tuple(lemmas(text, self._code))
+        if self._lengths.keys().isdisjoint(said):
             return []
-        unread, read = _WORD.finditer(text), list[re.Match[str]]()
+        spans: list[tuple[int, int]] = []
         hits: list[Hit] = []
-        for i in [i for i, word in enumerate(folded) if word in self._phrases]:
-            found = [p for p in self._phrases[folded[i]] if folded[i : i + len(p[0])] == p[0]]
-            if found and (stop := i + max(len(phrase) for phrase, _, _ in found)) > len(read):
-                read += islice(unread, stop - len(read))
-                hits += [
-                    Hit(read[i].start(), read[-1].end(), concept, f"instance '{instance}'")
-                    for phrase, concept, instance in found
-                    if i + len(phrase) == stop
-                ]
+        reached = 0
+        for i in [i for i, word in enumerate(said) if word in self._lengths]:
+            phrases = (said[i : i + length] for length in self._lengths[said[i]])
+            phrase = max(filter(self._phrases.__contains__, phrases), key=len, default=())
+            if phrase and i + len(phrase) > reached:
+                spans = spans or [word.span() for word in WORD.finditer(text)]
+                start, end = spans[i][0], spans[i + len(phrase) - 1][1]
+                if not _inside_loanword(text, start, end):
+                    reached = i + len(phrase)
+                    hits += [
+                        Hit(start, end, concept, why) for concept, why in self._phrases[phrase]
+                    ]
         return hits
 
     def resembling(self, text: str) -> list[str]:
@@ -106,8 +100,8 @@ class Lexicon:
         of the instances of one concept alone, in whatever form, or by two words that make one."""
         return [
             concept
-            for stem in hints(text)
-            if len(own := self._stems.get(stem, ())) == 1
+            for hint in hints(text, self._code)
+            if len(own := self._stems.get(hint, ())) == 1
             for concept in own
         ]
 
@@ -118,23 +112,46 @@ class Lexicon:
             for start, end in _spans(concept, pattern, text)
         ]
 
+    def amounts(self, text: str) -> list[Hit]:
+        return [
+            Hit(amount.start, amount.end, concept, FORM)
+            for type, concepts in self._amounts.items()
+            for amount in amounts(text, type, self._code)
+            for concept in concepts
+        ]
+
     def in_lines(self, lines: list[str]) -> list[list[Hit]]:
-        """The instances and patterns in each line. A search with a time limit is slow to start,
-        so each pattern first scans many lines at once for those that are worth a search."""
-        hits = [self.instances(line) for line in lines]
+        """The instances, amounts and patterns in each line. A pattern sees one line at a time."""
+        hits = [self.instances(line) + self.amounts(line) for line in lines]
         for first in range(0, len(lines), _LINES_AT_ONCE):
             some = lines[first : first + _LINES_AT_ONCE]
             text, ends = "\n".join(some), list(accumulate(len(line) + 1 for line in some))
             for concept, pattern in self._patterns:
-                touched = {
-                    number
-                    for start, end in _spans(concept, pattern, text)
-                    for number in range(bisect(ends, start), bisect(ends, end - 1) + 1)
-                }
-                for number in touched:
+                for number in _worth_a_search(concept, pattern, text, ends):
                     spans = _spans(concept, pattern, some[number])
                     hits[first + number] += [Hit(*span, concept, PATTERN) for span in spans]
         return hits
+
+
+def _inside_loanword(text: str, start: int, end: int) -> bool:
+    """Katakana compounds have no spaces, so a long word counts inside one. A short one would be
+    found by chance: パス in パスタ."""
+    if text.isascii() or not _SHORT_KATAKANA.fullmatch(text, start, end):
+        return False
+    return any(map(_SHORT_KATAKANA.match, (text[max(start - 1, 0) : start], text[end : end + 1])))
+
+
+def _worth_a_search(
+    concept: str, pattern: regex.Pattern[str], text: str, ends: list[int]
+) -> Iterator[int]:
+    """A search with a time limit is slow to start, so one scan of many lines picks those that
+    may match, if the lines around cannot hinder the pattern. The scan also limits their sum."""
+    source, spans = pattern.pattern, _spans(concept, pattern, text)
+    if _SEES_ITS_ENDS.search(source) or (
+        _NEGATION.search(source) and _MAY_MATCH_NEWLINE.search(source)
+    ):
+        return iter(range(len(ends)))
+    return iter({n for a, b in spans for n in range(bisect(ends, a), bisect(ends, b - 1) + 1)})
 
 
 def _spans(concept: str, pattern: regex.Pattern[str], text: str) -> list[tuple[int, int]]:
@@ -147,6 +164,12 @@ def _spans(concept: str, pattern: regex.Pattern[str], text: str) -> list[tuple[i
         ) from None
 
 
-@lru_cache(maxsize=8)
-def lexicon(terms: tuple[Term, ...]) -> Lexicon:
-    return Lexicon(terms)
+@cache
+def _compiled(pattern: str) -> regex.Pattern[str]:
+    """The library's own cache holds 500, and a page's lexicon is built anew."""
+    return regex.compile(pattern, regex.MULTILINE)
+
+
+@lru_cache(maxsize=32)
+def lexicon(terms: tuple[Term, ...], code: str = DEFAULT) -> Lexicon:
+    return Lexicon(terms, code)

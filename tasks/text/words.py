@@ -1,5 +1,6 @@
 """What a word is, in any script."""
 
+import re
 import unicodedata
 from functools import cache, lru_cache
 from itertools import chain
@@ -7,13 +8,16 @@ from itertools import chain
 import regex
 from Stemmer import Stemmer
 
-from ...config.language import language
+from ...config.language import DEFAULT, language
 
 UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ーｰ\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 """The scripts that put no spaces between words, as the inside of a character class."""
 
+SPACED = rf"[[\p{{L}}\p{{N}}]--[{UNSPACED}]]"
+"""A letter or digit of any other script."""
+
 _MARK = r"[\p{M}ﾞﾟ]"
-_LETTERS = rf"[[\p{{L}}\p{{N}}]--[{UNSPACED}]]+"
+_LETTERS = f"{SPACED}+"
 _UNSEEN = "\u00ad\u200c\u200d\u2060"  # the soft hyphen and the joiners
 
 WORD = regex.compile(
@@ -54,6 +58,27 @@ def word_count(text: str) -> int:
     """The length of a text in words. Without spaces, two letters count as one."""
     count = len(words(text))
     return count if text.isascii() else count - len(_UNSPACED_LETTER.findall(text)) // 2
+
+
+def lemmas(text: str, code: str = DEFAULT) -> list[str]:
+    """The words in the form by which instances match, whatever their number or case ending."""
+    return [lemma for part in text.split() for lemma in _lemmas_between_spaces(part, code)]
+
+
+@lru_cache(maxsize=1 << 15)
+def _lemmas_between_spaces(text: str, code: str) -> list[str]:
+    plural = _plural(code)
+    if not plural:
+        return [stem(word, code) for word in _words_between_spaces(text)]
+    # Twice, as courses, course and cours must meet, and statuses and status.
+    return [plural.sub("", plural.sub("", word)) for word in _words_between_spaces(text)]
+
+
+@cache
+def _plural(code: str) -> re.Pattern[str] | None:
+    """None where Snowball serves. The Latin words of a Chinese page are taken for English."""
+    rule = language(code).plural or ("" if _stemmer(code) else language(DEFAULT).plural)
+    return re.compile(rule) if rule else None
 
 
 def stems(text: str, code: str) -> list[str]:

@@ -2,7 +2,7 @@ import pytest
 
 from unrender.config.parts import Term
 from unrender.tasks.rules.lexicon import Lexicon
-from unrender.tasks.rules.values import values
+from unrender.tasks.text.values import values
 
 
 @pytest.mark.parametrize(

@@ -136,8 +136,8 @@ def test_names_collide_with_nothing():
     )
     found = columns(concepts, "r(text=x)")
     assert list(found) == ["documents", "Item", "item_", "elements"]
-    assert found["item_"][:8] == [
-        *["heading", "date", "date_start_", "date_end"],
+    assert found["item_"][:9] == [
+        *["heading", "date", "date_start_", "date_end", "date_months"],
         *["date_start", "Text_", "confidence", "page_"],
     ]
     assert all(len({*map(str.lower, names)}) == len(names) for names in found.values())
@@ -155,7 +155,7 @@ def test_elements_holds_the_tree_in_reading_order():
 def test_the_json_form_has_the_topics_shape():
     page = doc(NESTED)
     [*page.walk()][-2].attrs["start"] = "1999"
-    dates = {"date": ["1999"], "date_start": ["1999"], "date_end": [None]}
+    dates = {"date": ["1999"], "date_start": ["1999"], "date_end": [None], "date_months": [None]}
     where = {"heading": "Taught", "parent": "career", "parent_heading": "Career"}
     assert as_records(page, CV) == dates | {
         "career": [{"heading": "Career", "text": ["Since", "Also"], "confidence": None}],

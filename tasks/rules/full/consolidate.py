@@ -9,8 +9,8 @@ from ....config.parts import Structure
 from ...attributes import STRUCTURE
 from ...layout.model import Heading, Layout, Run
 from ...layout.structure import structure_of
+from ...text.values import attributes
 from ...tree import ENTRY, OTHER, TEXT, Node
-from ..dates import interval
 from .model import Field, Grouped, Section
 
 # What is left of the delimiters around a field says nothing.
@@ -33,8 +33,7 @@ def consolidate(
 
     The paper passes unidentified text up to the parent, which loses its place.
     """
-    dates = {role.concept for role in structure.roles if role.type == "date"}
-    writer = _Writer(layout, headings, page, dates)
+    writer = _Writer(layout, headings, page, structure)
     root = Node(structure.name, "", [], dict(layout.metadata))
     for section in page.sections:
         root.children += writer.until(section.first)
@@ -61,10 +60,10 @@ class _Writer:
     """Moves through the page once, so that no text can be left out or written twice."""
 
     def __init__(
-        self, layout: Layout, headings: list[Heading], page: Grouped, dates: set[str]
+        self, layout: Layout, headings: list[Heading], page: Grouped, structure: Structure
     ) -> None:
         self.apart: list[Node] = []
-        self._layout, self._dates = layout, dates
+        self._layout, self._structure = layout, structure
         self._fields: dict[int, list[Field]] = defaultdict(list)
         for field in page.fields:
             if not _cuts_code(layout, field):
@@ -109,8 +108,8 @@ class _Writer:
 
     def _field(self, field: Field) -> Node:
         node = self._node(field.concept, field.line, field.start, field.last_line, field.end)
-        if field.concept in self._dates:
-            node.attrs |= interval(node.val)
+        type = self._structure.role(field.concept).type
+        node.attrs |= attributes(node.val, type, self._layout.language)
         node.attrs["why"] = field.why
         return node
 

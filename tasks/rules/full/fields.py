@@ -31,7 +31,8 @@ def _best(roles: Roles, phrase: Phrase, line: list[Phrase]) -> str | None:
         role, why = roles.of[concept], phrase.evidence[concept][1]
         opens_line = phrase is line[0] and phrase.words <= _MOST_TOKENS_IN_A_PHRASE
         needs_form = role.type or (role.extent == "line" and not opens_line)
-        mention = needs_form and not phrase.type and why != PATTERN
+        formed = phrase.type or concept in phrase.forms or why == PATTERN
+        mention = needs_form and not formed
         narrated = role.type == "date" and any(other.is_prose for other in line)
         if not (mention or narrated):
             return concept

@@ -6,8 +6,9 @@ from functools import lru_cache
 
 from ....config.parts import Term
 from ...layout.model import Heading, Layout, Line
+from ...text.words import lemmas, words
 from ..bayes import Bayes
-from ..lexicon import Hit, hints, lexicon, words
+from ..lexicon import Hit, hints, lexicon
 from ..reach import Wording
 from .model import SPACED_OUT, Evidence, Token, Tokenized
 
@@ -30,7 +31,7 @@ def identify(
     The classifier, if there is one, speaks for the tokens that have no other evidence.
     """
     page = Tokenized(layout, headings, all_tokens)
-    found = lexicon(terms)
+    found = lexicon(terms, layout.language)
     hits = found.in_lines([line.text for line in page.layout.lines])
     for numbers, text in _broken_headings(page):
         for hit in (hit for hit in found.instances(text) if hit[:2] == (0, len(text))):
@@ -58,9 +59,9 @@ def wording(layout: Layout, headings: list[Heading], all_tokens: list[list[Token
     )
     texts += (text for _, text in _broken_headings(page))
     texts += map(_spaced, _names(page))
-    said = words(" ".join(set(" ".join(texts).split())))
-    hinted = {stem for _, text in _headings(page) for stem in hints(text)}
-    return Wording(sorted(set(said)), sorted(hinted))
+    said = lemmas(" ".join(set(" ".join(texts).split())), layout.language)
+    hinted = {stem for _, text in _headings(page) for stem in hints(text, layout.language)}
+    return Wording(sorted(set(said)), sorted(hinted), layout.language)
 
 
 def _headings(page: Tokenized) -> Iterator[tuple[int, str]]:
@@ -93,7 +94,8 @@ def _classified(line: Line, tokens: list[Token], known: list[Hit], bayes: Bayes)
 
 def _named(page: Tokenized, terms: tuple[Term, ...]) -> dict[str, list[str]]:
     """The concepts that each class list, column header and run-in label speaks of."""
-    labels = lexicon(tuple(Term(t.concept, (t.concept, *(t.labels or t.instances))) for t in terms))
+    names = tuple(Term(t.concept, (t.concept, *(t.labels or t.instances))) for t in terms)
+    labels = lexicon(names, page.layout.language)
     explicit = {term.concept for term in terms if term.labels}
     named = {name: labels.instances(_spaced(name)) for name in _names(page)}
     for text, colon in sorted(set(_possible_labels(page))):

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 from itertools import pairwise
 
-from ..lexicon import PATTERN, Hit
+from ..lexicon import FORM, PATTERN, Hit
 from .model import Identified, Section, Token
 from .pieces import pieces
 from .roles import Roles
@@ -16,8 +16,8 @@ CUE = 2.25  # from this weight on, evidence also helps to tell where records beg
 
 class Phrase:
     __slots__ = (
-        "bracketed", "end", "evidence", "is_prose", "joined", "label", "line", "small_words",
-        "start", "text", "type", "words",
+        "bracketed", "end", "evidence", "forms", "is_prose", "joined", "label", "line",
+        "small_words", "start", "text", "type", "words",
     )  # fmt: skip
 
     def __init__(self, line: int, text: str, token: Token) -> None:
@@ -32,6 +32,8 @@ class Phrase:
         self.is_prose = wordy and not token.type
         self.evidence: dict[str, tuple[float, str]] = {}
         """For each concept, a weight and the strongest reason."""
+        self.forms: set[str] = set()
+        """The concepts whose type of amount it holds."""
 
     def add(self, concept: str, weight: float, why: str) -> None:
         known, reason = self.evidence.get(concept, (0, why))
@@ -60,7 +62,7 @@ def section_phrases(page: Identified, roles: Roles, section: Section) -> list[li
             hits = _outermost(hits) if len(hits) > 1 else hits
             tokens = [token for token in page.tokens[number] if token.start >= start]
             text = lines[number].text
-            tokens = pieces(text, tokens, hits, roles.record[section.concept])
+            tokens = pieces(text, tokens, hits, roles.record[section.concept], page.layout.language)
             found.append([Phrase(number, text, token) for token in tokens])
             for phrase in found[-1]:
                 _weigh(page, roles, phrase, hits, allowed)
@@ -85,8 +87,10 @@ def _weigh(
         for name in (name for name in allowed if roles.of[name].type == phrase.type):
             phrase.add(name, _TYPE, f"has the form of its type, {phrase.type}")
         return
-    for hit in hits:
-        if phrase.start <= hit.start < phrase.end and (weight := _hit_weight(phrase, hit)):
+    for hit in (hit for hit in hits if phrase.start <= hit.start < phrase.end):
+        if hit.why == FORM:
+            phrase.forms.add(hit.concept)
+        if weight := _hit_weight(phrase, hit):
             phrase.add(hit.concept, weight, hit.why)
     if page.named and not (phrase.is_prose or phrase.joined):
         for names, weight, why in _names(page, phrase):
@@ -96,8 +100,10 @@ def _weigh(
 
 
 def _hit_weight(phrase: Phrase, hit: Hit) -> float:
+    covered = (min(hit.end, phrase.end) - hit.start) / len(phrase.text)
+    if hit.why == FORM:
+        return CUE * covered * (covered >= 0.5)  # many fields may share one type
     if hit.why == PATTERN:
-        covered = (min(hit.end, phrase.end) - hit.start) / len(phrase.text)
         return _PATTERN * (1 + covered) / 2
     if phrase.is_prose:
         return 0

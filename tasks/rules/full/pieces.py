@@ -2,19 +2,42 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from itertools import pairwise
+from typing import NamedTuple
 
-from ..lexicon import PATTERN, Hit
+from ....config.language import DEFAULT, language
+from ..lexicon import FORM, PATTERN, Hit
 from .model import Token
 
 Cut = tuple[int, int]
 """Where one piece ends and the next begins."""
 
 _MOST_WORDS = 24
-_JOINING_WORD = re.compile(r" (?:at|from|with|for|in|as(?: an?)?) ")
 
 
-def pieces(text: str, tokens: list[Token], hits: list[Hit], record: tuple[str, ...]) -> list[Token]:
+class _Grammar(NamedTuple):
+    """A language's small words, each with a space on both sides."""
+
+    joining: re.Pattern[str]
+    within: tuple[str, ...]
+    of: tuple[str, ...]
+    placing: tuple[str, ...]
+    """Those after which a place is part of a name."""
+
+
+@cache
+def _grammar(code: str) -> _Grammar:
+    own = language(code)
+    longest_first = sorted([*own.joiners, *own.within, *own.at], key=len, reverse=True)
+    joining = re.compile(f" (?:{'|'.join(map(re.escape, longest_first)) or '(?!)'}) ")
+    lists = own.within, own.of, own.of + own.at
+    return _Grammar(joining, *(tuple(f" {word} " for word in listed) for listed in lists))
+
+
+def pieces(
+    text: str, tokens: list[Token], hits: list[Hit], record: tuple[str, ...], code: str = DEFAULT
+) -> list[Token]:
     """Split tokens that hold several instances.
 
     "Editor at Elm Books Davis"  "CA"  →  "Editor"  "Elm Books"  "Davis, CA"
@@ -26,13 +49,15 @@ def pieces(text: str, tokens: list[Token], hits: list[Hit], record: tuple[str, .
     return [
         piece
         for token in _joined(text, tokens, hits)
-        for piece in _split(text, token, hits, record)
+        for piece in _split(
+            text, token, [hit for hit in hits if hit.why != FORM], record, _grammar(code)
+        )
     ]
 
 
 def _joined(text: str, tokens: list[Token], hits: list[Hit]) -> list[Token]:
-    """An instance or a pattern may span a delimiter, though only a pattern spans a comma."""
-    spanning = [h for h in hits if h.why == PATTERN or "," not in text[h.start : h.end]]
+    """A hit may span a delimiter, though an instance does not span a comma."""
+    spanning = [h for h in hits if h.why in (PATTERN, FORM) or "," not in text[h.start : h.end]]
     joined = tokens[:1]
     for token in tokens[1:]:
         before = joined[-1]
@@ -44,14 +69,16 @@ def _joined(text: str, tokens: list[Token], hits: list[Hit]) -> list[Token]:
     return joined
 
 
-def _split(text: str, token: Token, hits: list[Hit], record: tuple[str, ...]) -> Iterator[Token]:
+def _split(
+    text: str, token: Token, hits: list[Hit], record: tuple[str, ...], words: _Grammar
+) -> Iterator[Token]:
     start, joined = token.start, token.joined
     inside = sorted(hit for hit in hits if token.start <= hit.start < token.end)
     if inside and not token.type and text.count(" ", token.start, token.end) < _MOST_WORDS:
         cuts = [
-            *_at_joining_words(text, token, inside, record),
-            *_between_fields(text, inside, record),
-            *_before_patterns(text, token, inside, record),
+            *_at_joining_words(text, token, inside, record, words),
+            *_between_fields(text, inside, record, words),
+            *_before_patterns(text, token, inside, record, words),
         ]
         for end, resume in sorted(cuts):
             if start < end and resume < token.end:
@@ -62,38 +89,40 @@ def _split(text: str, token: Token, hits: list[Hit], record: tuple[str, ...]) ->
 
 
 def _at_joining_words(
-    text: str, token: Token, hits: list[Hit], record: tuple[str, ...]
+    text: str, token: Token, hits: list[Hit], record: tuple[str, ...], words: _Grammar
 ) -> Iterator[Cut]:
     """'Editor at Elm Books' is two fields. The first field of a record is a proper name, so
     'University of California at Davis' is one."""
     start = token.start
-    for word in _JOINING_WORD.finditer(text, token.start, token.end):
+    for word in words.joining.finditer(text, token.start, token.end):
         left = {hit.concept for hit in hits if start <= hit.start < word.start()}
         right = any(hit.start >= word.end() for hit in hits)
-        name_follows = right or (word[0] != " in " and not text[word.end()].islower())
+        name_follows = right or (word[0] not in words.within and not text[word.end()].islower())
         if (left.difference(record[:1]) and name_follows) or (right and not left):
             yield word.span()
             start = word.end()
 
 
-def _between_fields(text: str, hits: list[Hit], record: tuple[str, ...]) -> Iterator[Cut]:
+def _between_fields(
+    text: str, hits: list[Hit], record: tuple[str, ...], words: _Grammar
+) -> Iterator[Cut]:
     """'Editor Elm Books Ltd' and 'Bachelor of Arts University of Elm' have no delimiter at all."""
     for hit, later in pairwise(hits):
         between = text[hit.end : later.start]
-        spaced = between[:1] == between[-1:] == " " and not _JOINING_WORD.search(between)
+        spaced = between[:1] == between[-1:] == " " and not words.joining.search(between)
         if spaced and (later.concept, hit.concept) == record[:2]:
-            if text.startswith(" of ", later.end) and " of " in between:
+            if text.startswith(words.of, later.end) and any(of in between for of in words.of):
                 yield later.start - 1, later.start
             elif hit.why != PATTERN and between.istitle():
                 yield hit.end, hit.end + 1
 
 
 def _before_patterns(
-    text: str, token: Token, hits: list[Hit], record: tuple[str, ...]
+    text: str, token: Token, hits: list[Hit], record: tuple[str, ...], words: _Grammar
 ) -> Iterator[Cut]:
     """A lesser field may trail a name, as a town does."""
     for hit in hits:
         before = text[token.start : hit.start]
         trails = hit.why == PATTERN and hit.concept not in record and before.endswith(" ")
-        if trails and not before.endswith((" of ", " at ")):
+        if trails and not before.endswith(words.placing):
             yield hit.start - 1, hit.start

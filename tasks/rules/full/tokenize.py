@@ -2,21 +2,28 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from itertools import pairwise
 
+import regex
+
+from ....config.language import languages
 from ...layout.model import Layout, Line, Style
-from ..values import values
+from ...text.values import values
 from .model import Token
 
-# A comma does not part a name from its legal form or a number from its thousands.
-_NAME_GOES_ON = r"\d{3}\b| ?(?i:inc|incorporated|ltd|llc|l\.l\.c|llp|plc|gmbh|corp|s\.a|jr|sr)\b"
-_DELIMITER = re.compile(
-    r"(?!\w| \w)"  # spares trying each form at most places
-    rf"(?:[|•·▪●◦♦◆;]| @ |(?<=[a-z]{{5}})\. (?=[A-Z])|(?P<colon>:(?!\d|//)|：)"
-    rf"|(?P<weak>,(?!{_NAME_GOES_ON})|[，、()（）\[\]—]| / | [-–]+ ?|[-–]+ |--+))"
-)
-_NUMBERING = re.compile(r"(?:\d\d?(?:\.\d\d?)*[.)] ?|[IVX]+[.)] |[A-H]\) )(?=[A-Z][A-Za-z])")
-_EDGE = ' ,;:|/-–—@"'
+# A sign that leans on a word is part of it: --all, -5, /usr, @ann, std::map, 3,75, open().
+_DELIMITER = r"""(?!\w|[ ]\w)  # spares trying each form at most places
+(?: [|•·▪●◦♦◆;；｜。] | [ ]@[ ] | (?<=\p{{Ll}}{{5}})\.[ ](?=\p{{Lu}})
+  | (?P<colon> (?<!:):(?![\d:]|//) (?:(?<=\S:)|(?!\S)) | ： )
+  | (?P<weak> ,(?!(?<=\d,)\d|\d{{3}}\b|[ ]?(?i:{legal_forms})\b) | [，、（）—]
+      | \((?!\)) | (?<!\()\) | \[(?!\]) | (?<!\[)\] | [ ]/[ ]
+      | [ ][-–]+(?:[ ]|(?<![-–]{{2}})(?=\p{{Lu}}\p{{Ll}})) | [ ]–(?!\d) | [-–]+[ ]
+      | (?<=[\w.)])--+ ) )"""
+_NUMBERING = regex.compile(r"(?:\d\d?(?:\.\d\d?)*[.)] ?|[IVX]+[.)] |[A-H]\) )(?=\p{Lu}\p{L})")
+_LEADING = re.compile(r"(?:[ ,;|—]|[-–/:@]+(?= |$))*")
+_TIED = re.compile(r"[-–/:@]*")
+_TRAILING = " ,;:|–—-"
 _LONGEST_TOKENIZED_LINE = 2000
 
 
@@ -27,17 +34,25 @@ def tokenize(layout: Layout) -> list[list[Token]]:
 
     Unlike in the paper, a date, an address or a phone number is never cut.
     """
-    return [_tokens(line) for line in layout.lines]
+    return [_tokens(line, layout.language) for line in layout.lines]
 
 
-def _tokens(line: Line) -> list[Token]:
+@cache
+def _delimiter() -> regex.Pattern[str]:
+    """A comma does not part a name from its legal form, in whatever language."""
+    forms = (form for language in languages().values() for form in language.legal_forms)
+    either = "|".join(map(regex.escape, dict.fromkeys(forms)))
+    return regex.compile(_DELIMITER.format(legal_forms=either), regex.VERBOSE)
+
+
+def _tokens(line: Line, language: str) -> list[Token]:
     text = line.text
     if line.code or len(text) > _LONGEST_TOKENIZED_LINE:
         return [Token(line.marker, len(text))]
     breaks = sorted({*line.tabs, *_style_changes(line)}) if len(line.runs) > 1 else line.tabs
     tokens: list[Token] = []
     reached = number.end() if (number := _NUMBERING.match(text)) else line.marker
-    for start, end, kind in values(text):
+    for start, end, kind in values(text, language):
         tokens += _split(text, reached, start, breaks)
         tokens.append(Token(start, end, kind))
         reached = end
@@ -58,19 +73,31 @@ def _style_changes(line: Line) -> Iterator[int]:
 
 
 def _split(text: str, start: int, end: int, breaks: list[int]) -> Iterator[Token]:
-    cuts = [(m.start(), m.end(), m.lastgroup) for m in _DELIMITER.finditer(text, start, end)]
+    cuts = [(m.start(), m.end(), m.lastgroup) for m in _delimiter().finditer(text, start, end)]
     if breaks:
         cuts += [(at, at, None) for at in breaks if start < at < end]
         cuts.sort(key=lambda cut: cut[:2])
     joined = False
     for stop, resume, kind in [*cuts, (end, end, None)]:
-        piece = text[start:stop]
-        if any(map(str.isalnum, piece)):
-            first = stop - len(piece.lstrip(_EDGE))
-            last = start + len(piece.rstrip(_EDGE))
-            yield Token(
-                first, last, None, text[last : last + 2].lstrip()[:1] in (":", "："), joined
-            )
+        if any(map(str.isalnum, text[start:stop])):
+            first, last = _trimmed(text, start, stop)
+            label = text[last : last + 2].lstrip()[:1] in (":", "：")
+            yield Token(first, last, None, label, joined)
             joined = True
         joined = joined and kind is not None
         start = max(start, resume)
+
+
+def _trimmed(text: str, start: int, stop: int) -> tuple[int, int]:
+    """Without the signs that stand loose, or that tie it to a neighbour: '2001-Editor'."""
+    if start and text[start - 1].isalnum():
+        start += len(_prefix(_TIED, text, start, stop))
+    start += len(_prefix(_LEADING, text, start, stop))
+    piece = text[start:stop].rstrip(_TRAILING)
+    if piece.endswith((" /", " @")) or (piece[-1] in "/@" and text[stop : stop + 1].isalnum()):
+        piece = piece[:-1].rstrip(_TRAILING)
+    return start, start + len(piece)
+
+
+def _prefix(pattern: re.Pattern[str], text: str, start: int, stop: int) -> str:
+    return match[0] if (match := pattern.match(text, start, stop)) else ""

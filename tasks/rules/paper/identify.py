@@ -3,10 +3,10 @@
 from functools import cache, lru_cache
 
 from ....config.parts import Structure, Term
+from ...text.values import values
 from ...tree import TEXT_NODE, Node
 from ..bayes import Bayes
 from ..lexicon import Hit, lexicon
-from ..values import values
 from .tokenize import TOKEN
 
 
@@ -83,6 +83,7 @@ class _Identifier:
             for value in values(token)
             if value.type in self._typed
         ]
+        typed += self._lexicon.amounts(token)
         return self._lexicon.patterns(token) + typed + self._lexicon.instances(token)
 
 

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from ...text.values import values
 from ...tree import TEXT_NODE, Node
-from ..values import values
 from .sentences import sentences
 
 TOKEN = "#token"
