@@ -89,7 +89,6 @@ def _take_label(tab: Node, panel: Node) -> Node | None:
     if first is None:
         return None
     if _level(first) and _is_label(first) and _words(first) == name:  # the panel says it already
-        tab.children = []
         return first
     content = tab.children
     if not words:

@@ -190,7 +190,7 @@ def test_a_panel_stands_under_its_tab_even_if_ids_repeat(tab, panel):
             "2 A 3 C c 2 B b",
         ),
         ([("", "A")], [("", "<h1>B</h1><h4>C</h4><h1>D</h1>")], "2 A 3 B 4 C 3 D"),
-        ([("", "Ebb")], [("", " <h4>EBB</h4>a")], "  2 EBB a"),
+        ([("", "Ebb")], [("", " <h4>EBB</h4>a")], "Ebb   2 EBB a"),
         ([("", "<h5>A</h5>"), ("aria-label=B", "<img>")], [("", "a"), ("", "b")], "2 A a 2 B b"),
         ([("", "1"), ("", "2024")], [("", "a"), ("", "b")], "1 a 2 2024 b"),
         ([("", "A"), ("", "B")], [("", "a"), ("", "")], "B 2 A a"),
