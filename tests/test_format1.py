@@ -104,6 +104,9 @@ def test_the_same_xml_gives_the_same_cells(tmp_path, unrender):
         before = [row | {"page": row["page"].replace(".html", ".xml")} for row in table(file)]
         now = table(tmp_path / "tables" / file.name)
         assert [{column: row[column] for column in before[0]} for row in now] == before
+    joined = "SELECT email, position FROM experience JOIN contact USING (page) ORDER BY ALL"
+    answers = [api.open_repository(out).sql(joined) for out in (BUILT, tmp_path)]
+    assert answers[0].equals(answers[1])
     lines = (tmp_path / "tables/documents.jsonl").read_text("utf-8").splitlines()
     before = (BUILT / "tables/documents.jsonl").read_text("utf-8").splitlines()
     assert [json.loads(line)["document"] for line in lines] == [

@@ -99,9 +99,17 @@ class _Planner:
         self.keys[section.concept] += [key for child in held for key in self._held(child)]
 
     def _declare(self) -> None:
-        """Add what the topic declares. A concept with no other place is a column of the page."""
+        """Add what the topic declares. A concept with no other place is a column of the page.
+
+        A field that may stand anywhere stays in the tables where the schema has it, if there are
+        any. In every table, its name would be ambiguous in every join.
+        """
+        settled = {key for keys in self.keys.values() for key in keys}
         for section in dict.fromkeys([*self.keys, *self.shape.sections]):
-            self.keys[section] += self._declared(self.shape.fields(section))
+            free = self.shape.free_fields(section)
+            if section in self.keys and self.shape.sections:
+                free = [name for name in free if name not in settled]
+            self.keys[section] += self._declared([*self.shape.own_fields(section), *free])
         placed = {key for section, keys in self.keys.items() for key in (section, *keys)}
         self.keys[ROOT] += self._declared(name for name in self.ranks if name not in placed)
 

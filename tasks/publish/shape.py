@@ -11,7 +11,7 @@ from ..attributes import CONFIDENCE, NUMBERS, OF_TYPE
 from ..schema.paths import FREE
 from ..tree import OTHER, Node
 
-# Fields that may stand anywhere are columns of every section, up to so many columns in all.
+# Fields that may stand anywhere can be columns of every section, up to so many columns in all.
 MAX_SHARED_COLUMNS = 2000
 
 
@@ -29,23 +29,25 @@ class Shape:
         free = [r for r in roles if r.concept not in bound and r.concept not in self.sections]
         self._mains = [role.concept for role in free if role.main]
         self._shared = [r.concept for r in free if (r.kind or r.type) and not (r.main or r.one)]
-        self._of_page = [*self.ones, *self._mains, *self._shared]
+        self._of_page = [*self._mains, *self._shared]
         if len(self._shared) * len(self.sections) > MAX_SHARED_COLUMNS:
             self._shared = []
 
     def own_fields(self, section: str) -> list[str]:
-        """Those that its `record`, its `items` or a `parent` constraint name."""
+        """Those that its `record`, its `items` or a `parent` constraint name. Those of the page,
+        with `ROOT`, are the `one` fields."""
+        if section == ROOT:
+            return list(self.ones)
         role = self.structure.role(section)
         names = [*role.record, *filter(None, [role.items]), *self._claimed[section]]
         return [name for name in dict.fromkeys(names) if name not in self.sections]
 
-    def fields(self, section: str) -> list[str]:
-        """All that may stand in the section, or with `ROOT` in none."""
+    def free_fields(self, section: str) -> list[str]:
+        """Those that no section owns and that may stand in this one, or with `ROOT` in none."""
         if section == ROOT:
             return self._of_page
         others = [*self._mains * self.structure.role(section).opening, *self._shared]
-        allowed = (name for name in others if self.structure.allows_path([section, name]))
-        return [*self.own_fields(section), *allowed]
+        return [name for name in others if self.structure.allows_path([section, name])]
 
     def values(self, field: str) -> tuple[str, ...]:
         """The attributes that its type gives."""

@@ -95,6 +95,12 @@ def test_every_concept_has_a_column_though_no_page_holds_it():
     assert {"when", "when_start", "bare"} < set(found["documents"])
 
 
+def test_a_field_that_has_its_table_makes_no_join_ambiguous():
+    concepts = {"contact": SECTION, "jobs": SECTION, "email": FIELD}
+    found = columns(concepts, "r(contact(email=a) jobs(text=b))")
+    assert [table for table, names in found.items() if "email" in names] == ["contact"]
+
+
 def test_a_one_field_is_a_column_of_documents_wherever_it_stood():
     page = doc("r(room=A1 prizes(entry(room=B2)))")
     page.children[0].attrs["confidence"] = "0.40"
