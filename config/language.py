@@ -52,6 +52,16 @@ class Language(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     scales: dict[str, float] = {}
     units: dict[str, Phrases] = {}
     currencies: dict[str, Phrases] = {}
+    ordinal_endings: Phrases = Phrases()
+    """Raised after a number, these are no exponent."""
+    heading_links: Phrases = Phrases()
+    """The texts of links that stand in a heading and are no part of it."""
+    speech: Phrases = Phrases()
+    """Words that make a sentence of a text, or a lead-in to what follows."""
+    page_turns: Phrases = Phrases()
+    """The labels of links to neighbouring pages."""
+    colophon: Phrases = Phrases()
+    """What the last lines of a page say of the page itself."""
 
 
 @cache

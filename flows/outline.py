@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from ..config.settings import Resources
-from ..tasks.layout.outline import markdown
+from ..tasks.layout.markdown import markdown
 from ..tasks.read.parse import Parser
 from .engine.output import claim
 from .engine.run import Run

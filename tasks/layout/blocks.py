@@ -57,6 +57,8 @@ def blocks(layout: Layout) -> list[Block]:
     found = []
     box_above = -1
     for number, line in enumerate(layout.lines):
+        if line.lifted:
+            continue
         edge = edges.get(number, "br" if line.box == box_above else "p")
         start, role, box_above = line.start, roles.get(number, ""), line.box
         if cut := line.label:

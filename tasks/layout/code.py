@@ -1,11 +1,13 @@
 """Code blocks: telling them from plain text in `pre`, and setting each as one verbatim line."""
 
 import re
-from collections.abc import Iterable
 from functools import cached_property
 
 from ..tree import TEXT_NODE, Node
-from .model import LEVELS, Ink, Run
+from .elements import NEVER_TEXT
+from .model import LEVELS, Run
+from .style import Look, Styler
+from .zones import WIDGETS
 
 _PRE = ("pre", "xmp", "listing")
 _CODE_TAGS = frozenset(["code", "samp", "kbd"])
@@ -57,21 +59,42 @@ def language_of(node: Node, names: str) -> str:
     return found[1] if found and found[1] not in ("default", "none") else ""
 
 
-def verbatim(pieces: Iterable[tuple[str, Ink]]) -> tuple[str, list[Run]]:
-    """The text without the blank rows around it, and a run for each stretch of one link or none.
-    A highlighter's colours are no emphasis, so all runs have the style of the first."""
-    pieces = list(pieces)
+def verbatim(node: Node, seen: Look, styler: Styler) -> tuple[str, list[Run]]:
+    """The text as it would be copied, without the blank rows around it. A highlighter's colours
+    are no emphasis, so runs differ only in their links."""
+    pieces: list[tuple[str, str]] = []
+    _collect(node, seen, styler, "", pieces)
     whole = "".join(text for text, _ in pieces).rstrip()
     skipped = whole.rfind("\n", 0, len(whole) - len(whole.lstrip())) + 1
     runs: list[Run] = []
     end = -skipped
-    for text, ink in pieces:
+    for text, href in pieces:
         start, end = max(end, 0), min(end + len(text), len(whole) - skipped)
-        if start < end and runs and runs[-1].href == ink.href:
+        if start < end and runs and runs[-1].href == href:
             runs[-1].end = end
         elif start < end:
-            runs.append(Run(start, end, runs[0].style if runs else ink.style, href=ink.href))
+            runs.append(Run(start, end, seen.style, href=href))
     return whole[skipped:], runs
+
+
+def _collect(
+    node: Node, seen: Look, styler: Styler, href: str, pieces: list[tuple[str, str]]
+) -> None:
+    """Each piece of text with its link. What is hidden in a block that shows is no part of it."""
+    for child in node.children:
+        if child.tag in (TEXT_NODE, "br"):
+            pieces.append((child.val or "\n", href))
+        elif child.tag not in NEVER_TEXT and child.tag not in WIDGETS and child.tag != "button":
+            look = styler.look(child, seen)
+            if look.style.hidden <= seen.style.hidden:
+                _end_row(pieces, look)
+                _collect(child, look, styler, child.attrs.get("href", href), pieces)
+                _end_row(pieces, look)
+
+
+def _end_row(pieces: list[tuple[str, str]], look: Look) -> None:
+    if look.block and pieces and not pieces[-1][0].endswith("\n"):
+        pieces.append(("\n", ""))
 
 
 def _text(node: Node) -> str:

@@ -53,11 +53,13 @@ def _depth(layout: Layout, stack: list[_Open], header: Header) -> int:
     """How many of the open headers stay open."""
     if header.cluster == TITLE:
         return 0
-    for depth in reversed(range(len(stack))):
+    # All that is in a `details` is under its summary, which closes with it.
+    floor = max((i + 1 for i, o in enumerate(stack) if o.header.block.role == "summary"), default=0)
+    for depth in reversed(range(floor, len(stack))):
         if header.cluster in stack[depth].clusters:
             return depth
     depth = len(stack)
-    while depth:
+    while depth > floor:
         above = stack[depth - 1].header
         rank = _rank(above, header)
         if rank > 0 or (rank > -2 and _relates(layout, above.block, header.block)):

@@ -8,7 +8,7 @@ from functools import lru_cache
 from msgspec import Struct
 
 from .blocks import CONTINUED, Block
-from .features import WORD
+from .features import WORD, says
 from .model import LEVELS, Face, Layout, Line
 from .separators import Classes
 from .title import repeats_title
@@ -18,15 +18,8 @@ _ROLE_WEIGHTS = {**dict.fromkeys(LEVELS, 3), "summary": 4, "legend": 4, "caption
 _HEADER_NAMES = re.compile(r"head(?:ing|line|er)?(?![a-z])|title|question", re.IGNORECASE)
 _ADDRESS = re.compile(r"@\w|://|www\.|\d{3}\W{1,2}\d{4}\b|©|Copyright\W+(?:[cC]\W+)?\d")
 _CODE = re.compile(r"[{}=<>\\]|\w[_(]\w|^[#%$/]\D")
-_STEPS = frozenset(["Next:", "Previous:", "Prev:", "Up:"])
 _YEAR = re.compile(r"(?:19|20)\d\d:?")
 _LONG_WORDS = re.compile(r"(?<!\S)[^\W\d_]{4}")
-# Words that make a sentence of a text, or a lead-in to what follows.
-_SPEECH = re.compile(
-    r"\b(?:is|are|was|were|be|will|can|may|must|should|have|has|we|you|please|click|here|this"
-    r"|these|follow(?:s|ing)|includ(?:es?|ing)|below|example|said|wrote|last (?:updat|modif)\w+)\b",
-    re.IGNORECASE,
-)
 
 
 class Place(Struct, gc=False):
@@ -158,6 +151,8 @@ def table(place: Place) -> float:
 def wording(place: Place) -> float:
     """A header is a short phrase or a question, not a sentence, an address, a number or code."""
     block, text = place.block, place.block.text
+    if block.role == "dt" and block.line.runs[0].is_code:
+        return 0  # a manual's terms are options and names, which no wording rule fits
     if _ADDRESS.search(text) or not (WORD.search(text) or _YEAR.fullmatch(text)):
         return -7
     if not block.role and _CODE.search(text):
@@ -166,13 +161,13 @@ def wording(place: Place) -> float:
         answered = place.after.text[-1] != "?" and not text[0].islower()
         return (1.2 if answered else -0.5) - 0.2 * max(block.words - 25, 0)
     excess = max(block.words - (4 if block.run_in or block.colon else 8), 0)
-    return _phrasing(block) - 0.3 * excess
+    return _phrasing(block, place.layout.language) - 0.3 * excess
 
 
-def _phrasing(block: Block) -> float:
+def _phrasing(block: Block, language: str) -> float:
     text, last = block.text, block.text[-1]
     title_case = not any(word.islower() for word in _LONG_WORDS.findall(text))
-    spoken = block.words > 1 and (block.colon or not title_case) and bool(_SPEECH.search(text))
+    spoken = block.words > 1 and (block.colon or not title_case) and says(text, "speech", language)
     if block.colon:
         return 1.2 - 2 * spoken - ("," in text) - (block.words > 2 and text[0].islower())
     weight = -1.5 if text[0].islower() or text[0] in "([" else 0.4 * title_case
@@ -185,7 +180,9 @@ def _phrasing(block: Block) -> float:
 
 def link(place: Place) -> float:
     """A link leads elsewhere, where a header leads into what follows."""
-    if place.after.linked and place.block.text in _STEPS:
+    block = place.block
+    turns = block.colon and block.words < 3 and place.after.linked
+    if turns and says(block.text, "page_turns", place.layout.language):
         return -5
     return -2 if place.block.linked else 0
 

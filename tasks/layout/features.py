@@ -1,8 +1,11 @@
 """What every later step asks of a line: how it looks, where its label ends, whether it is prose."""
 
 import re
+from functools import cache
 from itertools import pairwise
 
+from ...config.language import DEFAULT, language
+from ..text.words import words
 from .model import LEVELS, Face, Layout, Line, Run, Style
 
 WORD = re.compile(r"[^\W\d_]{2}")
@@ -42,6 +45,18 @@ def is_prose(text: str) -> bool:
         return not text.isascii() and bool(_UNSPACED_PROSE.search(text))
     small = sum(word[0].isalpha() and not word[0].isupper() for word in text[:400].split())
     return small >= (_SENTENCE_WORDS if text[-1] in ".!。" else _PROSE_WORDS)
+
+
+def says(text: str, kind: str, code: str) -> bool:
+    """Whether it holds one of a language file's phrases of this kind. Pages in any language
+    have English parts."""
+    return bool(_phrases(kind, code).search(" ".join(words(text))))
+
+
+@cache
+def _phrases(kind: str, code: str) -> re.Pattern[str]:
+    known = {" ".join(words(p)) for c in (code, DEFAULT) for p in getattr(language(c), kind)}
+    return re.compile(rf"(?<!\S)(?:{'|'.join(map(re.escape, sorted(known)))})(?!\S)")
 
 
 def alike(a: Face, b: Face) -> bool:

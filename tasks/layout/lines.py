@@ -1,36 +1,26 @@
 """From a DOM tree to lines of text with their effective style, without a browser."""
 
+from collections.abc import Sequence
 from itertools import islice
+
+from msgspec.structs import replace
 
 from ..text.detect import page_language
 from ..tree import TEXT_NODE, Node
 from .code import Listings, language_of, verbatim
-from .features import describe
+from .elements import NEVER_TEXT, names_of, span_of, tag_of
+from .features import MOST_LINES_IN_A_HEADING, describe
+from .formulas import formula
+from .inline import alternative, aside, is_icon, shifted, text_of
 from .lists import Counter, mark_lists
-from .model import LEVELS, Box, Ink, Layout, Line, Style
+from .model import LEVELS, Box, Ink, Layout, Line, Style, Zone
 from .style import Look, Styler
 from .tables import mark_data_tables
 from .typeset import Typesetter
 from .zones import WIDGETS, mark_zones
 
-# A browser never shows what is inside these. In frames it is markup that was not parsed.
-_NEVER_TEXT = frozenset(
-    ["head", "script", "style", "template", "link", "meta", "iframe", "noframes"]
-)
-_NAMING_ATTRIBUTES = ("class", "id", "role", "itemprop")
-_ROLES = {
-    "list": "ul",
-    "listitem": "li",
-    "term": "dt",
-    "definition": "dd",
-    "table": "table",
-    "grid": "table",
-    "row": "tr",
-    "cell": "td",
-    "gridcell": "td",
-    "columnheader": "th",
-    "rowheader": "th",
-}
+_COUNT_WHEN_EMPTY = ("hr", "td", "th", "p", "div", "li")
+_LONGEST_HEADING = 300
 
 
 def lines(dom: Node, language: str | None = None) -> Layout:
@@ -45,6 +35,7 @@ def lines(dom: Node, language: str | None = None) -> Layout:
     reader.element(dom, "/html", Ink(Style()))
     layout = Layout(_metadata(dom), reader.boxes, reader.setter.lines)
     layout.language = page_language(dom, (line.text for line in layout.lines), language)
+    layout.moved = reader.moved(layout)
     mark_data_tables(layout)
     mark_lists(layout)
     describe(layout)
@@ -72,52 +63,123 @@ class _Reader:
         self._above = [Look()]
         self._box = -1
         self._indent = 0.0
+        self._heading = ""
+        """The text of the heading or term that is being read."""
+        self._notes: list[tuple[str, Ink, Zone]] = []
+        self._moved: list[tuple[int, str]] = []
 
-    def element(self, node: Node, step: str, ink: Ink) -> None:
-        names = ""
-        if node.attrs:
-            names = " ".join([node.attrs[a] for a in _NAMING_ATTRIBUTES if a in node.attrs])
+    def moved(self, layout: Layout) -> list[str]:
+        paths = layout.paths() if self._moved else []
+        return [paths[box] + step for box, step in self._moved if box >= 0]
+
+    def element(self, node: Node, step: str, ink: Ink, after: Sequence[Node] = ()) -> None:
+        """`step` is its path from the box around it, and `after` are its next siblings."""
+        names, tag = (names_of(node), tag_of(node)) if node.attrs else ("", node.tag)
         seen = self._styler.look(node, self._above[-1])
         href = node.attrs.get("href", ink.href) if node.tag == "a" else ink.href
+        tags = f"{ink.tags}/{node.tag}" if ink.tags else node.tag
+        own = Ink(seen.style, tags, _join(ink.names, names), href)
         self._above.append(seen)
-        tag = _tag(node) if "role" in node.attrs or "aria-level" in node.attrs else node.tag
-        if seen.block or tag != node.tag or (tag in WIDGETS and node.text().strip()):
+        if self._replaced(node, names, own):
+            self._moved.append((self._box, step))
+        elif seen.block or tag != node.tag or (tag in WIDGETS and node.text().strip()):
             self._block(node, Box(tag, self._box, step, names, 0), seen, ink.tags, href)
-        elif node.tag not in WIDGETS:
-            tags = f"{ink.tags}/{node.tag}" if ink.tags else node.tag
-            self._inline(node, step, seen, Ink(seen.style, tags, _join(ink.names, names), href))
+        elif tag not in WIDGETS:
+            self._inline(node, step, own, ink.style, after)
         self._above.pop()
 
-    def _inline(self, node: Node, step: str, seen: Look, ink: Ink) -> None:
-        self.setter.opened = True
-        if seen.floats:
-            self.setter.tab()
+    def _replaced(self, node: Node, names: str, ink: Ink) -> bool:
+        """Deal with an element whose text does not belong in the line as it stands."""
+        if node.tag == "rp" or is_icon(node, names, ink.style):
+            self.setter.closed = self.setter.opened = True
+        elif (text := formula(node, names)) is not None:
+            self.setter.write(text, replace(ink, added=True))
+        elif zone := self._aside(node, names, ink.style):
+            href = next((n.attrs["href"] for n in node.walk() if "href" in n.attrs), ink.href)
+            if text := text_of(node).strip("\u200b"):
+                self._notes.append((text, replace(ink, href=href, added=True), zone))
+        else:
+            return False
+        return True
+
+    def _aside(self, node: Node, names: str, style: Style) -> Zone:
+        if node.tag in ("rt", "rtc"):
+            return "note"
+        setter = self.setter
+        if self._heading:
+            if text_of(node) == self._heading or self._above[-2].style.hidden:
+                return ""
+            return "widget" if node.tag in WIDGETS else aside(node, names, style, setter.tail, True)
+        marks = style.shift and not setter.in_cell and setter.is_bold_phrase
+        before = setter.tail if marks else ""
+        return aside(node, names, style, before, False) if names or marks else ""
+
+    def _inline(self, node: Node, step: str, ink: Ink, outer: Style, after: Sequence[Node]) -> None:
+        setter, floats = self.setter, self._above[-1].floats
+        opening = closing = ""
+        if ink.style.shift not in ("", outer.shift) and not ink.style.hidden:
+            following = "".join(
+                inner.val for sibling in after for inner in islice(sibling.walk(), 3)
+            )
+            opening, closing = shifted(text_of(node), ink.style.shift, setter.tail, following)
+        setter.opened = True
+        if floats:
+            setter.tab()
+        if opening:
+            setter.write(opening, replace(ink, added=True))
         self._children(node, step, ink)
-        if seen.floats:
-            self.setter.tab()
-        self.setter.closed = True
+        if closing:
+            setter.write(closing, replace(ink, added=True))
+        if floats:
+            setter.tab()
+        setter.closed = True
 
     def _block(self, node: Node, box: Box, seen: Look, tags: str, href: str) -> None:
-        setter, indent, counter = self.setter, self._indent, self._counter
+        setter = self.setter
+        outer = self._indent, self._counter, self._heading, setter.in_cell
         self._end_line()
-        box.first, box.span, box.bordered = len(setter.lines), _span(node), seen.bordered
-        self._box, self._indent = len(self.boxes), indent + seen.margin
+        box.first, box.span, box.bordered = len(setter.lines), span_of(node), seen.bordered
+        self._box, self._indent = len(self.boxes), self._indent + seen.margin
         self.boxes.append(box)
-        if box.tag in ("ul", "ol"):
-            self._counter = Counter(node)
-        elif box.tag == "li" and seen.display != "none":
-            box.number = counter.number(node, seen.list_style)
-        setter.ruled = setter.ruled or box.tag == "hr"
+        self._open(node, box, seen)
         ink = Ink(seen.style, href=href)
-        if not (seen.style.preformatted and self._code(node, box, seen, tags, ink)):
+        if not (seen.style.preformatted and self._code(node, box, seen, tags)):
             self._children(node, "", ink)
         self._end_line()
+        if box.tag in LEVELS:
+            self._close_heading(node, box, ink)
         box.last = len(setter.lines)
         if box.first == box.last and box.tag not in ("td", "th", "tr"):
             del self.boxes[self._box :]  # empty cells stay, as they keep the columns in step
-        self._box, self._indent, self._counter = box.parent, indent, counter
+            while self._moved and self._moved[-1][0] >= self._box:
+                self._moved.pop()
+        self._box = box.parent
+        self._indent, self._counter, self._heading, setter.in_cell = outer
+        self._end_line()
 
-    def _code(self, node: Node, box: Box, seen: Look, tags: str, ink: Ink) -> bool:
+    def _open(self, node: Node, box: Box, seen: Look) -> None:
+        if box.tag in ("ul", "ol"):
+            self._counter = Counter(node)
+        elif box.tag == "li" and seen.display != "none":
+            box.number = self._counter.number(node, seen.list_style)
+        elif box.tag in LEVELS or box.tag in ("dt", "summary"):
+            text = text_of(node)
+            self._heading = text if len(text) < _LONGEST_HEADING else ""
+        self.setter.in_cell = self.setter.in_cell or box.tag in ("td", "th", "li")
+        self.setter.ruled = self.setter.ruled or box.tag == "hr"
+
+    def _close_heading(self, node: Node, box: Box, ink: Ink) -> None:
+        """A heading of pictures is named by them, and one with line breaks is one line."""
+        held = self.setter.lines[box.first :]
+        if not held:
+            self.setter.write(alternative(node), replace(ink, added=True))
+            self._end_line()
+        elif 1 < len(held) <= MOST_LINES_IN_A_HEADING and len({n.box for n in held}) == 1:
+            self.setter.join(box.first)
+            for inner in self.boxes[self._box + 1 :]:
+                inner.last = min(inner.last, len(self.setter.lines))
+
+    def _code(self, node: Node, box: Box, seen: Look, tags: str) -> bool:
         """Set the element as one verbatim line, if it is a code block."""
         if node.tag != "pre" and (self._above[-2].style.preformatted or not seen.style.monospace):
             return False
@@ -125,48 +187,35 @@ class _Reader:
         names = " ".join(outer.names for outer in around if outer.tag not in ("body", "html"))
         if not self._listings.is_code(node, names, tags):
             return False
-        pieces: list[tuple[str, Ink]] = []
-        self._pieces(node, seen, ink, pieces)
-        text, runs = verbatim(pieces)
+        text, runs = verbatim(node, seen, self._styler)
         if text:
             box.language = language_of(node, names)
             self.setter.add(Line(text, runs, self._box, indent=self._indent, code=True))
         return True
 
-    def _pieces(self, node: Node, seen: Look, ink: Ink, pieces: list[tuple[str, Ink]]) -> None:
-        """The text as it would be copied: without the hidden parts of a block that shows."""
-        for child in node.children:
-            if child.tag in (TEXT_NODE, "br"):
-                pieces.append((child.val or "\n", ink))
-            elif child.tag not in _NEVER_TEXT and child.tag not in WIDGETS:
-                look = self._styler.look(child, seen)
-                if look.style.hidden <= ink.style.hidden:
-                    href = child.attrs.get("href", ink.href) if child.tag == "a" else ink.href
-                    _end_row(pieces, look)
-                    self._pieces(child, look, Ink(ink.style, href=href), pieces)
-                    _end_row(pieces, look)
-
     def _children(self, node: Node, path: str, ink: Ink) -> None:
         counts: dict[str, int] = {}
-        for child in node.children:
+        for index, child in enumerate(node.children, 1):
             tag = child.tag
             if tag == TEXT_NODE:
                 self._text(child.val, ink)
             elif tag == "br":
                 self.setter.break_line(self._box, self._indent)
-            elif tag not in _NEVER_TEXT:
+                self._end_line()
+            elif tag not in NEVER_TEXT:
                 counts[tag] = count = counts.get(tag, 0) + 1
                 if (
                     child.children
-                    or tag in ("hr", "td", "th", "p", "div", "li")
-                    or "role" in child.attrs
+                    or tag in _COUNT_WHEN_EMPTY
+                    or "cell" in child.attrs.get("role", "")
                 ):
-                    self.element(child, f"{path}/{tag}[{count}]", ink)
+                    after = node.children[index : index + 2]
+                    self.element(child, f"{path}/{tag}[{count}]", ink, after)
                 elif tag in ("img", "input"):
                     self.setter.closed = self.setter.opened = True
 
     def _text(self, text: str, ink: Ink) -> None:
-        if not ink.style.preformatted:
+        if not ink.style.preformatted and self._above[-1].white_space != "pre-line":
             if self.setter.busy or text.strip(" \t\r\n"):
                 self.setter.write(text, ink)
             return
@@ -178,32 +227,10 @@ class _Reader:
     def _end_line(self) -> None:
         if self.setter.busy:
             self.setter.end_line(self._box, self._indent)
-
-
-def _tag(node: Node) -> str:
-    """The element that its ARIA role makes of it. The role 'heading' is of level 2 by default."""
-    role, level = node.attrs.get("role", "").strip().lower(), node.attrs.get("aria-level", "")
-    if node.tag in LEVELS or (role == "heading" and node.tag not in ("td", "th", "summary")):
-        stated = _count(level.strip()) if level.strip().isdecimal() else LEVELS.get(node.tag, 2)
-        return f"h{min(stated, 6)}"
-    return _ROLES.get(role, node.tag) if node.tag in ("div", "span") else node.tag
-
-
-def _end_row(pieces: list[tuple[str, Ink]], look: Look) -> None:
-    if look.block and pieces and not pieces[-1][0].endswith("\n"):
-        pieces.append(("\n", pieces[-1][1]))
+        if self._notes and not self._heading and self._box >= 0:
+            self.setter.add_notes(self._notes, self._box, self._indent)
+            self._notes = []
 
 
 def _join(outer: str, inner: str) -> str:
     return f"{outer} {inner}" if outer and inner else outer or inner
-
-
-def _span(cell: Node) -> tuple[int, int]:
-    if cell.tag not in ("td", "th"):
-        return 1, 1
-    rows, columns = (cell.attrs.get(name, "").strip() for name in ("rowspan", "colspan"))
-    return _count(rows), _count(columns)
-
-
-def _count(text: str) -> int:
-    return min(max(int(text), 1), 100) if text.isdecimal() and len(text) < 6 else 1

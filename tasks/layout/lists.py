@@ -112,7 +112,7 @@ def _mark_elements(layout: Layout) -> None:
 def _mark_bullets(lines: list[Line]) -> None:
     signs: dict[str, list[int]] = defaultdict(list)
     for number, line in enumerate(lines):
-        if line.code or line.runs[0].is_code:
+        if line.code or line.zone or line.runs[0].is_code:
             continue
         in_font = bool(_SYMBOL_FONT.search(line.runs[0].style.family)) and line.runs[0].end == 1
         if found := _SIGN.match(line.text) or (in_font and _ANY_SIGN.match(line.text)):

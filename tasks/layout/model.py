@@ -12,7 +12,7 @@ LEVELS = {f"h{level}": level for level in range(1, 7)}
 _END = attrgetter("end")
 _CODE_TAGS = frozenset(["code", "tt", "kbd", "samp"])
 
-Zone = Literal["", "menu", "footer", "widget"]
+Zone = Literal["", "menu", "footer", "widget", "note"]
 Cell = Literal["", "column header", "row header", "data"]
 
 
@@ -66,6 +66,7 @@ class Ink(Struct, frozen=True, gc=False):
     tags: str = ""
     names: str = ""
     href: str = ""
+    added: bool = False
 
 
 class Run(Struct, array_like=True, gc=False):
@@ -79,6 +80,8 @@ class Run(Struct, array_like=True, gc=False):
     names: str = ""
     """Their classes and ids."""
     href: str = ""
+    added: bool = False
+    """The DOM has no such text here: it is an image's name, a formula, a caret, or was moved."""
 
     @property
     def is_code(self) -> bool:
@@ -156,6 +159,11 @@ class Line(Struct, array_like=True, gc=False):
         return self.marker % len(self.text)
 
     @property
+    def lifted(self) -> bool:
+        """It was taken out of the line above, as a reading or a heading's footnote mark is."""
+        return bool(self.zone) and self.runs[0].added
+
+    @property
     def style(self) -> Style:
         """The style of its longest run."""
         return max(self.runs, key=lambda run: run.end - run.start).style
@@ -191,6 +199,8 @@ class Layout(Struct, array_like=True, gc=False):
     lines: list[Line]
     language: str = "en"
     """An ISO 639-1 code: the topic's, else the page's own, else found from its words."""
+    moved: list[str] = []
+    """The DOM paths of the elements whose text is not in the lines as and where it stands."""
 
     def around(self, box: int) -> Iterator[Box]:
         """This box and those around it, from the inside out."""

@@ -1,6 +1,5 @@
-"""A page's header tree as JSON data and as Markdown, and its partition tree as text."""
+"""A page's header tree as JSON data, and its partition tree as text."""
 
-import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -11,22 +10,12 @@ from .model import Heading, Layout, Line
 from .partition import LINE, span
 
 FORMAT = 1
-_DEEPEST_IN_MARKDOWN = 6
-_MARKUP = re.compile(r"[\\`*_\[\]<>|~#$]|&(?=#?\w+;)|^[-+=]")
-_LIST_NUMBER = re.compile(r"^(\d+)([.)])(?= |$)")
 
 
 def outline(layout: Layout, headings: list[Heading]) -> dict[str, Any]:
     """The visible headings as `[depth, text]` in reading order, with the head's metadata."""
-    shown = [[h.depth, text] for h, text in _visible_headings(_revealed(layout), headings)]
+    shown = [[h.depth, text] for h, text in visible_headings(revealed(layout), headings)]
     return {"format": FORMAT, "metadata": layout.metadata, "outline": shown}
-
-
-def markdown(layout: Layout, headings: list[Heading]) -> str:
-    """The visible text under its recovered headings."""
-    return "".join(f"{paragraph}\n\n" for paragraph in _paragraphs(_revealed(layout), headings))[
-        :-1
-    ]
 
 
 def partition_text(layout: Layout, partitions: Node) -> str:
@@ -39,15 +28,19 @@ def heading_text(layout: Layout, heading: Heading) -> str:
     return _visible(layout.lines[heading.line], heading.start, heading.end)
 
 
-def _revealed(layout: Layout) -> Layout:
+def revealed(layout: Layout) -> Layout:
     """A page that hides all of its text leaves it to a script to show it."""
     if not all(line.hidden or line.zone for line in layout.lines):
         return layout
-    lines = [line if line.zone else replace(line, runs=[]) for line in layout.lines]
-    return replace(layout, lines=lines)
+    return replace(layout, lines=[line if line.zone else _shown(line) for line in layout.lines])
 
 
-def _visible_headings(layout: Layout, headings: list[Heading]) -> Iterator[tuple[Heading, str]]:
+def _shown(line: Line) -> Line:
+    runs = [replace(run, style=replace(run.style, hidden=False)) for run in line.runs]
+    return replace(line, runs=runs)
+
+
+def visible_headings(layout: Layout, headings: list[Heading]) -> Iterator[tuple[Heading, str]]:
     """Each with its text. A hidden heading does not count towards the depth of those under it."""
     above: list[Heading] = []
     for heading in headings:
@@ -63,22 +56,6 @@ def _visible(line: Line, start: int, end: int) -> str:
             pieces.append(line.text[start : run.start])
             start = run.end
     return " ".join("".join([*pieces, line.text[start:end]]).split())
-
-
-def _paragraphs(layout: Layout, headings: list[Heading]) -> Iterator[str]:
-    shown = {h.line: (h, text) for h, text in _visible_headings(layout, headings)}
-    for number, line in enumerate(layout.lines):
-        start, bullet = line.marker, "- " * line.bullet
-        if number in shown:
-            heading, text = shown[number]
-            yield f"{'#' * min(heading.depth, _DEEPEST_IN_MARKDOWN)} {_escape(text)}"
-            start, bullet = heading.end, ""
-        if text := _visible(line, start, len(line.text)):
-            yield bullet + _escape(text)
-
-
-def _escape(text: str) -> str:
-    return _LIST_NUMBER.sub(r"\1\\\2", _MARKUP.sub(r"\\\g<0>", text))
 
 
 def _indented(layout: Layout, node: Node, depth: int) -> Iterator[str]:

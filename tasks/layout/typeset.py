@@ -1,15 +1,22 @@
 """Setting pieces of text into lines: white space, wide gaps and typed rules."""
 
 import re
+from itertools import groupby
+from operator import itemgetter
 
-from .model import Ink, Line, Run
+from msgspec.structs import replace
+
+from .model import Ink, Line, Run, Zone
 
 _SPACES = re.compile(r"[ \t\n\r\f]+")
 _INVISIBLE = re.compile("[\u200b\ufeff\u00ad]")
 _WIDE = re.compile(r"\s{3,}|\t")
 _TYPED_RULE = re.compile(r"(?:[-_=*~─━—] ?){4,}")
 _ENDS_IN_YEAR = re.compile(r"\b(?:19|20)\d\d$")
+_PARTICULAR = re.compile(r"@|://|\d{3}|: ")  # an address or a date under a title
 _SPACE_WIDTH = 8
+_LONGEST_HEADING = 120
+_LONGEST_RATING = 5
 
 
 class Typesetter:
@@ -19,7 +26,7 @@ class Typesetter:
     def __init__(self) -> None:
         self.lines: list[Line] = []
         self.blank = self.ruled = False
-        self.closed = self.opened = False
+        self.closed = self.opened = self.in_cell = False
         self._offset = 0
         self._start_line()
 
@@ -35,6 +42,19 @@ class Typesetter:
     @property
     def busy(self) -> bool:
         return bool(self._parts or self._space)
+
+    @property
+    def tail(self) -> str:
+        """The end of the line so far."""
+        return "".join(self._parts[-8:])[-20:] + self._space[:1] if self._parts else ""
+
+    @property
+    def is_bold_phrase(self) -> bool:
+        """The line so far could be a heading."""
+        short = 0 < self._length < _LONGEST_HEADING
+        return (
+            short and all(run.style.bold for run in self._runs) and not self._parts[0][0].isdigit()
+        )
 
     def tab(self) -> None:
         if self._parts:
@@ -79,18 +99,28 @@ class Typesetter:
         if ink == self._ink:
             self._runs[-1].end = self._length
         else:
-            self._runs.append(Run(start, self._length, ink.style, ink.tags, ink.names, ink.href))
+            run = Run(start, self._length, ink.style, ink.tags, ink.names, ink.href, ink.added)
+            self._runs.append(run)
         self._parts.append(words)
         self._ink, self._space, self.closed, self.opened = ink, "", False, False
 
     def _is_seam(self, right: str, ink: Ink) -> bool:
         """`<span>Editor</span><span>May 2001</span>` is two texts; `<b>E</b>ditor` is one."""
         left = self._parts[-1][-1]
+        if self._ink and self._ink.style.struck > ink.style.struck and right not in ".,;:!?)":
+            # What replaces struck text is apart from it, unless both are within one word.
+            start = self._runs[-1].start
+            within = len(self._runs) > 1 and self._runs[-2].end == start
+            return not (within and left.isalpha() and right.islower() and "ins" not in ink.tags)
+        if self._ink and self._ink.style.struck < ink.style.struck and left.isdigit():
+            return True
+        if ink.style.shift or (self._ink and self._ink.style.shift):
+            return False
         if left.islower() and right.isupper():
             return self.closed or self.opened
         if right.isdigit() and _ENDS_IN_YEAR.search(self._parts[-1][-5:]):
             return self.closed or self.opened
-        if not (self.closed and self.opened) or ink.tags.endswith(("sub", "sup")):
+        if not (self.closed and self.opened):
             return False
         return (left.isdigit() and right.isalpha()) or (left.islower() and right.isdigit())
 
@@ -98,18 +128,54 @@ class Typesetter:
         text = "".join(self._parts)
         if not text:
             self.blank = self.blank or "\xa0" in self._space
-        elif _TYPED_RULE.fullmatch(text):
+        elif _TYPED_RULE.fullmatch(text) and not self._is_value(text):
             self.ruled = True
         else:
             indent += self._lead * _SPACE_WIDTH
             self.add(Line(text, self._runs, box, tabs=self._tabs, indent=indent))
         self._start_line()
 
+    def _is_value(self, signs: str) -> bool:
+        """Signs in code are code, and a few stars in a cell or an item are a rating."""
+        return self._runs[0].is_code or (
+            self.in_cell and len(signs.replace(" ", "")) <= _LONGEST_RATING
+        )
+
+    def join(self, first: int) -> None:
+        """Make one line of those from `first` on, if they are one phrase that was wrapped."""
+        line, *rest = self.lines[first:]
+        if sum(len(other.text) for other in self.lines[first:]) > _LONGEST_HEADING or any(
+            other.blank
+            or other.ruled
+            or other.style != line.style
+            or _PARTICULAR.search(other.text)
+            for other in rest
+        ):
+            return
+        for other in rest:
+            shift = len(line.text) + 1
+            line.tabs = [*line.tabs, shift - 1, *(tab + shift for tab in other.tabs)]
+            line.runs += [replace(r, start=r.start + shift, end=r.end + shift) for r in other.runs]
+            line.text += f" {other.text}"
+        del self.lines[first + 1 :]
+
     def add(self, line: Line) -> None:
         line.offset, line.blank, line.ruled = self._offset, self.blank, self.ruled
         self.lines.append(line)
         self._offset += len(line.text) + 1
         self.blank = self.ruled = False
+
+    def add_notes(self, notes: list[tuple[str, Ink, Zone]], box: int, indent: float) -> None:
+        """What was taken out of the line above, on a line for each zone."""
+        for zone, group in groupby(notes, itemgetter(2)):
+            text, runs = "", []
+            for words, ink, _ in group:
+                text += " " * bool(text) + words
+                style = replace(ink.style, shift="", bold=False)
+                runs.append(
+                    Run(len(text) - len(words), len(text), style, href=ink.href, added=True)
+                )
+            self.add(Line(text, runs, box, indent=indent, zone=zone))
 
     def break_line(self, box: int, indent: float) -> None:
         """As `<br>` does: where there is no text to end, it leaves a blank line."""

@@ -1,18 +1,23 @@
 """Recognising what stands apart from a page's content: menus, footers and widgets."""
 
 import re
-from itertools import accumulate
+from collections import Counter
+from itertools import accumulate, pairwise
 
+from .features import says
 from .model import Box, Layout, Line, Run, Zone
 
 WIDGETS = frozenset(["select", "textarea", "svg", "noscript", "video", "audio"])
 
-_MENU = re.compile(r"(?<![a-z])(?:nav(?:bar|igation)?|menu|breadcrumbs?|toc)(?![a-z])", re.I)
+_MENU = re.compile(
+    r"(?<![a-z])(?:nav(?:bar|igation|header|footer)?|menu|breadcrumbs?|toc)(?![a-z])", re.I
+)
 _FOOTER = re.compile(r"(?:^|\s)(?:(?:site|page|main)[-_]?)?(?:footer|contentinfo)(?:\s|$)", re.I)
-_COLOPHON = re.compile(
-    r"©|\bcopyright\b|all rights reserved|\blast (?:updated?|modified|revised|changed)\b"
-    r"|\b(?:powered|generated|hosted) (?:by|on|with)\b",
-    re.IGNORECASE,
+_COPYRIGHT = re.compile(
+    r"©|\bcopyright\b(?:\W*(?:\(c\)|\d)|.*\b(?:19|20)\d\d\b)|\(c\) ?\d{4}", re.I
+)
+_PAGE_NUMBER = re.compile(
+    r"[-–— ]*(?:\w{1,6} |[A-Z]-)?(?:\d{1,3}|[ivx]{1,5})(?: ?(?:/|\w\w\w?) ?\d{1,3})?[-–— ]*"
 )
 _COLOPHON_LINES = 4
 
@@ -28,10 +33,35 @@ def mark_zones(layout: Layout) -> None:
             share = (linked[box.last] - linked[box.first]) / held
             if zone := _zone(layout, box, share):
                 for line in lines[box.first : box.last]:
-                    line.zone = zone
+                    line.zone = line.zone or zone
+    _mark_page_turns(lines)
     for line in lines[max(len(lines) - _COLOPHON_LINES, 1) :]:
-        if len(line.text) < 160 and _COLOPHON.search(line.text):
+        if len(line.text) < 160 and _is_colophon(line, layout.language):
             line.zone = "footer"
+
+
+def _is_colophon(line: Line, language: str) -> bool:
+    """An item, a cell or a sentence may speak of copyright, or of what powers a thing."""
+    if line.code or line.level or line.position:
+        return False
+    if _COPYRIGHT.search(line.text):
+        return "©" in line.text or not line.depth
+    opening = " ".join(line.text.split()[:6]) if line.prose else line.text
+    return not line.depth and says(opening, "colophon", language)
+
+
+def _mark_page_turns(lines: list[Line]) -> None:
+    """A printed document has a page number above each rule, and a link to its contents below."""
+    turns = [(above, below) for above, below in pairwise(lines) if below.ruled]
+    numbers = [above for above, _ in turns if _PAGE_NUMBER.fullmatch(above.text)]
+    for line in numbers if len(numbers) > 1 else ():
+        if line.style.align and not (line.position or line.depth or line.level):
+            line.zone = line.zone or "footer"
+    jumps = [n for n in lines if all(run.href[:1] == "#" for run in n.runs) and not n.code]
+    counts = Counter((line.text, line.runs[0].href) for line in jumps if line.ruled or line.level)
+    for line in jumps:
+        if counts[line.text, line.runs[0].href] > 1 and line.runs[0].href != "#":
+            line.zone = line.zone or "menu"
 
 
 def _zone(layout: Layout, box: Box, linked: float) -> Zone:
@@ -44,7 +74,16 @@ def _zone(layout: Layout, box: Box, linked: float) -> Zone:
         return "footer"
     if linked > 0.5 and (box.tag == "nav" or _MENU.search(box.names)):
         return "menu"
+    if linked > 0.5 and box.tag == "table" and _is_contents(layout.lines[box.first : box.last]):
+        return "menu"
     return "menu" if linked > 0.9 and _is_bare_menu(layout, box) else ""
+
+
+def _is_contents(lines: list[Line]) -> bool:
+    """Rows of links into the page, each with its page number."""
+    jumps = sum(line.runs[0].href[:1] == "#" for line in lines)
+    numbers = sum(line.text.isdecimal() for line in lines)
+    return numbers > 1 and jumps >= numbers and jumps + numbers > 0.6 * len(lines)
 
 
 def _is_bare_menu(layout: Layout, box: Box) -> bool:

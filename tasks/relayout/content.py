@@ -61,7 +61,8 @@ class Content:
             stop = min(run.end, end)
             nodes += [text(" ")] if at < run.start else []
             nodes += self._take(number, max(run.start, start))
-            nodes.append(self._run(line.text[max(run.start, start) : stop], run, plain))
+            if not (run.added and run.style.shift):  # the new page raises the text itself
+                nodes.append(self._run(line.text[max(run.start, start) : stop], run, plain))
             at = stop
         if not any(map(str.isalnum, line.text[end:])):
             nodes += self._take(number, len(line.text))

@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from ..layout.model import Layout
+from ..layout.model import Layout, Line
 from ..layout.style import BLOCK_TAGS
 from ..tree import TEXT_NODE, Node
 from .model import Path
 
 _NEVER_TEXT = frozenset(["head", "script", "style", "template", "link", "meta"])
+_GAP = re.compile(r"\s+")
 _TOKEN = re.compile(r"[^\W_]+|\s+|.")
 
 
@@ -49,6 +50,14 @@ def html_nodes(node: Node) -> Iterator[Node]:
             yield from html_nodes(child)
 
 
+def _own_text(line: Line) -> str:
+    """With spaces for what the DOM does not hold in that place."""
+    letters = list(line.text)
+    for run in (run for run in line.runs if run.added):
+        letters[run.start : run.end] = " " * (run.end - run.start)
+    return "".join(letters)
+
+
 class Scan:
     """Reads the tree and the text of the lines side by side."""
 
@@ -56,7 +65,8 @@ class Scan:
         self.elements: list[Element] = []
         self.leaves: list[Leaf] = []
         self.layout = layout
-        self._text = "\n".join(line.text for line in layout.lines)
+        self._text = "\n".join(map(_own_text, layout.lines))
+        self._moved = set(layout.moved)
         self._starts = [line.offset for line in layout.lines]
         self._boxes = set(layout.paths())
         self._at = 0
@@ -83,7 +93,7 @@ class Scan:
         element = Element(node, path, node.tag in BLOCK_TAGS or address in self._boxes)
         self.elements.append(element)
         start, counts = len(self.leaves), dict[str, int]()
-        for child in node.children:
+        for child in node.children if address not in self._moved else ():
             if child.tag == TEXT_NODE:
                 self._words(child.val, path)
             elif child.tag not in _NEVER_TEXT:
@@ -96,7 +106,7 @@ class Scan:
     def _words(self, text: str, path: Path) -> None:
         first = -1
         for token in _TOKEN.findall(text):
-            at = self._at + self._text[self._at : self._at + 1].isspace()
+            at = gap.end() if (gap := _GAP.match(self._text, self._at)) else self._at
             # What the lines leave out, such as a typed rule, fails to match and is passed over.
             shown = not token.isspace() and self._text.startswith(token, at)
             self.leaves.append(Leaf(path, token, at if shown else self._at, shown))

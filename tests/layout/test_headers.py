@@ -148,7 +148,39 @@ CASES = {
         f"<h1>Logic</h1><h2>Spring 2001</h2><h3>Aims</h3><p>{PROSE}",
         ["# Logic", "## Aims"],
     ),
-    "a heading's second line": (f"<h1>Logic<br>For Beginners</h1><p>{PROSE}", ["# Logic"]),
+    "a heading's second line": (
+        f"<h1>Logic for<br>Beginners</h1><p>{PROSE}",
+        ["# Logic for Beginners"],
+    ),
+    "a smaller second line": (f"<h1>Logic<br><small>A primer</small></h1><p>{PROSE}", ["# Logic"]),
+    "ARIA headings": (
+        f"<h1>Bees</h1><span role=heading>Hives</span><p>{PROSE}<h2 aria-level=3>Roofs</h2>"
+        f"<p>{PROSE}<div role=heading aria-level=2>Honey</div><p>{PROSE}",
+        ["# Bees", "## Hives", "### Roofs", "## Honey"],
+    ),
+    "nested details": (
+        f"<h1>Help</h1><details><summary>Fees</summary><details><summary>Cards</summary>{PROSE}"
+        f"</details><h2>Cash</h2>{PROSE}</details><details><summary>Hours</summary>{PROSE}",
+        ["# Help", "## Fees", "### Cards", "### Cash", "## Hours"],
+    ),
+    "pictures as headings": (
+        f"<h1><a href=/><img alt=Bees></a></h1><h2><img alt=Pic>Hives</h2><p>{PROSE}"
+        f"<h2><svg aria-label=Honey></svg></h2><p>{PROSE}",
+        ["# Bees", "## Hives", "## Honey"],
+    ),
+    "page turns": (
+        "<h1>Report</h1>"
+        + "".join(
+            f"<p><b>Part {n}</b><p>{PROSE}<p align=center>- {n} -<hr><h5><a href=#c>Index</a></h5>"
+            for n in (1, 2)
+        )
+        + f"<p>{PROSE}",
+        ["# Report", "## Part 1", "## Part 2"],
+    ),
+    "code": (
+        f"<h1>Loops</h1><p>{PROSE}<pre><code><b>Usage:</b>\n  loop N</code></pre>",
+        ["# Loops"],
+    ),
     "a heading above labels of its own look": (
         "<h1>Logic</h1><p>Welcome.<p><b>Basics</b><p><b>Room:</b> 12<p><b>Time:</b> Noon",
         ["# Logic", "## Basics", "### Room:", "### Time:"],

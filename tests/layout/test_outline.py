@@ -2,7 +2,8 @@ import pytest
 
 from unrender.tasks.layout.headers import headers
 from unrender.tasks.layout.lines import lines
-from unrender.tasks.layout.outline import markdown, outline, partition_text
+from unrender.tasks.layout.markdown import markdown
+from unrender.tasks.layout.outline import outline, partition_text
 from unrender.tasks.layout.partition import partition
 from unrender.tasks.read.page import Page
 from unrender.tasks.read.parse import parse
@@ -50,7 +51,7 @@ def test_cells_are_not_glued():
         "<table><tr><th>Week</th><th>Topics</th></tr>"
         "<tr><td>1</td><td><div>Sets</div><div>Logic</div></td></tr></table>"
     )
-    assert markdown(*layout) == "Week\n\nTopics\n\n1\n\nSets\n\nLogic\n"
+    assert markdown(*layout) == "| Week | Topics |\n| --- | --- |\n| 1 | Sets <br> Logic |\n"
 
 
 @pytest.mark.parametrize(
