@@ -112,6 +112,8 @@ def position(place: Place) -> float:
     line, below = block.line, place.after.line
     if block.run_in:
         return 0
+    if below.code and block.colon and block.face == place.body and not block.role:
+        return -3  # it leads into the code, as a sentence would
     apart = not before or line.blank or line.ruled
     underlined = below.ruled and below.box == line.box and line.runs[0].style.preformatted
     weight = 0.4 * apart + 2.5 * underlined

@@ -160,7 +160,8 @@ def _mark_numbers(lines: list[Line]) -> None:
     typed = [
         (index, int(found[1]))
         for index, line in enumerate(lines)
-        if not (line.depth or line.code or line.position) and (found := _NUMBER.match(line.text))
+        if not (line.depth or line.code or line.position or line.term >= 0)
+        if (found := _NUMBER.match(line.text))
     ]
     for pair in pairwise(typed):
         if pair[1] == (pair[0][0] + 1, pair[0][1] + 1):

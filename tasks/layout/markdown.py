@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from .model import Heading, Layout, Line
 from .outline import revealed, visible_headings
-from .spans import fence, spans
+from .spans import fence, paragraph, spans
 from .structure import is_term
 
 _DEEPEST_HEADING = 6
@@ -40,6 +40,12 @@ def markdown(layout: Layout, headings: list[Heading]) -> str:
     layout = revealed(layout)
     writer = _Writer()
     shown = {heading.line: heading for heading, _ in visible_headings(layout, headings)}
+    for number in reversed(range(len(layout.lines) - 1)):
+        # Terms that share a description are headings alike, though only the last labels it.
+        line, below = layout.lines[number : number + 2]
+        if number + 1 in shown and is_term(layout, line) and is_term(layout, below):
+            depth = shown[number + 1].depth
+            shown.setdefault(number, Heading(number, line.start, len(line.text), depth, number + 1))
     for chain, block in _blocks(layout, shown):
         writer.write(chain, block)
     return "".join(f"{row}\n" for row in writer.rows)
@@ -49,7 +55,11 @@ def _blocks(layout: Layout, headings: dict[int, Heading]) -> Iterator[tuple[_Cha
     chains = list(_chains(layout, headings))
     for table, group in groupby(range(len(chains)), lambda n: (layout.lines[n].position or [0])[0]):
         numbers = list(group)
-        if table and _fits_in_a_table(layout, numbers, headings):
+        if (
+            table
+            and not layout.lines[numbers[0]].zone
+            and _fits_in_a_table(layout, numbers, headings)
+        ):
             around = tuple(outer for outer in chains[numbers[0]] if outer in chains[numbers[-1]])
             yield from ((around, block) for block in _table(layout, numbers))
             continue
@@ -67,17 +77,19 @@ def _line(layout: Layout, line: Line, heading: Heading | None) -> Iterator[str]:
     if line.code:
         yield fence(line.text, layout.boxes[line.box].language)
         # A fence can hold no link.
-        yield " ".join(spans(line, run.start, run.end) for run in line.runs if run.href).strip()
+        yield paragraph(" ".join(spans(line, r.start, r.end) for r in line.runs if r.href).strip())
     elif heading:
-        text = spans(line, heading.start, heading.end, anchors=False)
+        to_itself = all(run.href[:1] == "#" for run in line.runs)
+        text = spans(line, heading.start, heading.end, links=not to_itself)
         yield f"{'#' * min(heading.depth, _DEEPEST_HEADING)} {text}"
-        yield spans(line, heading.end, end)
+        yield paragraph(spans(line, heading.end, end))
     elif is_term(layout, line) and not line.runs[0].href and not line.position:
-        yield spans(line, start, end, strong=True)
+        text = spans(line, start, end)
+        yield text and f"**{text}**"
     else:
         if line.number and not line.level and not _in_item(layout, line):
             start = line.text.index(" ")  # past the typed number
-        yield spans(line, start, end)
+        yield paragraph(spans(line, start, end))
 
 
 def _in_item(layout: Layout, line: Line) -> bool:
@@ -103,7 +115,10 @@ def _box_chains(layout: Layout, headings: dict[int, Heading]) -> list[_Chain]:
     for box in layout.boxes:
         chain = chains[box.parent] if box.parent >= 0 else ()
         held = range(box.first, box.last)
-        if box.tag in _LISTS:  # a nested list often stands after its item
+        # A table of contents is often made of terms, and a nested list stands after its item.
+        if box.tag == "dt" and layout.lines[box.first].zone == "menu":
+            last_item[box.parent] = chain = (*chain, _Container(box.first, box.parent))
+        elif box.tag in (*_LISTS, "dd"):
             chain = last_item.get(box.parent, chain)
         elif box.tag == "li" and (box.number or not any(layout.lines[n].level for n in held)):
             last_item[box.parent] = chain = (*chain, _Container(box.first, box.parent, box.number))
@@ -135,7 +150,7 @@ def _table(layout: Layout, numbers: list[int]) -> Iterator[str]:
             rows[line.position.row][line.position.column].append(sign + text)
             top = top or line.position.row * (line.cell == "column header")
     for number in [number for number in rows if number < top]:
-        yield from (text for cell in rows.pop(number).values() for text in cell)
+        yield from (paragraph(text) for cell in rows.pop(number).values() for text in cell)
     if rows:
         columns = range(1, max(max(row) for row in rows.values()) + 1)
         header = rows.pop(top, defaultdict(list))

@@ -27,29 +27,24 @@ def fence(code: str, language: str) -> str:
     return f"{ticks}{language}\n{code.replace(chr(13), chr(10))}\n{ticks}"
 
 
-def spans(
-    line: Line,
-    start: int,
-    end: int,
-    *,
-    anchors: bool = True,
-    in_cell: bool = False,
-    strong: bool = False,
-) -> str:
-    """The visible text from `start` to `end`, with its links, its code and what is struck out.
-    Without `anchors`, links within the page are plain text."""
+def paragraph(text: str) -> str:
+    """Text from `spans` that opens a block, where more signs have a meaning."""
+    return _BLOCK_START.sub(r"\g<0>\\", text)
+
+
+def spans(line: Line, start: int, end: int, *, links: bool = True, in_cell: bool = False) -> str:
+    """The visible text from `start` to `end`, with its links, its code and what is struck out."""
     written = ""
-    for href, group in groupby(_spans(line, start, end, anchors), lambda span: span.href):
+    for href, group in groupby(_spans(line, start, end, links), lambda span: span.href):
         text = _struck(list(group), in_cell)
         if href:
             written = written[:-1] + "\\!" if written.endswith("!") else written
             text = f"[{text}]({href})"
         written += text
-    written = _BLOCK_START.sub(r"\g<0>\\", written)
-    return f"**{written}**" if strong and written else written
+    return written
 
 
-def _spans(line: Line, start: int, end: int, anchors: bool) -> Iterator[_Span]:
+def _spans(line: Line, start: int, end: int, links: bool) -> Iterator[_Span]:
     """A space belongs to a link or to code only if the text on both sides does."""
     before: _Span | None = None
     spaced, reached = False, start
@@ -57,7 +52,7 @@ def _spans(line: Line, start: int, end: int, anchors: bool) -> Iterator[_Span]:
         spaced, reached = spaced or run.start > reached, run.end
         text = " ".join(line.text[max(run.start, start) : min(run.end, end)].split())
         if text and not run.style.hidden:
-            href = _target(run.href) if anchors or run.href[:1] != "#" else ""
+            href = _target(run.href) if links else ""
             span = _Span(text, href, run.style.struck, run.is_code)
             if before and spaced:
                 same = before.href == href

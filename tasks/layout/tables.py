@@ -26,7 +26,7 @@ def mark_data_tables(layout: Layout) -> None:
     for table, cells in tables.items():
         if table not in arranging:
             rows = [row for row in _grid(list(cells.values())) if row]
-            if _holds_data(rows):
+            if _has_head(layout, rows) or _holds_data(rows):
                 count += 1
                 _place(layout, rows, count)
                 _mark(layout, rows)
@@ -50,11 +50,18 @@ def _grid(rows: list[list[Box]]) -> list[Row]:
     return grid
 
 
+def _has_head(layout: Layout, rows: list[Row]) -> bool:
+    """Nobody arranges a page with `thead`."""
+    if len(rows) < 2 or any(cell.tag != "th" for _, cell in rows[0]):
+        return False
+    return layout.boxes[layout.boxes[rows[0][0][1].parent].parent].tag == "thead"
+
+
 def _holds_data(rows: list[Row]) -> bool:
     cells = [cell for row in rows for _, cell in row]
     wide = sum(len(row) > 1 for row in rows)
     short = sum(cell.last - cell.first <= _MOST_LINES_IN_A_CELL for cell in cells)
-    if len(rows) > 1 and len(rows[0]) > 1 and all(cell.tag == "th" for _, cell in rows[0]):
+    if len(rows) > 1 and rows[0][-1][0] > 0 and all(cell.tag == "th" for _, cell in rows[0]):
         return short >= 0.5 * len(cells)  # its author says so
     return wide >= 2 and wide >= 0.6 * len(rows) and short >= 0.75 * len(cells)
 
@@ -77,7 +84,7 @@ def _mark(layout: Layout, rows: list[Row]) -> None:
         return all(stands_out(cell) for _, cell in row)
 
     # A row of one cell is a title or a note, unless the others are empty.
-    rows = [row for row in rows if len(row) > 1 or (row[0][0] and row[0][1].span[1] == 1)]
+    rows = [r for r in rows if len(r) > 1 or (r[0][0] and r[0][1].span[1] == 1)] or rows
     count = next((i for i, row in enumerate(rows) if not heads(row)), 0)
     tagged = next((i for i, row in enumerate(rows) if any(c.tag != "th" for _, c in row)), None)
     count = 1 if tagged is None and len(rows) == 1 else tagged or int(count == 1)

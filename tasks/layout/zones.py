@@ -9,9 +9,8 @@ from .model import Box, Layout, Line, Run, Zone
 
 WIDGETS = frozenset(["select", "textarea", "svg", "noscript", "video", "audio"])
 
-_MENU = re.compile(
-    r"(?<![a-z])(?:nav(?:bar|igation|header|footer)?|menu|breadcrumbs?|toc)(?![a-z])", re.I
-)
+_MENU = re.compile(r"(?<![a-z])(?:nav(?:bar|igation)?|menu|breadcrumbs?|toc)(?![a-z])", re.I)
+_PAGER = re.compile(r"\bnav(?:header|footer)\b")  # DocBook's, which also name the pages
 _FOOTER = re.compile(r"(?:^|\s)(?:(?:site|page|main)[-_]?)?(?:footer|contentinfo)(?:\s|$)", re.I)
 _COPYRIGHT = re.compile(
     r"©|\bcopyright\b(?:\W*(?:\(c\)|\d)|.*\b(?:19|20)\d\d\b)|\(c\) ?\d{4}", re.I
@@ -73,6 +72,8 @@ def _zone(layout: Layout, box: Box, linked: float) -> Zone:
     ):
         return "footer"
     if linked > 0.5 and (box.tag == "nav" or _MENU.search(box.names)):
+        return "menu"
+    if linked > 0.1 and box.last - box.first < 10 and _PAGER.search(box.names):
         return "menu"
     if linked > 0.5 and box.tag == "table" and _is_contents(layout.lines[box.first : box.last]):
         return "menu"

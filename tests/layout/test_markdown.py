@@ -69,9 +69,10 @@ def test_code_in_a_cell_is_still_a_block():
 
 
 def test_a_text_file_in_pre_is_no_code():
-    page = "<pre>SCHOOLING\n---------\nElm College, 1999\n\nWORK\n----\nOak Bank, 2001</pre>"
+    page = "<pre>SCHOOLING\n---------\nElm College, 1999\n\nCAREER\n------\nOak Bank, 2001</pre>"
     assert (
-        compact(rendered(page)) == "<h1>SCHOOLING</h1>Elm College, 1999<h1>WORK</h1>Oak Bank, 2001"
+        compact(rendered(page))
+        == "<h1>SCHOOLING</h1>Elm College, 1999<h1>CAREER</h1>Oak Bank, 2001"
     )
 
 
