@@ -26,6 +26,7 @@ concepts:
     extent: line
   ingredient:
     kind: field
+    type: quantity
     instances: [tablespoon, teaspoon, tbsp, tsp, pinch, to taste, chopped, minced, sliced, grated]
     patterns: ['^\W{0,3}(?:[½¼¾⅓⅔⅛]|\d+(?![\d.):]*(?:$|[.):] | ?(?:min|hour|hr|star|comment|review))))']
   step:
@@ -39,6 +40,7 @@ concepts:
     patterns: ['(?i)^(?:yields?|serves|servings?|makes)\W{0,3}(?:about )?\d.{0,30}$', '(?i)^\d+ servings?$']
   times:
     kind: field
+    type: duration
     extent: line
     patterns: ['(?i)^(?:prep|cook|total|active|bak|rest|chill)\w*(?: time)?\W{0,3}\d+ ?(?:m|h).{0,30}$']
 
