@@ -1,5 +1,6 @@
 """A topic's structure, arranged for the questions that the full rules ask of it."""
 
+from collections import defaultdict
 from functools import lru_cache
 
 from ....config.parts import Role, Structure
@@ -24,19 +25,38 @@ class Roles:
         self.main = next((role for role in roles if role.main), None)
         plain = [r.concept for r in roles if r.kind != "section" and not r.main]
         plain = [name for name in plain if name not in items]
-        self.fields = {
-            section: [name for name in plain if structure.allows_path([section, name])]
-            for section in [*self.sections, SECTION]
-        }
-        self.fields[ROOT] = [name for name in plain if structure.allows_path([name])]
-        self.record = {section: self._record(section) for section in self.fields}
+        self.fields = _Fields(structure, plain)
+        self.record = {name: self._record(name) for name in [*self.sections, SECTION, ROOT]}
 
     def _record(self, section: str) -> tuple[str, ...]:
         """Where the topic does not say, a record has the fields that constraints keep there."""
         role = self.of[section]
-        own = [name for name in self.fields[section] if name not in self.fields[SECTION]]
-        implied = len(own) > 1 and not role.opening and section != ROOT
-        return role.record or (tuple(own) if implied else ())
+        own = () if role.opening or section == ROOT else self.fields.own(section)
+        return role.record or (own if len(own) > 1 else ())
+
+
+class _Fields(dict[str, list[str]]):
+    """The fields that each section may hold. A page meets few sections, and a topic may have a
+    thousand, so each list is made when it is first asked for."""
+
+    def __init__(self, structure: Structure, fields: list[str]) -> None:
+        self._structure, self._places = structure, {name: i for i, name in enumerate(fields)}
+        self._related: dict[str, set[str]] = defaultdict(set)
+        for constraint in structure.constraints:
+            self._related[constraint.concepts[0]].add(constraint.concepts[-1])
+
+    def __missing__(self, section: str) -> list[str]:
+        self[section] = [name for name in self._places if self._allows(section, name)]
+        return self[section]
+
+    def own(self, section: str) -> tuple[str, ...]:
+        """Those that this section may hold, and an unnamed one may not."""
+        related = self._related[section].union(self._structure.role(section).parts)
+        fields = sorted(filter(self._places.__contains__, related), key=self._places.__getitem__)
+        return tuple(f for f in fields if self._allows(section, f) and not self._allows(SECTION, f))
+
+    def _allows(self, section: str, field: str) -> bool:
+        return self._structure.allows_path([field] if section == ROOT else [section, field])
 
 
 @lru_cache(maxsize=8)
