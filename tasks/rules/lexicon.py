@@ -70,7 +70,7 @@ class Lexicon:
                 if phrase:
                     self._phrases[phrase].append((term.concept, f"instance '{instance}'"))
                     self._lengths[phrase[0]].add(len(phrase))
-            if term.type and term.type in AMOUNTS:
+            if term.type and term.type in AMOUNTS and not term.patterns:  # the user's form wins
                 self._amounts[term.type].append(term.concept)
         self._patterns = [(t.concept, _compiled(pattern)) for t in terms for pattern in t.patterns]
 

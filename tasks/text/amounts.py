@@ -225,7 +225,8 @@ class _Reader:
             return first
         text, part, total = self._text, first, first.value * MINUTES[first.unit]
         while True:
-            at = past_space(text, part.end + text.startswith((",", "."), part.end))
+            at = part.end + text.startswith(".", part.end)
+            at = past_space(text, at + text.startswith(",", at))
             if (word := text[at : at + 8].partition(" ")[0]) in conjunctions(self._code):
                 at += len(word) + 1
             number = self._number(at) if text[at : at + 1].isnumeric() else None

@@ -69,7 +69,8 @@ def lemmas(text: str, code: str = DEFAULT) -> list[str]:
 def _lemmas_between_spaces(text: str, code: str) -> list[str]:
     plural = _plural(code)
     if not plural:
-        return [stem(word, code) for word in _words_between_spaces(text)]
+        said = _words_between_spaces(text)  # a last vowel sign may be all that tells two apart
+        return [w if unicodedata.category(w[-1:] or " ")[0] == "M" else stem(w, code) for w in said]
     # Twice, as courses, course and cours must meet, and statuses and status.
     return [plural.sub("", plural.sub("", word)) for word in _words_between_spaces(text)]
 

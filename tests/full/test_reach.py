@@ -11,6 +11,7 @@ from unrender.tasks.rules.full.tokenize import tokenize
 from unrender.tasks.rules.reach import within_reach
 
 WORDS = "work history working course coursework oak college school days e mail activités".split()
+WORDS += "Kurs Kursen 大学 学 パス パスタ".split()
 MARKUP = [
     "<h2>{0} {1}</h2><p>some text",
     "<p><b>{0}:</b> {1}",
@@ -51,5 +52,7 @@ def test_the_instances_within_reach_identify_what_all_of_them_do():
 
     for _ in range(400):
         terms = tuple(Term(name, phrases(3), labels=phrases(name == "z")) for name in "xyz")
-        page = tokenized(html := block() + block())
+        page = tokenized(
+            html := f"<html lang={chance.choice(['en', 'de', 'ja'])}>" + block() + block()
+        )
         assert identify(*page, within_reach(wording(*page), terms)) == identify(*page, terms), html
