@@ -20,7 +20,16 @@ def length(data: bytes) -> int:
         os._exit(1)
     if data == b"hog":
         raise MemoryError
+    if data == b"slow":
+        try:
+            raise TimeoutError
+        except TimeoutError:
+            raise PageError("a pattern ran for too long") from None
     return 12 // len(data)
+
+
+def process(data: bytes) -> int:
+    return os.getpid()
 
 
 def tabulate(lengths) -> Table:

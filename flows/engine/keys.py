@@ -2,7 +2,8 @@
 
 Prefect's and joblib's own digests cover the text of one function. This one covers its module,
 every module of ours that it imports at any remove, their packages' `__init__.py`, the data files
-that those may open, and the versions of Python and of the libraries that they import.
+that those may open, and the versions of Python and of the libraries that they import, or that those
+require.
 """
 
 import re
@@ -18,22 +19,30 @@ from .codec import digest, fingerprint
 
 _ROOT = Path(__file__).parents[2]
 _STARTED = time.time()
-_DISTRIBUTIONS = {"sklearn": "scikit-learn", "ruamel": "ruamel.yaml", "Stemmer": "pystemmer"}
+# The packages behind an import, where they have another name, or one is used but not required.
+_DISTRIBUTIONS = {
+    "pandas": ["pandas", "pyarrow"],
+    "ruamel": ["ruamel.yaml"],
+    "sklearn": ["scikit-learn"],
+    "Stemmer": ["pystemmer"],
+}
 
 # Parsing every module would take longer than a whole rebuild. A false match only adds to a digest.
 _IMPORT = re.compile(r"^ *(?:from ([\w.]+) import (\([^)]*\)|.*)|import ([\w.]+))", re.MULTILINE)
+_REQUIRED = re.compile(r"^Requires-Dist: ([\w.-]+)(?!.*\bextra\b)", re.MULTILINE)
 _OWN_FOLDER = re.compile(r"__file__|__package__|importlib.resources")
 
 
 @cache
 def code_digest(function: Callable[..., object]) -> bytes:
-    found = {".codec": _read(Path(__file__).with_name("codec.py"))}
+    found = {".codec": _read(Path(__file__).with_name("codec.py")), **_libraries("msgspec")}
     waiting = [function.__module__]
     while waiting:
         if (module := waiting.pop()) not in found:
             found[module], imports = _ours(module, _path(module) or _file_of(function))
             waiting += filter(_path, imports)
-            found |= {name: _version(name) for name in imports if "." not in name}
+            for name in imports:
+                found |= {} if "." in name else _libraries(name)
     return fingerprint([function.__qualname__, sys.version_info[:2], found])
 
 
@@ -99,8 +108,20 @@ def _imports(package: str, source: str) -> Iterator[str]:
 
 
 @cache
-def _version(library: str) -> bytes:
+def _libraries(name: str) -> dict[str, bytes]:
+    """A digest of each release behind an import: the library's, and those that it requires."""
+    found: dict[str, bytes] = {}
+    waiting = [*_DISTRIBUTIONS.get(name, [name])]
+    while waiting:
+        if (library := waiting.pop()) not in found:
+            found[library] = digest((text := _metadata(library)).encode())
+            waiting += _REQUIRED.findall(text)
+    return found
+
+
+@cache
+def _metadata(library: str) -> str:
     try:
-        return metadata.version(_DISTRIBUTIONS.get(library, library)).encode()
+        return metadata.distribution(library).read_text("METADATA") or metadata.version(library)
     except metadata.PackageNotFoundError:
-        return b""
+        return ""

@@ -26,7 +26,7 @@ def claim(out: Path, files: Sequence[str], pages: Iterable[str]) -> None:
     archives, so they are asked for only if the user has something in that part of the folder.
     """
     ours = _ours(out)
-    wanted = [file for file in files if "{}" not in file]
+    wanted = [*files]
     patterns = [
         file
         for file in files

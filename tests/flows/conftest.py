@@ -2,9 +2,18 @@
 
 import json
 import subprocess
+import sys
 import time
+from unittest.mock import patch
 
 import pytest
+
+from unrender.flows.hosting.job import Job
+
+WITHOUT_PREFECT = (
+    "from unrender.flows.hosting.job import Job; Job.hosted = Job.here\n"
+    "from unrender.flows.cli import main; main()"
+)
 
 TOPIC = """\
 name: resume
@@ -23,7 +32,8 @@ PAGE = """\
 
 
 class Project:
-    def __init__(self, folder, cache, unrender):
+    def __init__(self, folder, cache, unrender, hosted):
+        self.command = ["unrender"] if hosted else [sys.executable, "-P", "-c", WITHOUT_PREFECT]
         self.folder, self.cache, self.unrender = folder, cache, unrender
         self.pages, self.out, self.topic = folder / "pages", folder / "out", folder / "topic.yaml"
         self.started = []
@@ -55,7 +65,7 @@ class Project:
 
     def start(self, *more, **settings):
         """Build in a process of its own."""
-        command = ["unrender", *map(str, self.arguments(*more))]
+        command = [*self.command, *map(str, self.arguments(*more))]
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
         self.started.append(subprocess.Popen(command, **pipes, **settings))
         return self.started[-1]
@@ -75,15 +85,19 @@ class Project:
     def cold(self, *more):
         """The files of a build from nothing, in one process."""
         out = self.folder / f"cold-{time.monotonic_ns()}"
-        self.unrender(
-            *self.arguments("--out", out, "--cache", f"{out}-cache", "--workers=1", *more)
-        )
+        with patch.object(Job, "hosted", Job.here):
+            self.unrender(
+                *self.arguments("--out", out, "--cache", f"{out}-cache", "--workers=1", *more)
+            )
         return self.files(out)
 
 
 @pytest.fixture
-def project(tmp_path, cache, server, unrender):
-    project = Project(tmp_path, cache, unrender)
+def project(tmp_path, cache, unrender, request, monkeypatch):
+    """Its builds leave Prefect out, which triples their time, unless the test has `server`."""
+    if not (hosted := "server" in request.fixturenames):
+        monkeypatch.setattr(Job, "hosted", Job.here)
+    project = Project(tmp_path, cache, unrender, hosted)
     yield project
     for process in project.started:
         process.kill()

@@ -1,46 +1,59 @@
-"""A real scheduler and two worker processes, on loopback."""
+"""A real scheduler and worker, on loopback."""
 
-import json
+import os
 import socket
-import subprocess
 
 import pytest
+from distributed import LocalCluster
+from toy_rules import length, process
 
-QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+from unrender.config.errors import UnrenderError
+from unrender.config.settings import Resources
+from unrender.flows.engine.execute import execute
+from unrender.flows.read import read
 
-
-@pytest.fixture
-def cluster(tmp_path, until):
-    file = tmp_path / "scheduler.json"
-    common = ["--host", "127.0.0.1", "--no-dashboard", "--scheduler-file", file]
-    scheduler = ["dask", "scheduler", "--port=0", "--dashboard-address=127.0.0.1:0", *common]
-    worker = ["dask", "worker", "--no-nanny", "--nthreads=1", "--dashboard-address=127.0.0.1:0"]
-    commands = [scheduler, [*worker, *common], [*worker, *common]]
-    processes = [subprocess.Popen(command, cwd=tmp_path, **QUIET) for command in commands]
-    try:
-        from distributed import Client
-
-        until(lambda: file.exists() and file.read_text().endswith("}"))
-        address = json.loads(file.read_text())["address"]
-        with Client(address) as client:
-            client.wait_for_workers(2, timeout=120)
-        yield address, processes[1:]
-    finally:
-        for process in processes:
-            process.kill()
-            process.wait()
+LOOPBACK = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
 
 
-def test_dask_gives_the_same_bytes_even_when_a_worker_is_killed(project, cluster, until):
-    address, workers = cluster
-    project.grow(150)
-    build = project.start("--dask", address)
-    until(lambda: any(project.cache.glob("steps/style-*/*")) or build.poll() is not None)
-    workers[0].kill()
-    output = build.communicate(timeout=300)[0]
-    assert build.returncode == 0, output
-    assert project.computed()["consolidate"] == 153
+@pytest.fixture(scope="module")
+def cluster():
+    """One worker with one thread, which its nanny replaces when it dies."""
+    with LocalCluster(n_workers=1, scheduler_kwargs={"allowed_failures": 0}, **LOOPBACK) as cluster:
+        yield cluster
+
+
+def measure(cluster, pages, rule=length, before=lambda: None):
+    results = []
+
+    def steps(run):
+        found = read(run, [(name, name, lambda d=data: d) for name, data in pages.items()], bytes)
+        before()
+        results.extend(run.each(rule, found).named())
+
+    return execute(steps, None, Resources(dask=cluster.scheduler_address)), dict(results)
+
+
+def test_dask_gives_the_same_bytes(project, cluster):
+    project.build("--dask", cluster.scheduler_address)
     assert project.files() == project.cold()
+
+
+def test_even_one_page_and_one_thread_leave_the_client(cluster):
+    assert measure(cluster, {"a": b"x"}, process)[1]["a"] != os.getpid()
+
+
+def test_a_page_that_kills_its_worker_is_refused_and_the_rest_go_on(cluster):
+    record, results = measure(cluster, {"a": b"x", "b": b"crash", "c": b"xx"})
+    assert [failure.page for failure in record.failed] == ["b"] and set(results) == {"a", "c"}
+
+
+def test_a_scheduler_that_is_lost_is_named(monkeypatch):
+    monkeypatch.setattr("unrender.flows.engine.workers.DASK_SECONDS", 2)
+    with (
+        LocalCluster(n_workers=1, processes=False, protocol="tcp", **LOOPBACK) as cluster,
+        pytest.raises(UnrenderError, match=r"the Dask scheduler at \S+ was lost"),
+    ):
+        measure(cluster, {"a": b"x"}, before=cluster.close)
 
 
 def test_a_scheduler_that_is_down_is_named(project, monkeypatch):

@@ -3,6 +3,7 @@
 import shutil
 
 import pandas as pd
+import pytest
 
 
 def test_outputs_of_removed_pages_go_and_nothing_else(project):
@@ -60,11 +61,67 @@ def test_bad_pages_are_refused_by_name_on_every_run_and_the_rest_go_on(project):
     }
 
 
-def test_a_build_whose_every_page_is_refused_says_why(project):
+def test_a_build_whose_every_page_is_refused_says_why_and_keeps_the_repository(project):
+    project.build()
+    files = project.files()
     project.pages = project.folder / "empty.html"
     project.pages.touch()
     project.build(status=3)
     assert "Refused empty.html: " in project.result.stderr
+    assert "is left as it was" in project.result.stdout
+    assert project.files() == files and project.record()["pages"] == 1
+
+
+@pytest.mark.parametrize(
+    ("call", "mine"),
+    [
+        ("build pages --topic topic.yaml --out pages", "pages/report.html"),
+        ("build pages --topic topic.yaml --out out", "out/schema.dtd"),
+        ("build pages --topic topic.yaml --out out", "out/run.json"),
+        ("build pages --topic topic.yaml --out out", "out/xml/more/c.xml"),
+        ("build pages --topic topic.yaml --out out", "out/conformed"),
+        ("outline pages --out pages", "pages/a.md"),
+        ("relayout pages --like pages/a.html --out out", "out/b.html"),
+        ("schema pages --out out", "out/schema.xsd"),
+        ("train --labels l.csv --out l.csv", "l.csv"),
+        ("train pages --out notes.json", "notes.json"),
+    ],
+)
+def test_a_file_of_the_users_is_refused_before_any_work(project, server, monkeypatch, call, mine):
+    monkeypatch.chdir(project.folder)
+    (file := project.folder / mine).parent.mkdir(parents=True, exist_ok=True)
+    file.write_text("text,concept\nmine,degree\n")
+    before = project.files(project.folder)
+    result = project.unrender(*call.split())
+    assert result.exit_code == 2 and mine in result.stderr
+    assert project.files(project.folder) == before and file.read_text().endswith("degree\n")
+    assert not any(project.cache.iterdir())
+
+
+def test_a_new_page_does_not_replace_a_file_that_the_user_has_put_among_ours(project):
+    project.build()
+    (project.out / "xml/d.xml").write_text("<mine/>")
+    project.build()
+    project.add("d.html", 4)
+    project.build(status=2)
+    assert (project.out / "xml/d.xml").read_text() == "<mine/>"
+
+
+def test_a_table_whose_name_is_known_only_at_the_end_replaces_nothing_either(project):
+    (project.out / "tables").mkdir(parents=True)
+    (project.out / "tables/education.csv").write_text("mine")
+    result = project.unrender(*project.arguments())
+    assert result.exit_code == 2 and "education.csv" in result.stderr
+    assert (project.out / "tables/education.csv").read_text() == "mine"
+    assert not (project.out / "xml").exists()
+
+
+def test_a_dtd_that_is_edited_in_place_and_given_back_is_kept(project):
+    project.build()
+    dtd = project.out / "schema.dtd"
+    dtd.write_text(edited := f"<!-- mine -->\n{dtd.read_text()}")
+    project.build("--schema", dtd)
+    assert dtd.read_text() == edited
 
 
 def test_run_json_has_the_stated_shape(project):
@@ -75,7 +132,7 @@ def test_run_json_has_the_stated_shape(project):
     assert list(record["steps"]["parse"]) == ["computed", "cached", "seconds"]
 
 
-def test_the_summary_is_short_and_free_of_prefects_logs(project):
+def test_the_summary_is_short_and_free_of_prefects_logs(project, server):
     build = project.start()
     output = build.communicate()[0]
     assert build.returncode == 0 and "3 pages in " in output

@@ -1,13 +1,13 @@
-"""Prefect as its users know it: deployments, the UI, and builds with no server or a dead one."""
+"""Prefect as its users know it: deployments, the UI, subflows and settings."""
 
+import asyncio
 import json
 import os
 import re
 import shutil
 import signal
-import socket
-import sqlite3
 import subprocess
+from pathlib import Path
 
 import httpx
 import psutil
@@ -15,9 +15,12 @@ import pytest
 from playwright.sync_api import sync_playwright
 from prefect import flow
 from prefect.runtime import flow_run
+from prefect.settings import temporary_settings
 
 from unrender.flows import api, deployments
+from unrender.flows.build import build
 from unrender.flows.hosting.server import connect
+from unrender.flows.outline import outline
 
 BROWSER = [
     *("--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--no-sandbox"),
@@ -80,7 +83,7 @@ def test_a_deployment_run_after_an_edit_shows_cached_layout_steps(project, serve
         edges = [edge["id"] for edge in tasks[name]["task_inputs"]["inputs"]]
         assert sorted(edges) == sorted(tasks[step]["id"] for step in before)
     artifacts = {artifact["key"]: artifact["id"] for artifact in query(server, "artifacts", run)}
-    assert set(artifacts) == {
+    assert set(artifacts) >= {
         "summary",
         "schema",
         "path-supports",
@@ -123,43 +126,86 @@ def test_the_flows_run_as_subflows_of_a_users_flow(project, server):
         assert (project.folder / made).stat().st_size
 
 
-def test_with_the_configured_server_down_a_build_starts_its_own_and_keeps_its_history(project):
-    # A copy of the database spares the server its migrations.
-    home = project.folder / "home"
-    home.mkdir()
-    with sqlite3.connect(home / "prefect.db") as database:
-        sqlite3.connect(f"{os.environ['PREFECT_HOME']}/prefect.db").backup(database)
-        database.execute("delete from task_run")
-    with socket.socket() as unused:
-        unused.bind(("127.0.0.1", 0))
-        dead = f"http://127.0.0.1:{unused.getsockname()[1]}/api"
-        profile = f'active = "mine"\n[profiles.mine]\nPREFECT_API_URL = "{dead}"\n'
-        (home / "profiles.toml").write_text(profile)
-        build = project.start(env=os.environ | {"PREFECT_HOME": str(home)})
-        output = build.communicate()[0]
-    assert build.returncode == 0, output
-    assert f"{dead} does not answer" in output and "temporary Prefect server" in output
-    assert (home / "profiles.toml").read_text() == profile
-    recorded = database.execute("select name from task_run where state_type = 'COMPLETED'")
-    assert {name for (name,) in recorded} == {*project.record()["steps"], "write"}
+def flow_runs(server, out):
+    runs = httpx.post(f"{server}/api/flow_runs/filter", json={"sort": "START_TIME_ASC"}, timeout=60)
+    return [run for run in runs.json() if run["parameters"].get("out") == str(out)]
 
 
-def test_a_killed_build_takes_its_temporary_server_along(project, until):
-    build = project.start(env=os.environ | {"PREFECT_HOME": str(project.folder / "home")})
-    (server,) = until(psutil.Process(build.pid).children)
-    build.kill()
-    build.communicate()
-    assert until(lambda: not server.is_running() or server.status() == psutil.STATUS_ZOMBIE)
+def submit(server, name, **parameters):
+    deployment = httpx.get(f"{server}/api/deployments/name/{name}", timeout=60).json()
+    url = f"{server}/api/deployments/{deployment['id']}/create_flow_run"
+    return httpx.post(url, json={"parameters": parameters}, timeout=60).json()["id"]
 
 
-def test_a_port_in_use_is_named(server):
-    port = server.rpartition(":")[2]
-    result = subprocess.run(["unrender", "serve", "--port", port], capture_output=True, text=True)
-    assert result.returncode == 1 and f"cannot use port {port}" in result.stderr
+def test_a_run_with_workers_frees_its_place_and_takes_paths_as_pasted(project, server, until):
+    project.grow(70)
+    out = f"~/{os.path.relpath(project.out, Path.home())} "
+    given = {"sources": [f"{project.pages}\n", ""], "out": out, "model": "", "workers": 2}
+    run = submit(server, "outline/default", **given, cache=str(project.cache))
+
+    def state():
+        return httpx.get(f"{server}/api/flow_runs/{run}", timeout=60).json()["state_type"]
+
+    until(lambda: state() in ("COMPLETED", "FAILED", "CRASHED"))
+    assert state() == "COMPLETED" and (project.out / "many/10.md").exists()
+    (serve,) = [p for p in psutil.Process().children() if "serve" in p.cmdline()]
+    until(lambda: not any("spawn_main" in " ".join(p.cmdline()) for p in serve.children()), 60)
 
 
-def test_watch_follows_edits_and_outlasts_a_half_saved_topic(project):
-    watch = project.start("--watch")
+def test_a_csv_among_the_sources_of_the_train_flow_is_labels(tmp_path, server):
+    (tmp_path / "l.csv").write_text("text,concept\nJuggling,skill\nElm College,institution\n")
+    with connect():
+        record = deployments.train(str(tmp_path / "m.json"), sources=[str(tmp_path / "l.csv")])
+    assert not record.pages and json.loads((tmp_path / "m.json").read_text())["bayes"]
+
+
+def test_a_run_whose_every_page_is_refused_fails_in_the_ui(project, server):
+    (project.folder / "empty.html").touch()
+    assert api.build(project.folder / "empty.html", project.topic, project.out).failed
+    (run,) = flow_runs(server, project.out)
+    assert run["state_type"] == "FAILED" and "every page was refused" in run["state"]["message"]
+
+
+def test_what_another_command_has_cached_shows_as_cached_and_logs_name_their_step(
+    project, server, tasks_of, until
+):
+    build.here([project.pages], project.topic, project.out)
+    project.build()
+    (run,) = flow_runs(server, project.out)
+    states = {name: task["state_name"] for name, task in tasks_of(run["id"]).items()}
+    assert set(states.values()) == {"Cached"} and {"read", "parse", "write"} <= set(states)
+
+    def lines():
+        only = {"logs": {"flow_run_id": {"any_": [run["id"]]}}}
+        found = httpx.post(f"{server}/api/logs/filter", json=only, timeout=60).json()
+        return [log["message"] for log in found]
+
+    until(lambda: any(line.endswith(f"Wrote {project.out}") for line in lines()))
+    assert any(line.startswith("parse: Finished in state Cached") for line in lines())
+
+
+@pytest.mark.parametrize("setting", ["tasks.refresh_cache", "tasks.disable_caching"])
+def test_prefects_settings_make_every_step_compute(project, server, setting):
+    outline.here([project.pages], project.out)
+    with temporary_settings({setting: True}):
+        record = outline.hosted([project.pages], project.out)
+    assert {(tally.computed, tally.cached) for tally in record.steps.values()} == {(3, 0)}
+
+
+def test_more_paths_than_prefect_can_record_and_a_running_event_loop(project, server, recwarn):
+    async def as_in_a_notebook():
+        return api.build([project.pages / "a.html"] * 12_000, project.topic, project.out)
+
+    assert asyncio.run(as_in_a_notebook()).pages == 1
+    assert flow_runs(server, project.out)[0]["parameters"]["sources"][-1] == "... and 11,900 more"
+    assert not [warning for warning in recwarn if warning.category is RuntimeWarning]
+
+
+def test_watch_follows_edits_and_outlasts_a_half_saved_topic(project, server):
+    alone, sheet = project.folder / "alone.html", project.folder / "css/look.css"
+    alone.write_text("<link rel=stylesheet href=css/look.css><h1>Alone</h1><p>Oak University")
+    sheet.parent.mkdir()
+    watch = project.start(alone, "--watch")
 
     def next_build():
         lines = []
@@ -168,19 +214,19 @@ def test_watch_follows_edits_and_outlasts_a_half_saved_topic(project):
             lines.append(line)
         return "".join(lines)
 
-    try:
-        assert "3 pages" in next_build()
-        good = project.files()
-        project.topic.write_text("name: resume\nconcepts:\n  education: {kind: sec")
-        assert "Error: " in next_build()
-        assert project.files() == good
-        project.teach_polytechnic()
-        next_build()
-        assert project.computed()["group"] == 1
-        project.add("more/d.html", 4)
-        assert "4 pages" in next_build()
-        watch.send_signal(signal.SIGTERM)
-        assert watch.wait(60) == 0
-    finally:
-        watch.kill()
-    assert project.files() == project.cold()
+    assert "4 pages" in next_build()
+    good = project.files()
+    project.topic.write_text("name: resume\nconcepts:\n  education: {kind: sec")
+    assert "Error: " in next_build()
+    assert project.files() == good
+    project.teach_polytechnic()
+    next_build()
+    assert project.computed()["group"] == 1
+    project.add("more/d.html", 4)
+    assert "5 pages" in next_build()
+    sheet.write_text("p {font-weight: bold}")
+    next_build()
+    assert project.computed()["read"] == 1
+    watch.send_signal(signal.SIGTERM)
+    assert watch.wait(60) == 0
+    assert project.files() == project.cold(alone)

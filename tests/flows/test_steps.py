@@ -1,6 +1,10 @@
 """Declaring steps, shown on toy rules. None of this needs Prefect."""
 
+import re
 import shutil
+import sys
+from importlib import metadata
+from pathlib import Path
 
 import pytest
 from toy_rules import describe, length, listing, tabulate, total
@@ -10,6 +14,9 @@ from unrender.flows.engine import keys
 from unrender.flows.engine.execute import execute
 from unrender.flows.read import read
 from unrender.tasks.read.parse import parse
+from unrender.tasks.schema.majority import paths_file
+
+ROOT = Path(__file__).parents[2]
 
 
 @pytest.fixture
@@ -58,18 +65,36 @@ def test_any_exception_in_a_rule_refuses_only_its_page(run_on):
     assert record.steps["describe"].computed == 1
 
 
-def test_a_page_that_ran_out_of_memory_is_tried_again(run_on):
-    run_on(a=b"hog", b=b"refuse")
-    assert run_on(a=b"hog", b=b"refuse").steps["length"].computed == 1
+@pytest.mark.parametrize("page", [b"hog", b"slow"])
+def test_a_page_that_ran_out_of_memory_or_time_is_tried_again(run_on, page):
+    run_on(a=page, b=b"refuse")
+    assert run_on(a=page, b=b"refuse").steps["length"].computed == 1
 
 
-def test_a_librarys_version_is_part_of_the_code(monkeypatch):
-    def digest_after_upgrading(library):
-        monkeypatch.setattr(keys, "_version", lambda name: b"2" if name == library else b"1")
-        return keys.code_digest.__wrapped__(parse)
+@pytest.mark.parametrize(
+    ("step", "library", "matters"),
+    [
+        (parse, "selectolax", True),
+        (parse, "pandas", False),
+        (parse, "webencodings", True),  # which only html5lib and tinycss2 require
+        (paths_file, "pyarrow", True),
+    ],
+)
+def test_a_librarys_version_is_part_of_the_code(monkeypatch, step, library, matters):
+    before, installed = keys.code_digest(step), keys._metadata
+    monkeypatch.setattr(keys, "_metadata", lambda name: installed(name) + "2" * (name == library))
+    monkeypatch.setattr(keys, "_libraries", keys._libraries.__wrapped__)
+    assert (keys.code_digest.__wrapped__(step) != before) == matters
 
-    assert digest_after_upgrading("pandas") == digest_after_upgrading(None)
-    assert digest_after_upgrading("selectolax") != digest_after_upgrading(None)
+
+def test_every_library_that_a_step_can_import_is_found():
+    files = [*(ROOT / "tasks").rglob("*.py"), *(ROOT / "config").rglob("*.py")]
+    imports = (
+        re.findall(r"(?m)^ *(?:from (\w+)\S* import|import (\w+))", f.read_text()) for f in files
+    )
+    names = {"".join(match) for matches in imports for match in matches} - sys.stdlib_module_names
+    packages = [one for name in names for one in keys._DISTRIBUTIONS.get(name, [name])]
+    assert "lxml" in packages and all(map(metadata.version, packages))
 
 
 def test_a_page_that_kills_its_worker_is_refused_by_name(run_on, monkeypatch):
