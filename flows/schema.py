@@ -15,8 +15,10 @@ from ..tasks.mapping.conform import conform, conformed_xml
 from ..tasks.mapping.costs import Costs, mapping_costs
 from ..tasks.mapping.edits import Mapped
 from ..tasks.publish.findings import findings, pages_by_concept
+from ..tasks.publish.plan import Plan as TablePlan
 from ..tasks.publish.plan import plan_tables
-from ..tasks.publish.rows import rows
+from ..tasks.publish.rows import Rows, rows
+from ..tasks.publish.slices import Listing, table_slice
 from ..tasks.publish.tables import write_tables
 from ..tasks.schema.census import count_paths
 from ..tasks.schema.declare import Form, content_models
@@ -137,13 +139,18 @@ def repository(
     run.show("mapping", costs.load().figures())
 
     plan = run.once(plan_tables, schema, structure)
-    records = run.each(rows, documents, mapped, plan).named()
-    origins = {name: origin for name, (origin, _) in run.origins.items()}
-    run.write_all("tables", run.files(write_tables, records, plan, costs, origins, name="tables"))
+    _write_tables(run, run.each(rows, documents, mapped, plan), plan, costs.load())
 
     if thresholds.compare:
         _tell(run, run.once(compare, census, documents.distinct(), thresholds, structure).load())
     return Delivered(paths, dtd, mapped, costs)
+
+
+def _write_tables(run: Run, records: Pages[Rows], plan: Result[TablePlan], costs: Costs) -> None:
+    outliers = set(costs.outliers)
+    groups = records.groups(lambda name: Listing(name, run.origins[name][0], name in outliers))
+    slices = run.each_group(table_slice, groups, plan)
+    run.write_all("tables", run.files(write_tables, slices, plan, name="tables"))
 
 
 def _tell(run: Run, comparison: pd.DataFrame) -> None:

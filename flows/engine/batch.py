@@ -1,6 +1,6 @@
 """What a worker does: apply one rule to one batch of pages. Never imports Prefect."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from msgspec import Struct
@@ -8,11 +8,17 @@ from msgspec import Struct
 from ...config.errors import PageError, UnrenderError
 from .codec import decode, encode
 from .keys import code_digest
-from .results import Result
-from .store import Index, Ref, Refusal, Shelf
+from .results import Result, Stream
+from .store import DamageError, Index, Ref, Refusal, Shelf
 
-# The pages of a batch: each one's key on the shelf, and its inputs.
-Batch = list[tuple[bytes, list[Ref]]]
+# What earlier steps made of one page, or of one group of pages.
+Inputs = list[Ref | Stream[Any]]
+# The pages or groups of a batch: each one's key on the shelf, and its inputs.
+Batch = list[tuple[bytes, Inputs]]
+
+
+def pages_in(batch: Iterable[tuple[bytes, Inputs]]) -> int:
+    return sum(len(first) if isinstance(first, Stream) else 1 for _, (first, *_) in batch)
 
 
 class Call(Struct):
@@ -34,12 +40,17 @@ class Call(Struct):
         parts = [part.load() if isinstance(part, Result) else part for part in self.parts]
         return self.shelf.add((key, self._apply(refs, parts)) for key, refs in batch)
 
-    def _apply(self, refs: list[Ref], parts: list[object]) -> bytes | Refusal:
-        inputs = [ref.read() for ref in refs]
+    def _apply(self, inputs: Inputs, parts: list[object]) -> bytes | Refusal:
         try:
-            return encode(self.rule(*map(decode, inputs, self.kinds), *parts))
+            return encode(self.rule(*map(_value, inputs, self.kinds), *parts))
+        except DamageError:
+            raise
         except Exception as error:
             return Refusal(cause(error, self.rule), not _is_passing(error))
+
+
+def _value(given: Ref | Stream[Any], kind: Any) -> object:
+    return given if isinstance(given, Stream) else decode(given.read(), kind)
 
 
 def _is_passing(error: BaseException | None) -> bool:

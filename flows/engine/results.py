@@ -1,7 +1,8 @@
 """What steps hand to each other: references into the cache, never the trees themselves."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, Generic, TypeVar
+from zlib import crc32
 
 from msgspec import Struct
 
@@ -9,6 +10,9 @@ from .codec import decode, digest, fingerprint
 from .store import Ref
 
 T = TypeVar("T")
+L = TypeVar("L")
+
+GROUP = 32  # pages
 
 
 class Corpus(Struct):
@@ -40,7 +44,8 @@ class Stream(Struct, Generic[T]):
     """The results of many pages, as input to a step over the corpus. Each pass reads them anew."""
 
     refs: list[Ref]
-    names: list[str] | None
+    names: list[Any] | None
+    """What each result is paired with, if anything."""
     kind: Any
     task: object
 
@@ -76,6 +81,19 @@ class Pages(Struct, Generic[T]):
         """`(name, result)` for every page, duplicates included, in the order of the names."""
         refs = self.by_name()
         return Stream(list(refs.values()), list(refs), self.kind, self.task)
+
+    def groups(self, label: Callable[[str], L]) -> list[Stream[tuple[L, T]]]:
+        """`(label(name), result)` for every page, by name, in runs of about GROUP.
+
+        A name alone decides whether a run begins with it, so a new page changes only one.
+        """
+        groups: list[Stream[tuple[L, T]]] = []
+        for name, ref in self.by_name().items():
+            if not groups or crc32(name.encode()) % GROUP == 0 or len(groups[-1]) == 8 * GROUP:
+                groups.append(Stream([], labels := list[L](), self.kind, self.task))
+            groups[-1].refs.append(ref)
+            labels.append(label(name))
+        return groups
 
 
 class Files(Struct):

@@ -6,7 +6,8 @@
     conformed = run.each(conform, documents, schema)         # an earlier value as a part
     run.write("schema.dtd", run.once(to_dtd, schema))        # a file, from str or bytes
     run.write_each("conformed/{}.xml", run.each(to_xml, conformed, name="conformed-xml"))
-    run.write_all("tables", run.files(write_tables, conformed.named()))  # many or large files
+    slices = run.each_group(table_slice, conformed.groups(str))          # mergeable parts
+    run.write_all("tables", run.files(write_tables, slices))             # many or large files
 
 A step is a module-level function in tasks/, whose return annotation says how to read its result
 back: anything that msgspec can decode, with pandas frames and pydantic models anywhere within.
@@ -22,8 +23,9 @@ from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
+from ...config.errors import UnrenderError
 from ..rules import PAGE, Step
-from .batch import Call
+from .batch import Call, Inputs, pages_in
 from .codec import digest, encode, fingerprint, result_type
 from .keys import code_digest
 from .record import Failure, Record, Tally
@@ -59,30 +61,43 @@ class Run:
         started, name = time.perf_counter(), name or _name(rule)
         inputs = [pages, *(part for part in parts if isinstance(part, Pages))]
         shared = list(parts[len(inputs) - 1 :])
-        shelf = self.shelf(name, rule, shared)
         ids = [id for id in pages.refs if all(id in other.refs for other in inputs[1:])]
         keys = {id: b"".join([given.refs[id].digest for given in inputs]) for id in ids}
-        index = self.index(shelf)
-        missing = {
+        call = self._call(name, rule, [given.kind for given in inputs], shared)
+        index = self.index(call.shelf)
+        missing: dict[bytes, Inputs] = {
             key: [given.refs[id] for given in inputs]
             for id, key in keys.items()
             if key not in index
         }
-
-        def work() -> None:
-            sent = [Result(p.ref, p.kind) if isinstance(p, Result) else p for p in shared]
-            call = Call(rule, code_digest(rule), [given.kind for given in inputs], sent, shelf)
-            done = 0
-            for results in self.workers.map(call, list(missing.items())):
-                index.update(results)
-                on_progress.get()(name, done := done + len(results), len(missing))
-
-        key = digest(shelf.folder.name.encode(), *sorted(keys.values()))
-        task = self.tracker.task(name, work, _tasks([pages, *parts]), key, cached=not missing)
+        task = self._compute(name, call, keys.values(), missing, index, [pages, *parts])
         refs = self.sort_out({id: index[key] for id, key in keys.items()})
         asked = [keys[id] in missing for id in pages.corpus.ids.values() if id in keys]
         self.tally(name, sum(asked), len(asked) - sum(asked), started)
         return Pages(pages.corpus, refs, result_type(rule), task)
+
+    def each_group(
+        self, step: Callable[..., T], groups: Sequence[Stream[Any]], *parts: object
+    ) -> Stream[T]:
+        """`step(group, *parts)` for the groups that it has not met: results for `once` to merge."""
+        started, name = time.perf_counter(), _name(step)
+        call = self._call(name, step, [None], parts)
+        index, keys = self.index(call.shelf), [group.digest() for group in groups]
+        missing: dict[bytes, Inputs] = {
+            key: [replace(group, task=None)]
+            for key, group in zip(keys, groups, strict=True)
+            if key not in index
+        }
+        task = self._compute(name, call, keys, missing, index, [*groups[:1], *parts])
+        refs = []
+        for key in keys:
+            if isinstance(result := index[key], Refusal):
+                raise UnrenderError(result.cause)
+            refs.append(result)
+        mark_used(refs)
+        computed = pages_in(missing.items())
+        self.tally(name, computed, sum(map(len, groups)) - computed, started)
+        return Stream(refs, None, result_type(step), task)
 
     def once(self, step: Callable[..., T], *arguments: object, name: str = "") -> Result[T]:
         """`step(*arguments)`, in this process."""
@@ -156,6 +171,32 @@ class Run:
         tally.computed += computed
         tally.cached += cached
         tally.seconds = round(tally.seconds + time.perf_counter() - started, 3)
+
+    def _call(
+        self, name: str, rule: Callable[..., object], kinds: list[Any], parts: Sequence[object]
+    ) -> Call:
+        sent = [replace(part, task=None) if isinstance(part, Result) else part for part in parts]
+        return Call(rule, code_digest(rule), kinds, sent, self.shelf(name, rule, parts))
+
+    def _compute(
+        self,
+        name: str,
+        call: Call,
+        keys: Iterable[bytes],
+        missing: dict[bytes, Inputs],
+        index: Index,
+        arguments: Iterable[object],
+    ) -> object:
+        """Add the missing results to the index, as one task."""
+
+        def work() -> None:
+            done = 0
+            for results in self.workers.map(call, list(missing.items())):
+                index.update(results)
+                on_progress.get()(name, done := done + len(results), len(missing))
+
+        key = digest(call.shelf.folder.name.encode(), *sorted(keys))
+        return self.tracker.task(name, work, _tasks(arguments), key, cached=not missing)
 
     def _whole(
         self,

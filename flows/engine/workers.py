@@ -13,7 +13,7 @@ from typing import Any
 
 from ...config.errors import UnrenderError, UsageError
 from ...config.settings import YOUNG_OBJECTS
-from .batch import Batch, Call
+from .batch import Batch, Call, pages_in
 from .store import DamageError, Index, Refusal
 
 BATCH = 128  # pages at most, which bounds the work that a killed run loses
@@ -37,7 +37,7 @@ class Workers:
 
     def map(self, call: Call, pages: Batch) -> Iterator[Index]:
         """Make the call on the pages in batches, yielding each batch's results when it is done."""
-        if len(pages) <= FEW or self.count == 1:
+        if pages_in(pages) <= FEW or self.count == 1:
             return map(call.run, _split(pages, BATCH))
         return self._surviving(call, pages)
 
