@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ...config.cldr import MINUTES, cldr
 from ...config.language import DEFAULT, language, languages
-from .vocabulary import Vocabulary, before_space, past_space, plain, spoken, within_word
+from .vocabulary import Vocabulary, before_space, is_spaced_letter, past_space, plain, spoken
 from .words import conjunctions, stop_words
 
 _VULGAR = "¼-¾⅐-⅞"
@@ -64,7 +64,8 @@ def measure(text: str, type: str, code: str = DEFAULT) -> dict[str, str]:
 
 def is_measured(text: str, start: int, end: int, code: str) -> bool:
     """Whether this number surely has a unit: '2000 g', '1999 €', 'CHF 1850'."""
-    before, after = text[: before_space(text, start)][-4:], text[past_space(text, end) : end + 30]
+    start = before_space(text, start)
+    before, after = text[max(start - 4, 0) : start], text[past_space(text, end) : end + 30]
     if "Sc" in map(unicodedata.category, before[-1:] + after[:1]):
         return True
     if not _usual_codes().isdisjoint([before.strip(), after[:4].strip(" .,;)")]):
@@ -160,7 +161,7 @@ class _Reader:
         spelt = self._text[at].isalpha()
         if spelt and not (amount.unit and amount.end > number.end + (self._text[at] < "~") * 2):
             return None  # 'one of them', 'a m'
-        if self._text[at - 1 : at].isalpha() and within_word(self._text[:at] + "a", at):
+        if at and is_spaced_letter(self._text[at - 1]):
             return amount if amount.start < at else None  # 'A4', but 'EUR5'
         return self._summed(amount) if self._type == "duration" else self._signed(amount)
 

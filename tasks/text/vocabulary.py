@@ -37,12 +37,12 @@ def plain(text: str) -> str:
     return text.lower() if text.isascii() else text.translate(_PLAIN)
 
 
-def within_word(text: str, at: int) -> bool:
-    return at > 0 and _is_spaced_letter(text[at - 1]) and _is_spaced_letter(text[at : at + 1])
+def _within_word(text: str, at: int) -> bool:
+    return at > 0 and is_spaced_letter(text[at - 1]) and is_spaced_letter(text[at : at + 1])
 
 
 @cache
-def _is_spaced_letter(sign: str) -> bool:
+def is_spaced_letter(sign: str) -> bool:
     return bool(_SPACED_LETTER.match(sign))
 
 
@@ -69,14 +69,14 @@ class Vocabulary(Generic[T]):
     def starting(self, text: str, at: int) -> tuple[int, T] | None:
         """The end and meaning of the longest phrase that starts here."""
         for end in (at + length for length in self._lengths if at + length <= len(text)):
-            if text[at:end] in self.meanings and not within_word(text, end):
+            if text[at:end] in self.meanings and not _within_word(text, end):
                 return end, self.meanings[text[at:end]]
         return None
 
     def ending(self, text: str, at: int) -> tuple[int, T] | None:
         """The start and meaning of the longest phrase that ends here."""
         for start in (at - length for length in self._lengths if length <= at):
-            if text[start:at] in self.meanings and not within_word(text, start):
+            if text[start:at] in self.meanings and not _within_word(text, start):
                 return start, self.meanings[text[start:at]]
         return None
 
