@@ -5,6 +5,7 @@ from functools import cached_property
 
 from ..tree import TEXT_NODE, Node
 from .elements import NEVER_TEXT
+from .features import is_prose
 from .model import LEVELS, Run
 from .style import Look, Styler
 from .zones import WIDGETS
@@ -19,6 +20,10 @@ _NAMES = re.compile(
 )
 _LANGUAGE = re.compile(r"(?:\blang(?:uage)?-|\bhighlight-(?:source-)?|\bbrush: ?)([\w+#-]+)")
 _SYNTAX = re.compile(r"[;{}\\]$|\w\([^s]|\w\(s[^)]| [-+:!=]?= |^[$%] |\s--?[a-z]|</?\w+>|\w_\w|\w=")
+# What people type: a bullet, an amount, a rule, a year, an address or a phone number.
+_WRITTEN = re.compile(
+    r"^(?:[-*•o]|\d[\d./)]*) +[^\W\d]|^[-=_]{4}|\b(?:19|20)\d\d\b|\w@\w|\d{3}[-. ]\d{4}"
+)
 _LONG_TEXT = 300
 
 
@@ -44,8 +49,7 @@ class Listings:
             return length < _LONG_TEXT or length < 0.95 * self._page_length
         if length > (0.5 if length > _LONG_TEXT else 0.95) * self._page_length:
             return False
-        # People open their lines with a capital, a number or a bullet.
-        return 2 * sum(row[0].islower() or row[0] in "#./<[" for row in rows) > len(rows)
+        return 3 * sum(bool(_WRITTEN.search(row)) or is_prose(row) for row in rows) < len(rows)
 
     @cached_property
     def _page_length(self) -> int:

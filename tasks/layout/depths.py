@@ -1,6 +1,7 @@
 """Giving each header a depth, and the lines that it owns."""
 
 import re
+from itertools import islice
 
 from msgspec import Struct
 
@@ -23,6 +24,7 @@ class _Open(Struct, gc=False):
     heading: Heading
     clusters: set[int]
     """Its own, and those of the equal siblings before it."""
+    summary: bool
 
 
 def nest(layout: Layout, found: list[Header]) -> list[Heading]:
@@ -45,7 +47,7 @@ def nest(layout: Layout, found: list[Header]) -> list[Heading]:
         until = len(layout.lines) if header.cluster == TITLE else _reach(layout, block)
         until = min(until, stack[-1].heading.until) if stack else until
         headings.append(Heading(block.number, block.start, block.end, depth + 1, until))
-        stack.append(_Open(header, headings[-1], mates))
+        stack.append(_Open(header, headings[-1], mates, _in_summary(layout, block)))
     return headings
 
 
@@ -54,7 +56,7 @@ def _depth(layout: Layout, stack: list[_Open], header: Header) -> int:
     if header.cluster == TITLE:
         return 0
     # All that is in a `details` is under its summary, which closes with it.
-    floor = max((i + 1 for i, o in enumerate(stack) if o.header.block.role == "summary"), default=0)
+    floor = max((i + 1 for i, o in enumerate(stack) if o.summary), default=0)
     for depth in reversed(range(floor, len(stack))):
         if header.cluster in stack[depth].clusters:
             return depth
@@ -113,12 +115,17 @@ def _sign(number: float) -> int:
     return (number > 0) - (number < 0)
 
 
+def _in_summary(layout: Layout, block: Block) -> bool:
+    tags = [box.tag for box in islice(layout.around(block.line.box), 4)]
+    return "summary" in tags and "details" in tags
+
+
 def _reach(layout: Layout, block: Block) -> int:
     """The end of the nearest container that holds both the header and some content."""
     containers = _ASIDES if block.role in LEVELS else _CONTAINERS
     for box in layout.around(block.line.box):
         # A nested list often stands after its item, where it should stand in it.
-        filled = block.run_in and box.tag not in ("li", "dd")
+        filled = box.tag == "details" or (block.run_in and box.tag not in ("li", "dd"))
         if box.tag in containers and (filled or box.last > block.number + 1):
             return box.last
     return len(layout.lines)

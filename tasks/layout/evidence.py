@@ -18,6 +18,7 @@ _ROLE_WEIGHTS = {**dict.fromkeys(LEVELS, 3), "summary": 4, "legend": 4, "caption
 _HEADER_NAMES = re.compile(r"head(?:ing|line|er)?(?![a-z])|title|question", re.IGNORECASE)
 _ADDRESS = re.compile(r"@\w|://|www\.|\d{3}\W{1,2}\d{4}\b|©|Copyright\W+(?:[cC]\W+)?\d")
 _CODE = re.compile(r"[{}=<>\\]|\w[_(]\w|^[#%$/]\D")
+_NAME = re.compile(r"[^\W\d_][+#]*|\[?v?\d+(?:\.\d+)+\b.*")  # C++, or a version
 _YEAR = re.compile(r"(?:19|20)\d\d:?")
 _LONG_WORDS = re.compile(r"(?<!\S)[^\W\d_]{4}")
 
@@ -155,7 +156,8 @@ def wording(place: Place) -> float:
     block, text = place.block, place.block.text
     if block.role == "dt" and block.line.runs[0].is_code:
         return 0  # a manual's terms are options and names, which no wording rule fits
-    if _ADDRESS.search(text) or not (WORD.search(text) or _YEAR.fullmatch(text)):
+    named = block.role in LEVELS and _NAME.fullmatch(text)
+    if _ADDRESS.search(text) or not (WORD.search(text) or _YEAR.fullmatch(text) or named):
         return -7
     if not block.role and _CODE.search(text):
         return -3

@@ -14,6 +14,7 @@ _ICON = re.compile(r"icon|symbol|glyph|awesome|\bfa[srlb]?\b", re.IGNORECASE)
 _LIGATURE = re.compile(r"[a-z0-9]+(?:_[a-z0-9]+)*")
 _GLYPH = re.compile("[\ue000-\uefff\uf100-\uf8ff]+")  # not those of Word's bullets
 _CONTROL = re.compile(r"edit-?section|section-?edit|\b(?:headerlink|hash-link|anchorjs-link)\b")
+_PERMALINK = re.compile(r"#|(?:(?![\x21-\x7e])\W){0,2}")
 _MARK = re.compile(r"\[[^\[\]]{1,20}\]|\(?(?:\d{1,3}|[a-z]|[*†‡§]{1,3})(?:[,–-] ?\w{1,3})*\)?")
 _LAST_WORD = re.compile(r"[^\W\d_]*$")
 _SIMPLE = re.compile(r"[-+−–]?\w+(?:[.,] ?\w+|–\d+)*[-+−)]?|[-+−]")
@@ -47,7 +48,7 @@ def aside(node: Node, names: str, style: Style, before: str, in_heading: bool) -
         return "note"
     acts = any(inner.tag == "button" or "href" in inner.attrs for inner in node.walk())
     words = text.strip("[]()↑^ ").lower()
-    if acts and not any(map(str.isalnum, text)) and not any(n.tag == "code" for n in node.walk()):
+    if acts and _PERMALINK.fullmatch(text):
         return "widget"
     return "widget" if acts and before and words in _phrases("heading_links") else ""
 

@@ -1,6 +1,6 @@
 """From a DOM tree to lines of text with their effective style, without a browser."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from msgspec.structs import replace
@@ -35,7 +35,7 @@ def lines(dom: Node, language: str | None = None) -> Layout:
     reader.element(dom, "/html", Ink(Style()))
     layout = Layout(_metadata(dom), reader.boxes, reader.setter.lines)
     layout.language = page_language(dom, (line.text for line in layout.lines), language)
-    layout.moved = reader.moved(layout)
+    layout.moved = reader.moved
     mark_data_tables(layout)
     mark_lists(layout)
     describe(layout)
@@ -66,11 +66,7 @@ class _Reader:
         self._heading = ""
         """The text of the heading or term that is being read."""
         self._notes: list[tuple[str, Ink, Zone]] = []
-        self._moved: list[tuple[int, str]] = []
-
-    def moved(self, layout: Layout) -> list[str]:
-        paths = layout.paths() if self._moved else []
-        return [paths[box] + step for box, step in self._moved if box >= 0]
+        self.moved: list[str] = []
 
     def element(self, node: Node, step: str, ink: Ink, after: Sequence[Node] = ()) -> None:
         """`step` is its path from the box around it, and `after` are its next siblings."""
@@ -81,12 +77,15 @@ class _Reader:
         own = Ink(seen.style, tags, _join(ink.names, names), href)
         self._above.append(seen)
         if self._replaced(node, names, own):
-            self._moved.append((self._box, step))
+            self.moved.append("".join([box.step for box in self._around()][::-1]) + step)
         elif seen.block or tag != node.tag or (tag in WIDGETS and node.text().strip()):
             self._block(node, Box(tag, self._box, step, names, 0), seen, ink.tags, href)
         elif tag not in WIDGETS:
             self._inline(node, step, own, ink.style, after)
         self._above.pop()
+
+    def _around(self) -> Iterator[Box]:
+        return Layout({}, self.boxes, []).around(self._box)
 
     def _replaced(self, node: Node, names: str, ink: Ink) -> bool:
         """Deal with an element whose text does not belong in the line as it stands."""
@@ -151,8 +150,6 @@ class _Reader:
         box.last = len(setter.lines)
         if box.first == box.last and box.tag not in ("td", "th", "tr"):
             del self.boxes[self._box :]  # empty cells stay, as they keep the columns in step
-            while self._moved and self._moved[-1][0] >= self._box:
-                self._moved.pop()
         self._box = box.parent
         self._indent, self._counter, self._heading, setter.in_cell = outer
         self._end_line()
@@ -164,6 +161,7 @@ class _Reader:
             box.number = self._counter.number(node, seen.list_style)
         elif box.tag in LEVELS or box.tag in ("dt", "summary"):
             text = text_of(node)
+            text += alternative(node) if len(text) < 3 else ""
             self._heading = text if len(text) < _LONGEST_HEADING else ""
         self.setter.in_cell = self.setter.in_cell or box.tag in ("td", "th", "li")
         self.setter.ruled = self.setter.ruled or box.tag == "hr"
@@ -174,16 +172,17 @@ class _Reader:
         if not held:
             self.setter.write(alternative(node), replace(ink, added=True))
             self._end_line()
-        elif 1 < len(held) <= MOST_LINES_IN_A_HEADING and len({n.box for n in held}) == 1:
-            self.setter.join(box.first)
-            for inner in self.boxes[self._box + 1 :]:
-                inner.last = min(inner.last, len(self.setter.lines))
+        elif 1 < len(held) <= MOST_LINES_IN_A_HEADING and self.setter.join(box.first, self._box):
+            del self.boxes[self._box + 1 :]
+        if self._notes and held and (brackets := self.setter.take_brackets()):
+            text, own, zone = self._notes.pop()
+            self._notes.append((brackets[0] + text + brackets[-1], own, zone))
 
     def _code(self, node: Node, box: Box, seen: Look, tags: str) -> bool:
         """Set the element as one verbatim line, if it is a code block."""
         if node.tag != "pre" and (self._above[-2].style.preformatted or not seen.style.monospace):
             return False
-        around = islice(Layout({}, self.boxes, []).around(self._box), 3)
+        around = islice(self._around(), 3)
         names = " ".join(outer.names for outer in around if outer.tag not in ("body", "html"))
         if not self._listings.is_code(node, names, tags):
             return False

@@ -63,7 +63,7 @@ def _blocks(layout: Layout, headings: dict[int, Heading]) -> Iterator[tuple[_Cha
             around = tuple(outer for outer in chains[numbers[0]] if outer in chains[numbers[-1]])
             yield from ((around, block) for block in _table(layout, numbers))
             continue
-        for n in numbers:
+        for n in (n for n in numbers if not _is_lone_bullet(layout, n)):
             line, heading = layout.lines[n], headings.get(n)
             # In a list, only a heading element is worth more than the list's own shape.
             heading = heading if line.level or not chains[n] else None
@@ -92,6 +92,15 @@ def _line(layout: Layout, line: Line, heading: Heading | None) -> Iterator[str]:
         yield paragraph(spans(line, start, end))
 
 
+def _is_lone_bullet(layout: Layout, number: int) -> bool:
+    """Word processors set a bullet in a cell of its own, before the cell of its text."""
+    line, *after = layout.lines[number : number + 2]
+    if line.marker < len(line.text) or line.column or not after or after[0].marker:
+        return False
+    row = next((box for box in layout.around(line.box) if box.last > number + 1), None)
+    return bool(row and row.tag == "tr" and row.first == number)
+
+
 def _in_item(layout: Layout, line: Line) -> bool:
     return any(box.tag == "li" for box in layout.around(line.box))
 
@@ -101,7 +110,9 @@ def _chains(layout: Layout, headings: dict[int, Heading]) -> Iterator[_Chain]:
     chains = _box_chains(layout, headings)
     typed: _Chain = ()
     for number, line in enumerate(layout.lines):
-        if (line.start or line.number) and not line.level and not _in_item(layout, line):
+        if number and _is_lone_bullet(layout, number - 1):
+            typed = (_Container(number, -1),)
+        elif (line.start or line.number) and not line.level and not _in_item(layout, line):
             typed = (*typed[: line.depth - 1], _Container(number, -1, line.number))
         else:
             typed = ()
@@ -135,6 +146,8 @@ def _fits_in_a_table(layout: Layout, numbers: list[int], headings: dict[int, Hea
         return False
     if any(line.cell == "column header" for line in lines):
         return True
+    if _is_lone_bullet(layout, numbers[0]):
+        return False
     headed = [layout.lines[number] for number in numbers if number in headings]
     plain = len({line.position for line in lines}) == len(lines)
     return not headed or (plain and not any(line.level for line in headed))
@@ -146,8 +159,7 @@ def _table(layout: Layout, numbers: list[int]) -> Iterator[str]:
     top = 0
     for line in (layout.lines[number] for number in numbers):
         if line.position and (text := spans(line, 0, len(line.text), in_cell=True)):
-            sign = f"{line.number}. " if line.number else "• " * (line.bullet and not line.marker)
-            rows[line.position.row][line.position.column].append(sign + text)
+            rows[line.position.row][line.position.column].append(_sign(layout, line) + text)
             top = top or line.position.row * (line.cell == "column header")
     for number in [number for number in rows if number < top]:
         yield from (paragraph(text) for cell in rows.pop(number).values() for text in cell)
@@ -157,6 +169,14 @@ def _table(layout: Layout, numbers: list[int]) -> Iterator[str]:
         cells = [[" <br> ".join(row[c]) for c in columns] for row in (header, *rows.values())]
         cells.insert(1, ["---" for _ in columns])
         yield "\n".join(f"| {' | '.join(row)} |" for row in cells)
+
+
+def _sign(layout: Layout, line: Line) -> str:
+    """The marker of an item in a cell, where Markdown has no lists."""
+    nearest = next(box.tag for box in layout.around(line.box) if box.tag in ("li", "td", "th"))
+    if nearest != "li" or not line.bullet or line.marker:
+        return ""
+    return f"{line.number}. " if line.number else "• "
 
 
 class _Writer:

@@ -1,7 +1,7 @@
 """Setting pieces of text into lines: white space, wide gaps and typed rules."""
 
 import re
-from itertools import groupby
+from itertools import groupby, pairwise, starmap
 from operator import itemgetter
 
 from msgspec.structs import replace
@@ -14,6 +14,7 @@ _WIDE = re.compile(r"\s{3,}|\t")
 _TYPED_RULE = re.compile(r"(?:[-_=*~─━—] ?){4,}")
 _ENDS_IN_YEAR = re.compile(r"\b(?:19|20)\d\d$")
 _PARTICULAR = re.compile(r"@|://|\d{3}|: ")  # an address or a date under a title
+_EMPTY_BRACKETS = re.compile(r" ?\[ ?\]$")
 _SPACE_WIDTH = 8
 _LONGEST_HEADING = 120
 _LONGEST_RATING = 5
@@ -141,23 +142,31 @@ class Typesetter:
             self.in_cell and len(signs.replace(" ", "")) <= _LONGEST_RATING
         )
 
-    def join(self, first: int) -> None:
+    def take_brackets(self) -> str:
+        """Remove the empty brackets that end the last line, as '[edit]' leaves them."""
+        line = self.lines[-1]
+        if not (found := _EMPTY_BRACKETS.search(line.text, 1)):
+            return ""
+        self._offset -= len(found[0])
+        line.text, line.runs = line.text[: found.start()], line.runs_in(0, found.start())
+        line.runs[-1].end, line.tabs = found.start(), [t for t in line.tabs if t < found.start()]
+        return found[0].strip()
+
+    def join(self, first: int, box: int) -> bool:
         """Make one line of those from `first` on, if they are one phrase that was wrapped."""
-        line, *rest = self.lines[first:]
-        if sum(len(other.text) for other in self.lines[first:]) > _LONGEST_HEADING or any(
-            other.blank
-            or other.ruled
-            or other.style != line.style
-            or _PARTICULAR.search(other.text)
-            for other in rest
+        line, *rest = held = self.lines[first:]
+        if sum(len(n.text) for n in held) > _LONGEST_HEADING or not all(
+            starmap(_goes_on, pairwise(held))
         ):
-            return
+            return False
         for other in rest:
             shift = len(line.text) + 1
             line.tabs = [*line.tabs, shift - 1, *(tab + shift for tab in other.tabs)]
             line.runs += [replace(r, start=r.start + shift, end=r.end + shift) for r in other.runs]
             line.text += f" {other.text}"
+        line.box = box
         del self.lines[first + 1 :]
+        return True
 
     def add(self, line: Line) -> None:
         line.offset, line.blank, line.ruled = self._offset, self.blank, self.ruled
@@ -181,3 +190,10 @@ class Typesetter:
         """As `<br>` does: where there is no text to end, it leaves a blank line."""
         self.blank = self.blank or not self._parts
         self.end_line(box, indent)
+
+
+def _goes_on(line: Line, below: Line) -> bool:
+    if below.blank or below.ruled or below.code or below.style != line.style:
+        return False
+    unfinished = line.text.rpartition(" ")[2].islower()
+    return unfinished or not _PARTICULAR.search(below.text)

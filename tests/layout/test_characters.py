@@ -65,6 +65,8 @@ def test_readings_follow_their_line():
         ("<h2><a href=#h>#</a> Hives</h2>", "#"),
         ("<h2>Hives <span>[<a href=e>Bearbeiten</a>]</span></h2>", "[Bearbeiten]"),
         ("<h2>Hives<span class=mw-editsection><a href=e>muokkaa</a></span></h2>", "muokkaa"),
+        ("<h2>Hives [<a href=e>edit</a>]</h2>", "[edit]"),
+        ("<h2><img alt=Hives><a href=#h>#</a></h2>", "#"),
         ("<h2><s>Skeps</s> Hives</h2>", "Skeps"),
         ("<h2><svg><title>Link</title></svg>Hives</h2>", "Link"),
     ],

@@ -163,6 +163,16 @@ CASES = {
         f"</details><h2>Cash</h2>{PROSE}</details><details><summary>Hours</summary>{PROSE}",
         ["# Help", "## Fees", "### Cards", "### Cash", "## Hours"],
     ),
+    "headings in summaries": (
+        f"<h1>Help</h1><details><summary><h3>Fees</h3></summary><details><summary><h3>Cards</h3>"
+        f"</summary>{PROSE}</details></details><details><summary>Void</summary></details>"
+        f"<h2>Hours</h2>{PROSE}",
+        ["# Help", "## Fees", "### Cards", "## Hours"],
+    ),
+    "headings without a word": (
+        f"<h1>C++</h1><h2>1.2.0</h2><p>{PROSE}<h2><div>Plans for</div><div>2031</div></h2>{PROSE}",
+        ["# C++", "## 1.2.0", "## Plans for 2031"],
+    ),
     "pictures as headings": (
         f"<h1><a href=/><img alt=Bees></a></h1><h2><img alt=Pic>Hives</h2><p>{PROSE}"
         f"<h2><svg aria-label=Honey></svg></h2><p>{PROSE}",
