@@ -3,7 +3,7 @@ BIN := .venv/bin
 # Labelled pages and their scorer, which are not part of the project: see docs/accuracy.md.
 LABELLED ?= ../shared
 
-.PHONY: demo test lint accuracy bench
+.PHONY: demo test lint accuracy agreement bench
 
 demo: .venv/installed
 	$(BIN)/unrender build data/resumes --topic resume --out out
@@ -13,6 +13,9 @@ test: .venv/installed
 
 accuracy: .venv/installed
 	$(BIN)/python benchmarks/accuracy.py $(LABELLED) $(ARGS)
+
+agreement: .venv/installed
+	$(BIN)/python benchmarks/browser.py $(LABELLED)/corpora $(ARGS)
 
 # The peers are large, so they get an environment of their own.
 bench: build/bench/installed

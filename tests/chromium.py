@@ -16,10 +16,14 @@ CHROMIUM = shutil.which("chromium")
 # We do not shrink monospace text, which browsers do to make it look as large as the rest.
 FLAGS = [
     *("--disable-gpu", "--disable-quic", "--disable-background-networking"),
-    "--blink-settings=defaultFixedFontSize=16,primaryHoverType=2,availableHoverTypes=2,"
+    "--blink-settings=defaultFixedFontSize=16,imagesEnabled=false,primaryHoverType=2,availableHoverTypes=2,"
     "primaryPointerType=4,availablePointerTypes=4",
 ]
 HOME = "http://localhost/"  # never reached: every request is answered or refused in `Oracle`
+POLICY = {
+    "Content-Security-Policy": "default-src 'none'; style-src 'self' 'unsafe-inline'; "
+    "frame-src 'self'"
+}
 
 # Each text that has a box and is visible, in shadow trees too, with its size and weight.
 TEXTS = """() => {
@@ -38,9 +42,15 @@ TEXTS = """() => {
     visit(document.documentElement);
     return JSON.stringify(found);  // Playwright is slow to pass many small values
 }"""
-# A click opens these, so we count their text as shown.
-OPEN = "() => document.querySelectorAll('details').forEach(d => { d.name = ''; d.open = true })"
-TEXT = "() => document.body?.checkVisibility() ? document.body.innerText : ''"
+# A click or a scroll shows these, so we count their text as shown.
+OPEN = """() => document.querySelectorAll("*").forEach(e => {
+    if (e.localName == "details") Object.assign(e, {name: "", open: true});
+    if (getComputedStyle(e).contentVisibility == "auto")
+        e.style.setProperty("content-visibility", "visible", "important");
+})"""
+TEXT = """() => [document.body, ...document.querySelectorAll("textarea")]
+    .filter(e => e?.checkVisibility())
+    .map(e => e.value ?? e.innerText).join(" ")"""
 
 WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+|\S")
 UNSEEN = regex.compile(r"[\p{Cf}\p{Co}]")
@@ -48,27 +58,32 @@ UNSEEN = regex.compile(r"[\p{Cf}\p{Co}]")
 
 class Oracle:
     def __init__(self, tab):
-        self._tab, self._files = tab, {}
+        self._tab, self._files = tab, {"page.html": ""}
         tab.route("**/*", self._answer)
+        tab.goto(HOME + "page.html")
 
     def open(self, html, files=None):
         """`files` are the texts beside the page, by their paths."""
+        if "content-security-policy" in self._files["page.html"].lower():
+            self._files = {"page.html": ""}
+            self._tab.reload()  # or the last page's policy would stay
         self._files = {**(files or {}), "page.html": html}
-        self._tab.goto(HOME + "page.html")
-        if "<details" in html.lower():
+        self._tab.set_content(html)  # several times as quick as going to it
+        if regex.search("(?i)<details|content-visibility", "".join(self._files.values())):
             self._tab.evaluate(OPEN)
         return self
 
-    def open_page(self, page):
+    def open_page(self, page, appended=""):
         sheets = {href: sheet.decode(errors="replace") for href, sheet in page.sheets.items()}
-        return self.open(decode(page), sheets)
+        return self.open(decode(page) + appended, sheets)
 
-    def words(self):
-        return words(self._tab.evaluate(TEXT))
+    def text(self):
+        return self._tab.evaluate(TEXT)
 
     def looks(self):
         """Each word with its size and whether it is bold."""
-        texts = (text for frame in self._tab.frames for text in json.loads(frame.evaluate(TEXTS)))
+        frames = [f for f in self._tab.frames if f.url.removeprefix(HOME) in self._files]
+        texts = (text for frame in frames for text in json.loads(frame.evaluate(TEXTS)))
         return [(word, size, bold) for text, size, bold in texts for word in words(text)]
 
     def ask(self, script, argument=None):
@@ -78,7 +93,8 @@ class Oracle:
         path = route.request.url.removeprefix(HOME)
         if path in self._files:
             kind = "html" if path.endswith(".html") else "css"
-            route.fulfill(body=self._files[path], content_type=f"text/{kind}; charset=utf-8")
+            headers = {"Content-Type": f"text/{kind}; charset=utf-8", **POLICY}
+            route.fulfill(body=self._files[path], headers=headers)
         else:  # "no content", which unlike an error leaves the page in place after a refresh
             route.fulfill(status=204)
 
@@ -98,13 +114,31 @@ def words(text):
 
 
 def our_view(page):
-    """What `Oracle.words` and `Oracle.looks` should give."""
+    """The words of `Oracle.text`, and `Oracle.looks`, as we have them."""
     shown, looks = [], []
     for line in lines(parse(page)).lines:
-        texts = [(line.text[run.start : run.end], run.style) for run in line.runs]
-        shown += words("".join(" " if style.hidden else text for text, style in texts))
+        starts = [0, *(run.end for run in line.runs)]  # the spaces between runs are in none
+        texts = [(line.text[a : r.end], r.style) for a, r in zip(starts, line.runs, strict=False)]
+        shown += words(
+            "".join(" " * (text[:1] == " ") if style.hidden else text for text, style in texts)
+        )
         looks += [(w, s.size, s.bold) for text, s in texts if not s.hidden for w in words(text)]
     return shown, looks
+
+
+def rejoined(ours, theirs):
+    """Our words, less the spaces that we put between elements that Chromium runs together."""
+    missing, joined, at = Counter(theirs) - Counter(ours), [], 0
+    starts = {word[:end] for word in missing for end in range(1, min(len(word), 500) + 1)}
+    while at < len(ours):
+        word, longest, end = ours[at], (ours[at], at + 1), at + 1
+        while end < len(ours) and (word := word + ours[end]) in starts:
+            end += 1
+            longest = (word, end) if missing[word] > 0 else longest
+        missing[longest[0]] -= longest[1] > at + 1
+        joined.append(longest[0])
+        at = longest[1]
+    return joined
 
 
 def agreement(ours, theirs):
