@@ -125,3 +125,9 @@ def test_the_questions_asked_of_a_topic_grow_as_its_concepts_do(monkeypatch):
     roles = Roles(Topic(name="t", concepts=[f"c{n}" for n in range(200)]).structure)
     assert len(roles.fields["c0"]) == 199
     assert len(asked) <= 3 * 200
+
+
+def test_a_line_of_times_needs_a_duration_somewhere_in_it():
+    line = "Prep time: 20 minutes, then leave it to stand overnight in a cold place"
+    html = f"<h1>Flan</h1><p>{line}<p>Total time<h2>Ingredients</h2><ul><li>4 eggs"
+    assert fields(html, load_topic("recipe"), "times") == [("times", line, "20", "min")]

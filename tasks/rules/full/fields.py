@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from ....config.parts import AMOUNTS
+from ...text.amounts import amounts
 from ..lexicon import PATTERN
 from .model import Field, Identified, Section
 from .phrases import Phrase, section_phrases
@@ -32,6 +34,8 @@ def _best(roles: Roles, phrase: Phrase, line: list[Phrase]) -> str | None:
         opens_line = phrase is line[0] and phrase.words <= _MOST_TOKENS_IN_A_PHRASE
         needs_form = role.type or (role.extent == "line" and not opens_line)
         formed = phrase.type or concept in phrase.forms or why == PATTERN
+        if opens_line and role.extent == "line" and role.type and role.type in AMOUNTS:
+            formed = formed or any(amounts(other.text, role.type) for other in line)
         mention = needs_form and not formed
         narrated = role.type == "date" and any(other.is_prose for other in line)
         if not (mention or narrated):
