@@ -2,6 +2,7 @@
 
 import shutil
 
+import pandas as pd
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
@@ -57,8 +58,8 @@ def test_the_weakest_page_is_first_and_coverage_leads_to_the_pages_that_lack_a_c
 
 
 def test_the_sliders_prune_as_a_build_does(courses, show):
-    record = courses.build()
-    frequent = next(line for line in record.summary if line.startswith("Label")).split()[-2]
+    courses.build()
+    frequent = pd.read_parquet(courses.out / "paths.parquet")["frequent"].sum()
     page = show()
     expect(page.locator("#outcome")).to_contain_text(f"as built, keeps {frequent} of")
     page.locator("#support").fill("1")
