@@ -19,6 +19,8 @@ _PAGE_NUMBER = re.compile(
     r"[-–— ]*(?:\w{1,6} |[A-Z]-)?(?:\d{1,3}|[ivx]{1,5})(?: ?(?:/|\w\w\w?) ?\d{1,3})?[-–— ]*"
 )
 _COLOPHON_LINES = 4
+_SKIP_LINKS = 2
+"""So many lines may open a page with a link past its menus."""
 
 
 def mark_zones(layout: Layout) -> None:
@@ -34,6 +36,14 @@ def mark_zones(layout: Layout) -> None:
                 for line in lines[box.first : box.last]:
                     line.zone = line.zone or zone
     _mark_page_turns(lines)
+    for line in lines[:_SKIP_LINKS]:
+        if (
+            len(lines) > _SKIP_LINKS
+            and not line.level
+            and _jumps(line)
+            and line.runs[0].href != "#"
+        ):
+            line.zone = line.zone or "menu"
     for line in lines[max(len(lines) - _COLOPHON_LINES, 1) :]:
         if len(line.text) < 160 and _is_colophon(line, layout.language):
             line.zone = "footer"
@@ -56,11 +66,15 @@ def _mark_page_turns(lines: list[Line]) -> None:
     for line in numbers if len(numbers) > 1 else ():
         if line.style.align and not (line.position or line.depth or line.level):
             line.zone = line.zone or "footer"
-    jumps = [n for n in lines if all(run.href[:1] == "#" for run in n.runs) and not n.code]
+    jumps = [n for n in lines if _jumps(n)]
     counts = Counter((line.text, line.runs[0].href) for line in jumps if line.ruled or line.level)
     for line in jumps:
         if counts[line.text, line.runs[0].href] > 1 and line.runs[0].href != "#":
             line.zone = line.zone or "menu"
+
+
+def _jumps(line: Line) -> bool:
+    return not line.code and all(run.href[:1] == "#" for run in line.runs)
 
 
 def _zone(layout: Layout, box: Box, linked: float) -> Zone:

@@ -64,6 +64,8 @@ class Content:
             if not (run.added and run.style.shift):  # the new page raises the text itself
                 nodes.append(self._run(line.text[max(run.start, start) : stop], run, plain))
             at = stop
+        if line.code:
+            nodes = [Node("code", "", nodes, {"style": "display:block;white-space:pre-wrap"})]
         if not any(map(str.isalnum, line.text[end:])):
             nodes += self._take(number, len(line.text))
         return Part(number, start, end, role, line.text[start:end], nodes)

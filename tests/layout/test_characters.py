@@ -132,3 +132,7 @@ def test_a_last_line_is_a_footer_only_if_it_speaks_of_the_page(last, zone):
 
 def test_a_footer_in_the_language_of_the_page():
     assert read(f"<html lang=de>{PROSE * 2}<p>Alle Rechte vorbehalten").lines[-1].zone == "footer"
+
+
+def test_a_link_past_the_menus_is_no_content():
+    assert read(f"<a href=#main>Skip</a><h1>Bees</h1>{PROSE}").lines[0].zone == "menu"

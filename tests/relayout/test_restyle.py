@@ -139,3 +139,13 @@ def test_a_page_without_sections_gives_a_plain_result_that_says_so(page, like):
     assert '<meta name="unrender" content="the result is plain' in result
     assert ("Just one line." in result) == (like == NEW)
     assert ("Rowing" in result) == (page == OLD)
+
+
+def test_code_and_raised_text_keep_their_form():
+    page = (
+        "<h1>Ivo Tan</h1><h2>Skills</h2><p>Sums to 10<sup>4</sup></p>"
+        "<pre><code>if a:\n  b()</code></pre>"
+    )
+    result = api.relayout(page.encode(), NEW.encode())
+    assert "10<sup>4</sup>" in result
+    assert 'white-space:pre-wrap">if a:\n  b()</code>' in result

@@ -61,7 +61,7 @@ def _tokens(line: Line, language: str) -> list[Token]:
 
 def _style_changes(line: Line) -> Iterator[int]:
     def seen(style: Style) -> tuple[object, ...]:
-        return style.bold, style.italic, style.hidden
+        return style.bold, style.italic, style.hidden, style.struck
 
     for left, right in pairwise(line.runs):
         between_words = not line.text[right.start - 1 : right.start + 1].isalnum()
