@@ -212,6 +212,8 @@ class _Reader:
                     self.element(child, f"{path}/{tag}[{count}]", ink, after)
                 elif tag in ("img", "input"):
                     self.setter.closed = self.setter.opened = True
+                elif self.setter.busy and self._styler.look(child, self._above[-1]).block:
+                    self.setter.tab()  # it may be an icon, so the words are parted but not the line
 
     def _text(self, text: str, ink: Ink) -> None:
         if not ink.style.preformatted and self._above[-1].white_space != "pre-line":

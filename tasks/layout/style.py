@@ -30,7 +30,7 @@ _BROWSER_SHEET = [
     ("td th", "display", "table-cell"),
     ("slot", "display", "contents"),
     (f"{_CONTROLS} marquee", "display", "inline-block"),
-    ("datalist noembed rp title", "display", "none"),
+    ("datalist desc metadata noembed rp title", "display", "none"),
     *((tag, "font-size", f"{size}em") for tag, size in _HEADING_SIZES.items()),
     ("big", "font-size", "larger"),
     ("small sub sup", "font-size", "smaller"),
@@ -70,6 +70,7 @@ _MARKERS = {
     **{"i": "lower-roman", "I": "upper-roman"},
 }
 _BLOCKS = ("block", "flex", "grid", "list-item", "table", "table-row", "table-cell", "flow-root")
+_PLAYERS = ("audio", "video")  # their text is for browsers that cannot play them
 _ONE_WORD = {
     **{"block flow": "block", "inline flow": "inline", "inline flow-root": "inline-block"},
     **{"flow": "block", "-webkit-box": "block", "-webkit-inline-box": "inline-block"},
@@ -154,7 +155,7 @@ def _look(tag: str, declarations: Declarations, parent: _Context) -> Look:
     axis = "" if display == "contents" else parent.axis
     block = tag in BLOCK_TAGS or display in _BLOCKS or axis == "column"
     skipped = values.get("content-visibility") == "hidden" and display != "inline"
-    removed = parent.removed or display == "none" or skipped
+    removed = parent.removed or display == "none" or skipped or tag in _PLAYERS
     style = _style(values, parent.style, block, removed)
     handed = frozenset(
         (name, value)

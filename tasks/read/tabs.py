@@ -8,7 +8,7 @@ from itertools import islice
 from ..tree import TEXT_NODE, Node
 from .frames import SOURCES
 
-_SHOWN = ";display:block!important;visibility:visible!important;opacity:1!important"
+_SHOWN = ";display:block!important;visibility:inherit!important;opacity:1!important"
 _TARGETS = ("aria-controls", "data-bs-target", "data-target", "href")
 _LARGEST_LABEL = 60  # nodes
 _HEADING = re.compile(r"h([1-6])")

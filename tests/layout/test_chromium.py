@@ -124,7 +124,8 @@ PAGES = {
     "elements that browsers hide": (
         "<dialog>one</dialog><dialog open>two</dialog><p popover>three</p><p hidden>four</p>"
         "<p hidden style='display:block'>five</p><datalist>six</datalist><noembed>seven</noembed>"
-        "<p style='content-visibility:hidden'>eight</p><button>nine</button>",
+        "<p style='content-visibility:hidden'>eight</p><button>nine</button>"
+        "<video>ten <a href=a>eleven</a></video><svg><desc>twelve</desc></svg>",
         {},
     ),
     "scopes and registered properties": (

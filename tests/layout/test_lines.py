@@ -25,6 +25,7 @@ def texts(html):
         ("<p><b>E</b>ditor of H<sub>2</sub>O", ["Editor of H2O"]),
         ("<pre>one\n  two</pre>", ["one", "two"]),
         ("<style>i{display:block}</style><p>one<i>two</i>", ["one", "two"]),
+        ("<p>Step 1<span style='display:block'></span>Stir", ["Step 1 Stir"]),
         ("<script>var a</script><style>p{}</style><p>text", ["text"]),
         ("<p>co\u00adop\u200b</p>", ["coop"]),
     ],
