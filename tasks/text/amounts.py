@@ -29,6 +29,7 @@ _DASH = re.compile(r" ?[-~] ?")
 _CLOCK = re.compile(r"(\d{1,3}):([0-5]\d)(?::([0-5]\d))?(?!\d)")
 _ISO_DURATION = re.compile(r"p(?:(\d+)d)?(?:t(?=\d)(?:(\d+)h)?(?:(\d+)m)?(?:(\d+)s)?)?(?<!p)\b")
 _BARE_MINUTES = re.compile(r" ?([0-5]\d)(?![\w.,]\w| ?\w)")  # 1 h 30
+_RAISED = str.maketrans({"²": "^2", "³": "^3"})  # as lines spell `m<sup>2</sup>`
 
 
 class Amount(NamedTuple):
@@ -91,10 +92,11 @@ def _written(number: float) -> str:
 def _units(type: str, code: str) -> Vocabulary[str]:
     """A short spelling in another language is more likely a word of this one."""
     return Vocabulary(
-        (spelling.rstrip("."), unit)
+        (written.rstrip("."), unit)
         for each in dict.fromkeys([code, DEFAULT, *spoken(code)])
         for unit, spellings in _tables(type, each)
         for spelling in spellings
+        for written in dict.fromkeys([spelling, spelling.translate(_RAISED)])
         if each == code
         or (
             (len(spelling) > 2 or each == DEFAULT or not spelling.isascii())

@@ -147,6 +147,7 @@ def test_an_address_ends_where_a_script_without_spaces_begins():
         ("quantity", "fr", "2 cuillères à soupe d'huile", "2 tbsp"),
         ("quantity", "zh", "面粉250克", "250 g"),
         ("quantity", "en", "85 m²", "85 m2"),
+        ("quantity", "en", "85 m^2", "85 m2"),
         ("quantity", "en", "salt", ""),
         ("duration", "en", "1 hour, 30 minutes", "90 min"),
         ("duration", "en", "1h30m", "90 min"),
