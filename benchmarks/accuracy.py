@@ -21,16 +21,18 @@ from unittest.mock import patch
 from unrender.config.topic import Topic
 from unrender.flows import api
 from unrender.tasks.layout.evidence import CUES
+from unrender.tasks.sections.scores import OF_SPANS
 from unrender.tasks.tree import Node
 
 Figures = dict[str, dict[str, float]]
 Change = Callable[[], AbstractContextManager[Any]]
 
 
-def stub(name: str, result: Callable[..., object]) -> Change:
+def stub(name: str, result: object) -> Change:
     return partial(patch, f"unrender.tasks.{name}", result)
 
 
+WITHOUT_RECORDS = [cue for cue in OF_SPANS if cue.__name__ != "records"]
 WITHOUT: dict[str, Change] = {
     "CSS": stub("layout.css.cascade.Cascade.declarations", lambda *_: ()),
     "the header tree": partial(patch, "unrender.flows.rules.headers", lambda *_: []),
@@ -38,7 +40,7 @@ WITHOUT: dict[str, Change] = {
     "menus and footers": stub("layout.lines.mark_zones", lambda _: None),
     "labels, column headers and classes": stub("rules.full.identify._named", lambda *_: {}),
     "regularity among records": stub("rules.full.slots._agreement", lambda *_: (0, 0)),
-    "sections known by their records": stub("rules.full.group.headless_sections", lambda *_: []),
+    "sections known by their records": stub("sections.scores.OF_SPANS", WITHOUT_RECORDS),
     "splitting tokens by instances": stub("rules.full.phrases.pieces", lambda _, t, *__: t),
 }
 

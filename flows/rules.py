@@ -18,6 +18,8 @@ from .model import Model
 
 PAGE = "read"
 """The name under which the first step finds the page."""
+OBSERVED = ["style", "headers", "tokenize", "candidates", "identify", "match"]
+"""The steps whose results the decoder reads, in the order of `Observed`."""
 
 
 class Narrowing(NamedTuple):
@@ -72,14 +74,20 @@ def full_rules(topic: Topic, parser: Parser, model: Model) -> dict[str, Step]:
     """Layout decides where things begin and end; concepts decide what they are called."""
     from ..tasks.rules.full import consolidate, group, identify, tokenize
     from ..tasks.rules.reach import within_reach
+    from ..tasks.sections import candidates, decode, wording
 
     return layout_rules(parser, model, language=topic.language) | {
         "tokenize": step(tokenize.tokenize, ["style"]),
         "identify": step(
             identify.identify, ["style", "headers", "tokenize"], topic.terms, model.bayes
         ).narrowed(identify.wording, within_reach),
+        "candidates": step(candidates.candidates, ["style", "headers", "tokenize"]),
+        "match": step(wording.match, ["candidates"], wording.section_terms(topic)),
+        "decode": step(decode.decode, OBSERVED, topic.structure),
         "group": step(
-            group.group, ["style", "headers", "partition", "tokenize", "identify"], topic.structure
+            group.group,
+            ["style", "headers", "partition", "tokenize", "identify", "decode"],
+            topic.structure,
         ),
         "consolidate": step(
             consolidate.consolidate, ["style", "headers", "group"], topic.structure

@@ -6,12 +6,14 @@ from itertools import pairwise
 
 from ...config.language import DEFAULT, language
 from ..text.words import words
-from .model import LEVELS, Face, Layout, Line, Run, Style
+from .model import LEVELS, Box, Face, Layout, Line, Run, Style
 
 WORD = re.compile(r"[^\W\d_]{2}")
 MOST_LINES_IN_A_HEADING = 4
 """An element that is left open holds far more than its heading."""
 
+_TWO_LETTERS = re.compile(r"[^\W\d_][\W\d_]*+[^\W\d_]")
+_NUMBER = re.compile(r"\d+")
 _LONGEST_LABEL = 80
 # Not the colon of a time, a URL or a namespace.
 _COLON = re.compile(r"(:(?= |(?<=[^\W\d]:)[A-Z])|：)")
@@ -105,6 +107,19 @@ def main_run(line: Line, start: int, end: int) -> Run:
     if len(line.runs) == 1:
         return line.runs[0]
     return max(_worded(line, start, end), key=lambda r: min(r.end, end) - max(r.start, start))
+
+
+def first_run(line: Line) -> Run:
+    """The run of the first word, past any bullet, icon or enlarged initial."""
+    for run in line.runs[:-1]:
+        if _TWO_LETTERS.search(line.text, run.start, run.end):
+            return run
+    return line.runs[-1]
+
+
+def kind_of(box: Box) -> str:
+    """Ids and later classes tend to name the one element; the first class names its kind."""
+    return _NUMBER.sub("", box.names.partition(" ")[0]) if box.names else ""
 
 
 def _label_end(line: Line, start: int) -> int:

@@ -5,7 +5,7 @@ from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache, lru_cache
-from itertools import accumulate, pairwise
+from itertools import accumulate
 from typing import NamedTuple
 
 import regex
@@ -14,8 +14,7 @@ from ...config.errors import PageError
 from ...config.language import DEFAULT
 from ...config.parts import AMOUNTS, Term
 from ..text.amounts import amounts
-from ..text.words import WORD, lemmas, stem
-from ..text.words import words as spellings
+from ..text.words import WORD, lemmas
 
 # A pattern that backtracks without end costs a page this many seconds, then the page is refused.
 PATTERN_SECONDS = 2
@@ -23,7 +22,6 @@ _LINES_AT_ONCE = 200
 PATTERN = "pattern"  # the reason that a hit by a pattern gives
 FORM = "has the form of its type"  # and that of a number, a price, a quantity or a duration
 
-_SHORTEST_HINT = 4
 _SHORT_KATAKANA = regex.compile(r"[\p{Katakana}ー]{1,3}")
 
 # What may match a line by itself, and yet not among its neighbours.
@@ -41,18 +39,6 @@ class Hit(NamedTuple):
     why: str
 
 
-def analysed(instance: str, code: str = DEFAULT) -> tuple[tuple[str, ...], list[str]]:
-    """Its words, and the stems of those that are long enough for a text to resemble it by."""
-    long = [stem(word, code) for word in spellings(instance) if len(word) >= _SHORTEST_HINT]
-    return tuple(lemmas(instance, code)), long
-
-
-def hints(text: str, code: str = DEFAULT) -> list[str]:
-    """The stems of each two words joined, then of each word from the last."""
-    said = spellings(text)
-    return [stem(word, code) for word in (*map("".join, pairwise(said)), *reversed(said))]
-
-
 class Lexicon:
     """The instances, patterns and amounts of a topic, for pages in the language `code`."""
 
@@ -60,14 +46,10 @@ class Lexicon:
         self._code = code
         self._phrases: dict[tuple[str, ...], list[tuple[str, str]]] = defaultdict(list)
         self._lengths: dict[str, set[int]] = defaultdict(set)  # of the phrases, by first word
-        self._stems: dict[str, set[str]] = defaultdict(set)
         self._amounts: dict[str, list[str]] = defaultdict(list)
         for term in terms:
             for instance in term.instances:
-                phrase, stems = analysed(instance, code)
-                for hint in stems:
-                    self._stems[hint].add(term.concept)
-                if phrase:
+                if phrase := tuple(lemmas(instance, code)):
                     self._phrases[phrase].append((term.concept, f"instance '{instance}'"))
                     self._lengths[phrase[0]].add(len(phrase))
             if term.type and term.type in AMOUNTS and not term.patterns:  # the user's form wins
@@ -94,16 +76,6 @@ class Lexicon:
                         Hit(start, end, concept, why) for concept, why in self._phrases[phrase]
                     ]
         return hits
-
-    def resembling(self, text: str) -> list[str]:
-        """The concepts that a text hints at, though it holds no instance: by a word that is part
-        of the instances of one concept alone, in whatever form, or by two words that make one."""
-        return [
-            concept
-            for hint in hints(text, self._code)
-            if len(own := self._stems.get(hint, ())) == 1
-            for concept in own
-        ]
 
     def patterns(self, text: str) -> list[Hit]:
         return [

@@ -31,11 +31,11 @@ def tokenized(html):
     return found["style"], found["headers"], tokenize(found["style"])
 
 
-def test_instances_stay_if_the_page_has_their_words_or_a_heading_resembles_them():
+def test_instances_stay_if_the_page_has_their_words():
     page = tokenized("<h2>Teaching</h2><p>Oak Colleges")
     instances = ("college", "oak college", "elm college", "teach art", "polytechnic")
     assert within_reach(wording(*page), (Term("x", instances, ("a+",), labels=("place",)),)) == (
-        Term("x", ("college", "oak college", "teach art"), ("a+",), labels=("place",)),
+        Term("x", ("college", "oak college"), ("a+",), labels=("place",)),
     )
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from ....config.parts import Structure
-from ...attributes import STRUCTURE
+from ...attributes import STRUCTURE, confidence
 from ...layout.model import Heading, Layout, Run
 from ...layout.structure import structure_of
 from ...text.values import attributes
@@ -74,7 +74,7 @@ class _Writer:
         self._paths = layout.paths()
 
     def section(self, section: Section) -> Node:
-        node = Node(section.concept)
+        node, zone = Node(section.concept), self._zone
         if section.heading and self._line == section.first:
             node = self._node(section.concept, section.first, 0, section.first, section.heading)
             for name in STRUCTURE.keys() - {"links"}:  # they would pass for those of its content
@@ -83,12 +83,18 @@ class _Writer:
         else:
             node.attrs["source"] = self._source(section.first, 0, section.last - 1)
         node.attrs["why"] = section.why
-        for first, last in section.entries:
-            node.children += self.until(first)
-            source = self._source(first, self._offset, last - 1)
-            node.children.append(Node(ENTRY, "", self.until(last), {"source": source}))
+        node.attrs |= confidence(section.confidence)
+        entries = [Section(ENTRY, "", first, last) for first, last in section.entries]
+        for part in sorted(entries + section.sections, key=lambda part: part.first):
+            node.children += self.until(part.first)
+            if part.concept != ENTRY:
+                node.children.append(self.section(part))
+                continue
+            source = self._source(part.first, self._offset, part.last - 1)
+            attrs = confidence(section.confidence) | {"source": source}
+            node.children.append(Node(ENTRY, "", self.until(part.last), attrs))
         node.children += self.until(section.last)
-        self._zone = ""
+        self._zone = zone
         return node
 
     def until(self, stop: int) -> list[Node]:

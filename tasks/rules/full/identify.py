@@ -8,7 +8,7 @@ from ....config.parts import Term
 from ...layout.model import Heading, Layout, Line
 from ...text.words import lemmas, words
 from ..bayes import Bayes
-from ..lexicon import Hit, hints, lexicon
+from ..lexicon import Hit, lexicon
 from ..reach import Wording
 from .model import SPACED_OUT, Evidence, Token, Tokenized
 
@@ -41,10 +41,7 @@ def identify(
         concepts = {term.concept for term in terms}
         for line, tokens, known in zip(page.layout.lines, page.tokens, hits, strict=True):
             known += [h for h in _classified(line, tokens, known, bayes) if h.concept in concepts]
-    resembling = {
-        number: hinted for number, text in _headings(page) if (hinted := found.resembling(text))
-    }
-    return Evidence(hits, _named(page, terms), resembling)
+    return Evidence(hits, _named(page, terms))
 
 
 def wording(layout: Layout, headings: list[Heading], all_tokens: list[list[Token]]) -> Wording:
@@ -60,13 +57,7 @@ def wording(layout: Layout, headings: list[Heading], all_tokens: list[list[Token
     texts += (text for _, text in _broken_headings(page))
     texts += map(_spaced, _names(page))
     said = lemmas(" ".join(set(" ".join(texts).split())), layout.language)
-    hinted = {stem for _, text in _headings(page) for stem in hints(text, layout.language)}
-    return Wording(sorted(set(said)), sorted(hinted), layout.language)
-
-
-def _headings(page: Tokenized) -> Iterator[tuple[int, str]]:
-    for heading in page.headings:
-        yield heading.line, page.layout.lines[heading.line].text[: heading.end]
+    return Wording(sorted(set(said)), layout.language)
 
 
 def _broken_headings(page: Tokenized) -> Iterator[tuple[range, str]]:

@@ -30,8 +30,6 @@ class Evidence(Struct, array_like=True, gc=False):
     """For each line."""
     named: dict[str, list[str]]
     """The concepts that each class list, column header and label speaks of."""
-    resembling: dict[int, list[str]]
-    """By line, the concepts that a heading hints at without an instance."""
 
 
 class Tokenized(Struct, gc=False):
@@ -44,7 +42,6 @@ class Tokenized(Struct, gc=False):
 class Identified(Tokenized):
     hits: list[list[Hit]]
     named: dict[str, list[str]]
-    resembling: dict[int, list[str]]
 
 
 class Field(Struct, array_like=True, gc=False):
@@ -73,10 +70,22 @@ class Section(Struct, array_like=True, gc=False):
     """Where its heading ends in the first line; 0 if it has none."""
     entries: list[tuple[int, int]] = []
     """The lines of each record."""
+    sections: list["Section"] = []
+    confidence: float = 1
+
+    def stretches(self) -> list[range]:
+        """Its own lines: those around the sections in it."""
+        return gaps(range(self.first, self.last), self.sections)
+
+
+def gaps(lines: range, sections: list[Section]) -> list[range]:
+    """The stretches of the lines that none of the sections holds."""
+    edges = [lines.start, *(edge for s in sections for edge in (s.first, s.last)), lines.stop]
+    return [range(a, b) for a, b in zip(edges[::2], edges[1::2], strict=True) if a < b]
 
 
 class Grouped(Struct, array_like=True, gc=False):
-    """Sections and fields in reading order. Neither overlap their own kind."""
+    """The outermost sections, and all fields, in reading order."""
 
     sections: list[Section]
     fields: list[Field]

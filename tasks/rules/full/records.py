@@ -5,7 +5,7 @@ from functools import cache
 from itertools import takewhile
 from typing import NamedTuple
 
-from .candidates import first_run, kind_of
+from ...layout.features import first_run, kind_of
 from .model import Identified, Section
 from .phrases import CUE, Phrase, section_phrases
 from .roles import Roles

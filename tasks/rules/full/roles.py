@@ -3,30 +3,42 @@
 from collections import defaultdict
 from functools import lru_cache
 
-from ....config.parts import Role, Structure
-from ...tree import SECTION
+from msgspec.structs import replace
 
-ROOT = ""  # stands for a section where there is none
+from ....config.parts import MAX_SECTION_LEVELS, ROOT, Role, Structure
+from ...tree import SECTION
 
 
 class Roles:
     def __init__(self, structure: Structure) -> None:
-        roles = structure.roles
+        roles, self._structure = structure.roles, structure
         self.of = {role.concept: role for role in (Role(ROOT), Role(SECTION), *roles)}
         items = {role.items for role in roles}
-        self.sections = tuple(
+        outermost = [
             role.concept
             for role in roles
             if role.kind != "field"
             and not (role.main or role.concept in items or (role.type and not role.kind))
             and structure.allows_path([role.concept])
-        )
-        self.opening = [name for name in self.sections if self.of[name].opening]
+        ]
+        self._within: dict[tuple[str, ...], list[Role]] = {}
+        self.sections = tuple(dict.fromkeys([*outermost, *structure.inner]))
+        self.opening = [name for name in outermost if self.of[name].opening]
         self.main = next((role for role in roles if role.main), None)
         plain = [r.concept for r in roles if r.kind != "section" and not r.main]
         plain = [name for name in plain if name not in items]
         self.fields = _Fields(structure, plain)
         self.record = {name: self._record(name) for name in [*self.sections, SECTION, ROOT]}
+
+    def within(self, path: tuple[str, ...]) -> list[Role]:
+        """The sections that may stand directly under these, each with the record that it has."""
+        if path not in self._within:
+            self._within[path] = [
+                replace(self.of[name], record=self.record[name])
+                for name in (self._structure.inner if path else self.sections)
+                if self._structure.allows_path([*path, name])
+            ]
+        return self._within[path]
 
     def _record(self, section: str) -> tuple[str, ...]:
         """Where the topic does not say, a record has the fields that constraints keep there."""
@@ -56,7 +68,16 @@ class _Fields(dict[str, list[str]]):
         return tuple(f for f in fields if self._allows(section, f) and not self._allows(SECTION, f))
 
     def _allows(self, section: str, field: str) -> bool:
-        return self._structure.allows_path([field] if section == ROOT else [section, field])
+        return self._structure.allows_path([*self._path(section), field])
+
+    def _path(self, section: str) -> list[str]:
+        """One way down to a section."""
+        path: list[str] = []
+        while section != ROOT and len(path) < MAX_SECTION_LEVELS:
+            path.insert(0, section)
+            inner = section in self._structure.inner
+            section = self._structure.outers(section)[0] if inner else ROOT
+        return path
 
 
 @lru_cache(maxsize=8)

@@ -4,9 +4,9 @@ import re
 from collections import Counter
 
 from ....config.parts import Role
+from ...layout.features import first_run
 from ...tree import SECTION
 from ..lexicon import PATTERN, words
-from .candidates import first_run
 from .model import Field, Identified, Section
 
 _ENOUGH = 0.5

@@ -2,24 +2,22 @@
 
 from collections import defaultdict
 
-from .candidates import first_run, kind_of
-from .model import Identified
+from ..layout.features import first_run, kind_of
+from ..layout.model import Layout
+from ..rules.lexicon import Hit
 
 WIDEST_GAP = 8
 """So many other lines may stand between two items, and three times as many before the first."""
 
 _MOST_LINES_IN_AN_ITEM = 8
-_HEADING_TAGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 
 
 class Units:
     """A page's possible items of one concept: its list items, table rows and other lines."""
 
-    def __init__(self, page: Identified, concept: str) -> None:
-        self._lines, self._boxes = page.layout.lines, page.layout.boxes
-        self._cued = {
-            n for n, hits in enumerate(page.hits) for hit in hits if hit.concept == concept
-        }
+    def __init__(self, layout: Layout, found: list[list[Hit]], concept: str) -> None:
+        self._lines, self._boxes = layout.lines, layout.boxes
+        self._cued = {n for n, hits in enumerate(found) for hit in hits if hit.concept == concept}
         self._units: dict[int, tuple[range, object]] = {}
         """For each line of a list item or row, all its lines and its markup."""
         nesting = {box.parent for box in self._boxes if box.tag in ("ul", "ol")}
@@ -64,7 +62,7 @@ class Units:
     def _is_subheading(self, number: int, unit: range) -> bool:
         line = self._lines[number]
         tag = self._boxes[line.box].tag
-        if line.cell == "column header" or tag in _HEADING_TAGS:
+        if line.cell == "column header" or line.level:
             return True
         if len(unit) > 1 or line.text.count(" ") > 6 or line.text[line.marker :][:1].isdigit():
             return False

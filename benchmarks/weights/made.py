@@ -1,0 +1,160 @@
+"""Small made-up pages. Real pages are long, and their labels say little of how headings nest, so
+these teach what any reader takes for granted."""
+
+from collections.abc import Iterator
+from random import Random
+
+from unrender.config.topic import Topic
+from unrender.flows import api
+
+Part = tuple[str, str]
+"""A concept, or nothing, and the markup of one line."""
+
+_NAMES = {
+    "habitat": ["range", "nesting site"],
+    "diet": ["feeding", "winter food"],
+    "plumage": ["feather", "wing pattern"],
+    "voice": ["song", "alarm call"],
+    "migration": ["passage", "flight route"],
+    "threat": ["predator", "population trend"],
+}
+_OTHER = ["Newsletter", "Gallery", "Folklore", "In the press", "Similar species", "Share this"]
+_DETAIL = ["Young birds", "In towns", "At dusk", "The north", "Older notes"]
+_WORDS = "grey often seen near reeds and ponds where small groups gather before the first frost"
+# The markup of a section's heading, and of those below it.
+_STYLES = [
+    ("<h2>{}</h2>", ["<h3>{}</h3>", "<h4>{}</h4>", "<p><b>{}</b></p>"]),
+    ("<h2>{}</h2>", ["<h3>{}</h3>", "<p><b>{}</b></p>"]),
+    ("<h3>{}</h3>", ["<h4>{}</h4>", "<p><b>{}:</b> seen once</p>"]),
+    ("<p><b>{}</b></p>", ["<p><i>{}</i></p>"]),
+    ("<p style='font-size:20px'><b>{}</b></p>", ["<p><b>{}:</b> seen once</p>"]),
+    ("<p><b>{}:</b> mostly inland</p>", []),
+    ("<dl><dt>{}</dt><dd>Mostly inland</dd></dl>", []),
+]
+
+BIRDS = Topic.model_validate(
+    {
+        "name": "bird",
+        "concepts": {name: {"kind": "section", "instances": said} for name, said in _NAMES.items()},
+    }
+)
+
+
+def made_pages(count: int) -> Iterator[tuple[Topic, list[Part]]]:
+    random, resume = Random(0), api.load_topic("resume")
+    for _ in range(count):
+        yield BIRDS, list(_bird(random))
+        if random.random() < 0.5:
+            yield resume, list(_resume(random))
+
+
+def _bird(random: Random) -> Iterator[Part]:
+    heading, lesser = random.choice(_STYLES)
+    concepts = random.sample(list(_NAMES), random.choice([1, 1, 2, 2, 3, 4, 5]))
+    if random.random() < 0.7:
+        yield (
+            "",
+            f"<h1>{random.choice(['Reed Bunting', 'Dunnock', 'The Song Thrush at home'])}</h1>",
+        )
+    if random.random() < 0.4:
+        yield from _body("", random)
+    for concept in concepts:
+        yield concept, heading.format(_wording(concept, random))
+        if not lesser or random.random() < 0.85:
+            yield from _body(concept, random)
+        else:
+            yield concept, lesser[0].format(random.choice(_DETAIL))
+            yield from _body(concept, random)
+        if lesser and random.random() < 0.4:
+            yield from _subsections(concept, concepts, random.choice(lesser), random)
+        if random.random() < 0.3:
+            faint = "Museum " + random.choice(list(_NAMES.values()))[1].split()[1]
+            yield "", heading.format(random.choice([*_OTHER, faint, faint]))
+            yield from _body("", random)
+
+
+def _wording(concept: str, random: Random) -> str:
+    word = random.choice([concept, *_NAMES[concept]])
+    forms = [word] * 5 + [f"{word}s", f"2. {word}", f"Usual {word}", f"{word} and habits"]
+    compounds = [f"Summer{word}", f"{word}notes"] if " " not in word else []
+    return random.choice(forms + compounds).title()
+
+
+def _subsections(concept: str, present: list[str], markup: str, random: Random) -> Iterator[Part]:
+    """A subheading that holds an instance stays in its section, unless it is just the name of a
+    missing section and no markup says that it is below."""
+    other = random.choice([name for name in _NAMES if name != concept])
+    word = random.choice([other, _NAMES[other][0]]).title()
+    texts = [*random.sample(_DETAIL, random.randrange(3)), random.choice([word, f"{word} in May"])]
+    if word in texts and other not in present and markup == "<p><b>{}</b></p>":
+        concept, texts = other, [word]
+    for text in random.sample(texts, len(texts)):
+        yield concept, markup.format(text)
+        yield from _body(concept, random)
+
+
+def _body(concept: str, random: Random) -> Iterator[Part]:
+    def words(count: int) -> str:
+        return " ".join(random.sample(_WORDS.split(), count)).capitalize()
+
+    for _ in range(random.choice([1, 1, 1, 2, 3])):
+        if (form := random.random()) < 0.25:
+            yield concept, f"<ul><li>{words(2)}"
+            yield concept, f"<li>{words(3)}</ul>"
+        else:
+            yield (
+                concept,
+                f"<p>{words(12)}.</p>" if form < 0.65 else f"<p>{words(1 + (form > 0.8))}</p>",
+            )
+
+
+def _resume(random: Random) -> Iterator[Part]:
+    heading, lesser = random.choice(_STYLES[:5])
+    yield (
+        "contact",
+        random.choice(["<h1>Noor Vale</h1>", "<p>Noor Vale</p>", "<h1>CV: Noor Vale</h1>"]),
+    )
+    if random.random() < 0.5:
+        yield "contact", "<p>noor@example.org</p>"
+    if random.random() < 0.4:
+        yield "objective", "<p>I enjoy hard problems and have spent ten years among the birds.</p>"
+    elif random.random() < 0.4:
+        prose = random.random() < 0.5
+        lines = (
+            ["I have counted birds and led walks for many years."]
+            if prose
+            else ["Nets: mist", "Maps: all"]
+        )
+        concept, name = (
+            "objective" if prose else "skills",
+            random.choice(["Computing Profile", "Tools Summary"]),
+        )
+        yield concept, heading.format(name)
+        yield from ((concept, f"<p>{line}</p>") for line in lines)
+        yield from [("awards", heading.format("Prizes")), ("awards", "<p>A medal</p>")]
+        return
+    jobs = [f"<p>{year} {job}</p>" for year, job in random.sample(_JOBS, random.choice([2, 3]))]
+    sections = {"Employment": "experience", "Skills": "skills", "Honours": "awards"}
+    if random.random() < 0.35:
+        yield from (("experience", job) for job in jobs)
+        del sections["Employment"]
+    for text in random.sample(list(sections), random.randrange(len(sections) + 1)):
+        yield sections[text], heading.format(text)
+        if text == "Employment":
+            yield from (("experience", job) for job in jobs)
+            continue
+        if lesser and random.random() < 0.3:
+            yield sections[text], f"<p><b>{random.choice(['Portfolio', 'Talks'])}:</b> birds</p>"
+        yield from _body(sections[text], random)
+        if random.random() < 0.3:
+            yield (
+                "activities",
+                ("<p><b>{}</b></p>" if "<h" in heading else heading).format("Activities"),
+            )
+            yield from _body("activities", random)
+        elif random.random() < 0.2:
+            yield "", heading.format(random.choice(_OTHER[:3]))
+            yield from _body("", random)
+
+
+_JOBS = [(2019, "Analyst, Fen Ltd"), (2015, "Teacher, Moor School"), (2011, "Nurse, Dale Clinic")]

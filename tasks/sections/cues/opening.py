@@ -1,0 +1,155 @@
+"""Cues that a section opens at a line: its wording, its look among its peers, and its place."""
+
+import numpy as np
+
+from ..clues import NAMED, Clues
+from ..naming import LIKENESSES
+from . import Measure, Measures, con, either, pro
+
+
+def wording(c: Clues) -> Measures:
+    """Each likeness counts for all fainter ones too, so a nearer one never weighs less."""
+    for likeness, share in zip(LIKENESSES, np.cumsum(c.wording, 0).clip(0, 1), strict=True):
+        yield pro(f"share of the heading: {likeness} or nearer", share)
+        yield pro(f"a word of the heading: {likeness} or nearer", share > 0)
+    yield pro("leads the heading", c.leading * (c.fit >= 0.2))
+    yield con("the heading names another concept", c.best_fit[:, None] * (1 - c.leading))
+    yield either("the heading names nothing", (c.best_fit == 0) & c.openers.headed)
+    long = np.array([text.count(" ") > 2 for text in c.openers.texts])
+    yield pro("a long instance", (c.wording[0] == 1) * long[:, None])
+    hits, headings = c.page.evidence.hits, zip(c.openers.line, c.openers.texts, strict=True)
+    field = [
+        any(hit.concept not in c.index and hit.start < len(text) for hit in hits[number])
+        for number, text in headings
+    ]
+    yield con("the heading holds a field", c.fit * np.array(field)[:, None])
+
+
+def rivals(c: Clues) -> Measures:
+    yield pro("the best heading for the concept", (c.fit >= c.fit.max(0)) * c.fit)
+    others = np.maximum((c.fit >= 0.5).sum(0) - 1, 0)
+    yield con("other headings name the concept", c.fit * np.log1p(others))
+    yield pro("no heading names the concept", (c.fit == 0) * c.missing)
+
+
+def look(c: Clues) -> Measures:
+    o, rows = c.openers, c.rows
+    element = o.headed & (o.level > 0)
+    yield either("a heading", o.headed)
+    yield either("no heading", ~o.headed)
+    yield pro("a heading element", element)
+    yield con("hidden", rows.hidden[o.line])
+    yield con("in the footer", rows.footer[o.line])
+    yield con("a heading with a date", o.headed * rows.dated[o.line])
+    for measure in (
+        pro("in the header tree", o.in_tree),
+        pro("set apart", o.headed * rows.apart[o.line]),
+        con("a plain line", o.headed & ~(o.in_tree | element | o.marked)),
+        con("a run-in label", o.run_in),
+        con("a link", (o.headed & ~element) * rows.link[o.line]),
+        con("a list item", o.headed * rows.bullet[o.line]),
+        con("a long heading", np.log1p([text.count(" ") for text in o.texts])),
+        either("the title", o.line == c.title),
+    ):
+        yield from _also_named(c, measure)
+    for name, values in (
+        ("a list", rows.bullet),
+        ("prose", rows.prose),
+        ("an address", rows.address),
+    ):
+        yield either(f"starts with {name}", ~o.headed * values[o.line])
+
+
+def peers(c: Clues) -> Measures:
+    """One author's section headings look alike, so the look that names most concepts rules."""
+    o, naming = c.openers, c.fit * c.leading * (c.fit >= NAMED)
+    own = naming.max(1)
+    for name, ids in ("look", o.look), ("markup", o.kin):
+        best = np.zeros((ids.max() + 1, len(c.roles)))
+        np.maximum.at(best, ids, naming)
+        concepts, size = best.sum(1)[ids], np.bincount(ids)[ids]
+        for measure in (
+            pro(f"its {name} names other concepts", np.log1p((concepts - own).clip(0))),
+            pro(f"its {name} mostly names concepts", (np.bincount(ids, own)[ids] - own) / size),
+            pro(f"its {name} is the ruling one", concepts / max(concepts.max(), 1)),
+            con(f"its {name} is common", np.log(size) * o.headed),
+        ):
+            yield from _also_named(c, measure)
+    every, top = np.arange(len(o.line)), np.zeros_like(o.line)
+    greater, _, lesser = o.ranked(own)
+    for name, marks in ("greater", greater), ("lesser", lesser):
+        count = np.log1p(marks.between(every, top, top + c.rows.end)) * o.headed
+        yield from _also_named(c, con(f"{name} headings name concepts", count))
+
+
+def ancestors(c: Clues) -> Measures:
+    parents = c.openers.parents(c.title)
+    named = np.vstack([c.fit * c.leading, np.zeros(len(c.roles))])
+    for opener, parent in enumerate(parents.tolist()):
+        if parent >= 0:
+            np.maximum(named[opener], 0.8 * named[parent], out=named[opener])
+    above = named[parents]
+    other = above.max(1, keepdims=True) - above
+    yield pro("under a heading of the concept", above)
+    yield con("under a heading of another concept", other)
+    yield con("under a heading of another concept, named", other * c.fit)
+    alone = (
+        (c.wording[0] == 1)
+        * ((c.fit >= 0.5).sum(0) == 1)
+        * (c.openers.in_tree & ~c.openers.run_in)[:, None]
+    )
+    yield pro("just the name of a missing section", alone * (c.openers.level == 0)[:, None] * other)
+    element = (c.openers.level > 0)[:, None]
+    yield con("a heading element under one of another concept", other * c.fit * element)
+    yield either("under no heading", parents < 0)
+
+
+def neighbours(c: Clues) -> Measures:
+    o, named = c.openers, np.vstack([c.fit * c.leading, np.zeros(len(c.roles))])
+    before = np.arange(len(o.line)) - 1
+    straight = (c.rows.next_content[o.body[before]] == o.line) & (before >= 0)
+    yield from _also_named(
+        c, con("straight after a section's heading", straight * named[before].max(1))
+    )
+    latest = np.maximum.accumulate(np.where(named[before].max(1) >= NAMED, before, -1))
+    last, unnamed = named[latest], c.unnamed[:, None]
+    yield pro("after a heading of the concept", last)
+    yield pro("after a heading of the concept, on a bare page", last * unnamed * _bareness(c))
+    yield either("before all named headings", (latest < 0) & c.unnamed)
+    follows = np.pad(last, ((0, 0), (1, 0)))[:, :-1]
+    yield pro("missing, and next in the topic", follows * c.missing)
+    lone = c.missing / max(c.missing.sum(), 1)
+    yield pro("missing, after a named heading", last.max(1, keepdims=True) * unnamed * lone)
+    opening = [role.opening for role in c.roles]
+    yield either("names an opening section", c.fit[:, opening].max(1, initial=0))
+
+
+def position(c: Clues) -> Measures:
+    line, rows = c.openers.line, c.rows
+    words = np.cumsum(rows.words)
+    top = (line == rows.next_content[0]) | (line == c.title)
+    under = line == rows.next_content[c.title + 1]
+    yield either("far down the page", words[line] / words[-1])
+    yield either("before the title", line < c.title)
+    yield either("opens the page", top)
+    yield either("under the title", under)
+    yield either(
+        "at the top of a bare page, and missing", np.outer(top | under, c.missing) * _bareness(c)
+    )
+    yield either("at the top of a bare page", (top | under) * _bareness(c))
+    yield either("unnamed, on a bare page", c.unnamed * _bareness(c))
+
+
+def _bareness(c: Clues) -> float:
+    """1 for a document that is all content, 0 for a page with a site's menus and links around.
+    A few lines are too little to tell."""
+    rows = c.rows
+    furniture = rows.words @ rows.link + 8 * (rows.end - rows.content.sum())
+    words = float(rows.words.sum())
+    return max(1 - 5 * float(furniture) / words, 0) * min(words / 200, 1) ** 2
+
+
+def _also_named(c: Clues, measure: Measure) -> Measures:
+    """A cue may matter more, or less, for the concept that the heading names."""
+    yield measure
+    yield Measure(f"{measure.name}, named", measure.values[:, None] * c.fit, measure.sign)

@@ -1,0 +1,60 @@
+"""The step that finds a page's sections, and the sections within them."""
+
+from ...config.parts import Structure
+from ..layout.model import Heading, Layout
+from ..rules.full.model import Evidence, Section, Token
+from ..rules.full.roles import roles_of
+from .model import Candidates, Match, Observed
+from .reading import Reading
+
+
+def decode(
+    layout: Layout,
+    tree: list[Heading],
+    tokens: list[list[Token]],
+    candidates: Candidates,
+    evidence: Evidence,
+    matches: list[Match],
+    structure: Structure,
+) -> list[Section]:
+    """Score every span that could be a section, and take the best that do not overlap.
+
+    **Career**                     section career
+    *Teaching*                     └ section teaching, with parent(career, teaching)
+    Tutor, Elm School         →
+    **Odds and ends**              section
+    A boat
+
+    Chung et al. group by the weights of tags, and only below an identified token.
+    """
+    return Decoder(Observed(layout, tree, tokens, candidates, evidence, matches), structure).tree()
+
+
+class Decoder:
+    """The concepts that may stand in one section compete only with one another."""
+
+    def __init__(self, page: Observed, structure: Structure) -> None:
+        self._page, self._roles = page, roles_of(structure)
+        self._readings: dict[tuple[str, ...], Reading] = {}
+        self._has_content = any(line.zone in ("", "footer") for line in page.layout.lines)
+
+    def reading(self, path: tuple[str, ...]) -> Reading | None:
+        """That for the sections in this one, if the topic has any."""
+        roles = self._roles.within(path)
+        if not (roles and self._has_content):
+            return None
+        if (names := tuple(role.concept for role in roles)) not in self._readings:
+            self._readings[names] = Reading(self._page, roles)
+        return self._readings[names]
+
+    def tree(self) -> list[Section]:
+        named = self._within((), range(len(self._page.layout.lines)))
+        unnamed = reading.unnamed(named) if (reading := self.reading(())) else ()
+        return sorted([*named, *unnamed], key=lambda section: section.first)
+
+    def _within(self, path: tuple[str, ...], lines: range) -> list[Section]:
+        found = reading.sections(lines) if (reading := self.reading(path)) else []
+        for section in found:
+            body = range(section.first + bool(section.heading), section.last)
+            section.sections = self._within((*path, section.concept), body)
+        return found

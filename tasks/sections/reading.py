@@ -1,0 +1,123 @@
+"""A page read for one level of sections: scores, chances, and the spans that are chosen."""
+
+from collections.abc import Iterator, Sequence
+from math import exp, log
+
+import numpy as np
+
+from ...config.parts import Role
+from ..rules.full.model import Section
+from ..tree import SECTION
+from .clues import Clues
+from .decoder import best_spans, by_line, posterior
+from .model import Observed
+from .rows import Array
+from .scores import Table, shipped
+
+_LIKELY = 0.3
+"""A line is tagged from this chance on. The user can see a wrong tag, but not a missing one."""
+_IMPOSSIBLE = -1e4
+# The reasons that are given for a section whose heading does not name it, if they apply.
+_REASONS = ("its items", "class or id", "its records", "opens the page", "under the title")
+
+
+class Reading:
+    def __init__(self, page: Observed, roles: Sequence[Role]) -> None:
+        self.clues = Clues(page, roles)
+        self.table = Table(self.clues)
+        self.fitted = shipped()["topic"]
+        self.weights = self.table.weighted(self.fitted.weights)
+        self.scores = self.table.scores(self.weights)
+
+    def chances(self, lines: range) -> tuple[Array, Array, Array]:
+        """The spans that start in these lines, their ends within them, and their chances."""
+        table = self.table
+        spans = np.arange(*table.first.searchsorted([lines.start, lines.stop]))
+        first, last = table.first[spans], np.minimum(table.last[spans], lines.stop)
+        if not len(spans):
+            return spans, last, self.scores[spans]
+        return (
+            spans,
+            last,
+            posterior(first - lines.start, last - lines.start, self.scores[spans])[1],
+        )
+
+    def belief(self) -> Array:
+        """The chance of each line of the page standing under each concept."""
+        _, last, chances = self.chances(range(self.clues.rows.end))
+        return by_line(self.table.first, last, chances, self.clues.rows.end)
+
+    def sections(self, lines: range) -> list[Section]:
+        """The reading in which most lines are expected to be right. Where that leaves a choice,
+        sections open where they most likely do."""
+        spans, last, chances = self.chances(lines)
+        if not len(spans):
+            return []
+        opener, first = self.table.opener[spans], self.table.first[spans]
+        belief = by_line(first - lines.start, last - lines.start, chances, len(lines))[:-1]
+        content = self.clues.rows.content[lines.start : lines.stop, None]
+        sums = np.cumsum(np.vstack([belief[:1] * 0, (belief - _LIKELY) * content]), 0)
+        opens = np.zeros((opener[-1] - opener[0] + 1, chances.shape[1]))
+        np.add.at(opens, opener - opener[0], chances)
+        worth = sums[last - lines.start] - sums[first - lines.start]
+        worth += (opens[opener - opener[0]] - 0.4) / 5 + chances / 100
+        worth[chances < 1e-3] = _IMPOSSIBLE
+        found = []
+        for at in best_spans(first, last, worth.max(1)):
+            column, held = int(worth[at].argmax()), range(first[at], last[at])
+            own = belief[held.start - lines.start : held.stop - lines.start, column]
+            chance = np.average(own, weights=self.clues.rows.words[held.start : held.stop])
+            found.append(self._section(int(spans[at]), column, held, float(chance)))
+        return found
+
+    def unnamed(self, named: list[Section]) -> Iterator[Section]:
+        """Between the named sections, those that are styled like them or that name a concept
+        to no avail. Each ends where it would if it were named."""
+        c, o = self.clues, self.clues.openers
+        opened = np.isin(o.line, [section.first for section in named if section.heading])
+        like = np.isin(o.kin, o.kin[opened]) | (np.isin(o.look, o.look[opened]) & (o.level > 0))
+        refused = np.isin(o.line, list(c.namings)) & (c.best_fit >= 0.5) & (o.level > 0)
+        worded = (c.rows.dated + c.rows.address)[o.line] * ~o.run_in == 0
+        chosen = o.headed & (like | refused) & worded & (o.line != c.title) & bool(named)
+        starts = np.array([*sorted([*o.line[chosen], *(s.first for s in named)]), c.rows.end])
+        taken = np.zeros(c.rows.end, bool)
+        for section in named:
+            taken[section.first : section.last] = True
+        belief = self.belief()
+        for opener in np.flatnonzero(chosen & ~taken[o.line]).tolist():
+            first = int(o.line[opener])
+            low, high = self.table.opener.searchsorted([opener, opener + 1])
+            last = self.table.last[low + self.scores[low:high].max(1).argmax()]
+            last = int(min(last, starts[starts.searchsorted(first, "right")]))
+            why = "styled like the other sections" if like[opener] else "names a section in vain"
+            confidence = round(max(1 - float(belief[first].sum()), 0), 2)
+            yield Section(SECTION, why, first, last, len(o.texts[opener]), confidence=confidence)
+
+    def _section(self, span: int, column: int, lines: range, chance: float) -> Section:
+        c, concept = self.clues, self.clues.roles[column].concept
+        opener = self.table.opener[span]
+        heading = len(c.openers.texts[opener])
+        if c.fit[opener, column]:
+            why = f"heading, {c.namings[lines.start].why(concept)}"
+        else:
+            shares = self.table.shares(self.weights, span, column)
+            why = next((name for name in _REASONS if shares.get(name, 0) > 0), "its place and form")
+            heading *= self._is_heading(opener, column)
+        last = int(c.rows.last_content[lines.stop - 1]) + 1
+        return Section(
+            concept, why, lines.start, last, heading, confidence=self._calibrated(chance)
+        )
+
+    def _is_heading(self, opener: int, column: int) -> bool:
+        """A prominent line that does not name its section may be the first of its content."""
+        c, role = self.clues, self.clues.roles[column]
+        number = c.openers.line[opener]
+        fields = any(hit.concept not in c.index for hit in c.page.evidence.hits[number])
+        values = any(token.type for token in c.page.tokens[number])
+        opens_page = number <= max(c.title, c.rows.next_content[0])
+        return not (role.items or values or opens_page or (fields and role.record))
+
+    def _calibrated(self, chance: float) -> float:
+        slope, offset = self.fitted.calibration
+        chance = min(max(chance, 1e-4), 1 - 1e-4)
+        return round(1 / (1 + exp(-slope * log(chance / (1 - chance)) - offset)), 2)

@@ -1,0 +1,140 @@
+"""One score for each span and concept: the weighted sum of what the cues measure."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
+from importlib.resources import files
+from typing import NamedTuple
+
+import numpy as np
+from msgspec import Struct, json
+
+from ...config.parts import Role
+from .clues import Clues
+from .cues import Measure, Measures, content, extent, opening
+from .rows import Array
+
+Cue = Callable[[Clues], Measures]
+
+OF_OPENERS: list[Cue] = [
+    opening.wording,
+    opening.rivals,
+    opening.look,
+    opening.peers,
+    opening.ancestors,
+    opening.neighbours,
+    opening.position,
+]
+OF_SPANS: list[Cue] = [
+    extent.next_heading,
+    extent.containers,
+    extent.runs,
+    extent.swallowed,
+    content.form,
+    content.evenness,
+    content.names,
+    content.items,
+    content.records,
+]
+
+ANY = "any"
+FIRST = "first in the topic"
+
+Weights = dict[str, dict[str, float]]
+"""By trait and measure. A concept's weights are the sum of those of its traits."""
+
+
+class Fitted(Struct, frozen=True):
+    weights: Weights
+    calibration: tuple[float, float] = (1, 0)
+    """The slope and the offset that turn the decoder's log-odds into those of being right."""
+
+
+@cache
+def shipped() -> dict[str, Fitted]:
+    """By what is known besides the topic. `make weights` writes the file."""
+    data = files("unrender.config").joinpath("weights/sections.json").read_bytes()
+    return json.decode(data, type=dict[str, Fitted])
+
+
+def traits(roles: Sequence[Role]) -> list[list[str]]:
+    """What the topic says of each section, in words that fit any topic."""
+    openings = [role.concept for role in roles if role.opening]
+    return [
+        [
+            trait
+            for trait, holds in {
+                ANY: True,
+                "has records": role.record,
+                "has items": role.items,
+                "first opening": role.concept in openings[:1],
+                "later opening": role.concept in openings[1:],
+                "after the openings": openings and not role.opening,
+                FIRST: role is roles[0] and not openings,
+            }.items()
+            if holds
+        ]
+        for role in roles
+    ]
+
+
+class _Block(NamedTuple):
+    """Measures of one shape, as (measure, row) or as (concept, measure, row)."""
+
+    of_openers: bool
+    columns: slice
+    values: Array
+
+
+class Table:
+    """All measures of a page. Those that are zero throughout are left out."""
+
+    def __init__(self, clues: Clues) -> None:
+        self.opener, self.first, self.last = clues.spans.opener, clues.spans.first, clues.spans.last
+        self.traits = traits(clues.roles)
+        self.names: list[str] = []
+        self.signs: list[int] = []
+        self._blocks: list[_Block] = []
+        self._starts = self.opener.searchsorted(np.arange(len(clues.openers.line)))
+        self.add(True, (measure for cue in OF_OPENERS for measure in cue(clues)))
+        self.add(False, (measure for cue in OF_SPANS for measure in cue(clues)))
+
+    def add(self, of_openers: bool, measures: Iterable[Measure]) -> None:
+        measures = [measure for measure in measures if measure.values.any()]
+        for dimensions in (1, 2):
+            if like := [measure for measure in measures if measure.values.ndim == dimensions]:
+                values = np.stack([m.values.T for m in like], dimensions - 1, dtype=np.float32)
+                columns = slice(len(self.names), len(self.names) + len(like))
+                self._blocks.append(_Block(of_openers, columns, values))
+                self.names += (measure.name for measure in like)
+                self.signs += (measure.sign for measure in like)
+
+    def weighted(self, weights: Weights) -> Array:
+        """The weight of each measure for each concept."""
+        used = {trait for own in self.traits for trait in own if trait in weights}
+        rows = {t: np.array([weights[t].get(name, 0) for name in self.names]) for t in used}
+        return np.array([sum(rows[t] for t in own if t in rows) for own in self.traits], np.float32)
+
+    def scores(self, weights: Array) -> Array:
+        """For each span and concept."""
+        sums = [np.zeros((len(weights), len(rows))) for rows in (self.opener, self._starts)]
+        for of_openers, columns, values in self._blocks:
+            sums[of_openers] += (weights[:, None, columns] @ values)[:, 0]
+        return np.asarray((sums[False] + sums[True][:, self.opener]).T)
+
+    def expected(self, chances: Array) -> Array:
+        """The sum of each measure for each concept, over spans that have these chances."""
+        chances = chances.astype(np.float32)
+        by_level = chances.T, np.add.reduceat(chances, self._starts).T
+        sums = np.zeros((chances.shape[1], len(self.names)))
+        for of_openers, columns, values in self._blocks:
+            sums[:, columns] = (values @ by_level[of_openers][:, :, None])[:, :, 0]
+        return sums
+
+    def shares(self, weights: Array, span: int, concept: int) -> dict[str, float]:
+        """What each measure adds to one score."""
+        found: dict[str, float] = {}
+        for of_openers, columns, values in self._blocks:
+            own = values[concept] if values.ndim > 2 else values
+            added = own[:, self.opener[span] if of_openers else span] * weights[concept, columns]
+            found |= dict(zip(self.names[columns], added.tolist(), strict=True))
+        return {name: added for name, added in found.items() if added}
