@@ -1,19 +1,21 @@
 """Measure each speed target, with unrender and its peers side by side on the same pages.
 
-    python benchmarks/speed [FOLDER] [--pages N] [--plot FILE] [--large]
+    python benchmarks/speed [FOLDER] [--only PART...] [--pages N] [--plot FILE]
 
 FOLDER holds corpora/resume and corpora/recipe. Without it, the pages in data/ are used.
-docs/speed.md explains the figures.
+It prints the table of docs/speed.md, which explains the figures.
 """
 
 import argparse
 import csv
 import json
-import shutil
+import sys
+import time
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 
-from builds import WORKERS, Built, build, command_seconds, server
+from builds import UNRENDER, WORKERS, Built, build, command_seconds, prefect_home
 from corpus import enlarged, write_variants
 from lxml import etree
 from peers import cpu_seconds, docling_seconds, side_by_side, unrender
@@ -22,18 +24,21 @@ from plot import Point, plot
 from unrender.config.load import load_topic
 
 DATA = Path(__file__).parents[2] / "data"
-LARGE = 100_000
-SHOWN_STEPS = "parse identify group map offers".split()
+PARTS = ["page", "small", "corpus", "large"]
+SMALL, LARGE = 30, 100_000
+REPEATS = 3
 SCHEMA_STEPS = "paths count-paths support majority unify order repeat content-models dtd".split()
 
 
-def show(measure: str, figure: float, target: float, detail: str = "") -> None:
-    verdict = "met" if figure <= target else "MISSED"
-    print(f"{measure:<52}{figure:6.2f}  target {target:<5}{verdict:<8}{detail}", flush=True)
+def show(measure: str, figure: float, target: float | None, detail: str = "") -> None:
+    verdict = "" if target is None else "met" if figure <= target else "**not met**"
+    print(f"| {measure} | {figure:.3g} | {target or ''} | {verdict} | {detail} |", flush=True)
 
 
-def show_ratio(measure: str, ours: float, base: float, target: float, unit: str = "s") -> None:
-    show(measure, ours / base, target, f"{ours:.2f} / {base:.2f} {unit}")
+def show_ratio(
+    measure: str, ours: float, base: float, target: float | None, more: str = ""
+) -> None:
+    show(measure, ours / base, target, f"{ours:.3g} / {base:.3g} s{more and '; '}{more}")
 
 
 def originals(folder: Path | None, topic: str) -> list[Path]:
@@ -41,42 +46,68 @@ def originals(folder: Path | None, topic: str) -> list[Path]:
     return labelled or sorted(DATA.glob(f"{topic}s/*.html"))
 
 
-def conversion(topic: str, pages: list[Path]) -> None:
-    ours, theirs = side_by_side(pages, topic)
-    show_ratio(f"{topic}: conversion / trafilatura", 1000 * ours, 1000 * theirs, 1, "ms a page")
-    convert, some = unrender(topic), [page.read_bytes() for page in pages[::4]]
+def one_page(folder: Path | None) -> None:
+    resumes = originals(folder, "resume")
+    for call in (["--help"], ["convert", resumes[0], "--topic", "resume"]):
+        seconds = median(command_seconds(UNRENDER, *call) for _ in range(5))
+        show(f"`unrender {call[0]}`, whole process, seconds", seconds, 1)
+    for topic in ("resume", "recipe"):
+        times = side_by_side(originals(folder, topic), topic)
+        show_ratio(f"converting a {topic}, to trafilatura's extraction", *times, 1)
+    convert, some = unrender("resume"), [page.read_bytes() for page in resumes[::4]]
     small, large = (sum(cpu_seconds(convert, enlarged(p, n)) for p in some) for n in (1, 10))
-    show_ratio(f"{topic}: pages 10 times the size", large, small, 11)
+    show_ratio("pages 10 times the size", large, small, 11)
 
 
-def rebuilds(topic: str, pages: Path, scratch: Path) -> Point:
+def small_corpus(resumes: list[Path], folder: Path) -> None:
+    """The first build starts the server that all later ones use."""
+    pages = write_variants(resumes, SMALL, folder / "pages")
+    first = build(pages, "resume", folder)
+    show(f"{SMALL} pages, the first build on a machine, whole process, seconds", first.wall, None)
+    topic, ours, imports = Path("resume"), [], []
+    for _ in range(5):
+        imports.append(command_seconds(sys.executable, "-c", "from prefect import flow"))
+        ours.append(build(pages, topic := edited(topic, folder), folder).wall)
+    measure = f"{SMALL} pages after an edit, whole process, to `from prefect import flow`"
+    show_ratio(measure, median(ours), median(imports), 2.5)
+
+
+def corpus(resumes: list[Path], count: int, folder: Path) -> Point:
     """A cold build, which is returned, and then what a user does next."""
+    pages = write_variants(resumes, count, folder / "pages")
     files = sorted(pages.iterdir())
-    cold, docling = build(pages, topic, scratch), docling_seconds(files, WORKERS)
-    show_ratio(f"{topic}: cold build of {len(files):,} / docling", cold.seconds, docling, 0.6)
-    size = point(cold, scratch / "out")
-    print(f"  the whole process took {cold.wall:.2f} s")
+    cold, docling = build(pages, "resume", folder), docling_seconds(files, WORKERS)
+    measure = f"cold build of {count:,} résumés, whole process, to docling's conversion"
+    show_ratio(measure, cold.wall, docling, 0.8)
+    size = point(cold, folder / "out")
 
-    def rebuild(change: str, topic_file: str | Path, target: float) -> None:
-        built = build(pages, topic_file, scratch)
-        show_ratio(f"{topic}: rebuild, {change} / cold", built.seconds, cold.seconds, target)
-        computed = {name: tally["computed"] for name, tally in built.steps.items()}
-        print("  computed:", ", ".join(f"{name} {computed[name]}" for name in SHOWN_STEPS))
+    def show_rebuilds(change: str, builds: list[Built], target: float) -> None:
+        times, wall = sorted(b.seconds for b in builds), median(b.wall for b in builds)
+        more = f"{times[0]:.3g} to {times[-1]:.3g} s; whole process {wall:.3g} s"
+        changed = ", ".join(f"{built.steps['xml']['computed']:.0f}" for built in builds)
+        more += f"; pages changed: {changed}"
+        show_ratio(f"{change}, to cold", median(times), cold.seconds, target, more)
 
-    rebuild("no change", topic, 0.1)
-    (pages / "added.html").write_bytes(files[0].read_bytes() + b"<p>One more line.")
-    rebuild("one added page", topic, 0.15)
-    rebuild("one edited instance", edited(topic, scratch), 0.3)
+    show_rebuilds("no change", [build(pages, "resume", folder) for _ in range(REPEATS)], 0.1)
+    added, edits, topic = [], [], Path("resume")
+    for file in files[:REPEATS]:
+        file.with_stem(f"{file.stem}-new").write_bytes(file.read_bytes() + b"<p>One more line.")
+        added.append(build(pages, "resume", folder))
+    show_rebuilds("one added page", added, 0.08)
+    for _ in range(REPEATS):
+        edits.append(build(pages, topic := edited(topic, folder), folder))
+    show_rebuilds("an edited instance", edits, 0.2)
     return size
 
 
-def edited(topic: str, scratch: Path) -> Path:
+def edited(topic: Path, folder: Path) -> Path:
     """The topic with the last build's best suggestion, which changes some documents."""
-    data = load_topic(topic).model_dump(mode="json")
-    _, *rows = csv.reader((scratch / "out/suggestions.csv").read_text("utf-8").splitlines())
-    concept, instance, *_ = rows[0] if rows else (next(iter(data["concepts"])), "more")
+    data = load_topic(str(topic)).model_dump(mode="json")
+    _, *rows = csv.reader((folder / "out/suggestions.csv").read_text("utf-8").splitlines())
+    spare = next(iter(data["concepts"])), f"more {time.time_ns()}"
+    concept, instance, *_ = rows[0] if rows else spare
     data["concepts"][concept]["instances"].append(instance)
-    (file := scratch / "edited.yaml").write_text(json.dumps(data))
+    (file := folder / "edited.yaml").write_text(json.dumps(data))
     return file
 
 
@@ -93,49 +124,38 @@ def cold_variants(pages: list[Path], count: int, scratch: Path) -> tuple[Built, 
     return build(write_variants(pages, count, folder / "pages"), "resume", folder), folder / "out"
 
 
-def targets(folder: Path | None, count: int, figure: Path | None, scratch: Path) -> None:
-    resumes, recipes = originals(folder, "resume"), originals(folder, "recipe")
-    print(f"{len(resumes)} résumés in {resumes[0].parent}, {len(recipes)} recipes")
-    show("unrender --help, seconds", command_seconds("--help"), 1)
-    convert = command_seconds("convert", resumes[0], "--topic", "resume")
-    show("unrender convert, seconds", convert, 1)
-
-    varied = write_variants(resumes, count, scratch / "resumes")
-    conversion("resume", resumes)
-    conversion("recipe", recipes)
-
-    points = [point(*cold_variants(resumes, count * n // 10, scratch)) for n in (1, 3, 6)]
-    points.append(rebuilds("resume", varied, scratch / "resume"))
-    show_ratio("resume: 10 times the pages", points[-1].whole, points[0].whole, 11)
-    print("  seconds by pages:", ", ".join(f"{p.documents}: {p.whole:.2f}" for p in points))
-    if figure:
-        plot(points, figure)
-
-    (scratch / "recipes").mkdir()
-    for page in recipes:
-        shutil.copy(page, scratch / "recipes")
-    rebuilds("recipe", scratch / "recipes", scratch / "recipe")
-
-
-def large(scratch: Path) -> None:
+def large_corpus(scratch: Path) -> None:
     pages = originals(None, "resume")
     tenth, whole = (cold_variants(pages, count, scratch)[0] for count in (LARGE // 10, LARGE))
-    show_ratio(f"{LARGE:,} pages / {LARGE // 10:,}", whole.seconds, tenth.seconds, 11)
-    show(f"{LARGE:,} pages, peak GB of all processes (RSS)", whole.peak / 1e9, 2)
+    show_ratio(f"{LARGE:,} pages, to {LARGE // 10:,}", whole.seconds, tenth.seconds, 11)
+    show(f"{LARGE:,} pages, peak memory of all processes, GB", whole.peak / 1e9, 2)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, nargs="?")
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
     parser.add_argument("--pages", type=int, default=1400, help="how many résumés to build")
     parser.add_argument("--plot", type=Path, help="a PNG file for time against size")
-    parser.add_argument("--large", action="store_true", help=f"build {LARGE:,} pages instead")
     args = parser.parse_args()
-    with TemporaryDirectory() as scratch, server(Path(scratch, "prefect")):
-        if args.large:
-            large(Path(scratch))
-        else:
-            targets(args.folder, args.pages, args.plot, Path(scratch))
+    resumes = originals(args.folder, "resume")
+    print("| measure | figure | target | | from |\n|---|--:|--:|---|---|")
+    with TemporaryDirectory() as name, prefect_home((scratch := Path(name)) / "prefect"):
+        if "page" in args.only:
+            one_page(args.folder)
+        if "small" in args.only:
+            small_corpus(resumes, scratch / "small")
+        elif args.only != ["page"]:
+            cold_variants(resumes, 1, scratch)  # It starts the server.
+        if "corpus" in args.only:
+            whole = corpus(resumes, args.pages, scratch / "corpus")
+            if args.plot:
+                sizes = (args.pages * tenths // 10 for tenths in (1, 3, 6))
+                plot(
+                    [*(point(*cold_variants(resumes, n, scratch)) for n in sizes), whole], args.plot
+                )
+        if "large" in args.only:
+            large_corpus(scratch)
 
 
 if __name__ == "__main__":

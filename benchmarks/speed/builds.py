@@ -1,4 +1,4 @@
-"""Running the command line as a user does, against a Prefect server of our own."""
+"""Running the command line as a user does, in a Prefect home of our own."""
 
 import json
 import os
@@ -8,7 +8,6 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from statistics import median
 from typing import NamedTuple
 
 import psutil
@@ -28,18 +27,16 @@ class Built(NamedTuple):
 
 
 @contextmanager
-def server(home: Path) -> Iterator[None]:
-    """Builds find it through its home folder."""
+def prefect_home(home: Path) -> Iterator[None]:
+    """Builds start their server there, and it is stopped at the end."""
     for name in [name for name in os.environ if name.startswith("PREFECT_")]:
         del os.environ[name]
-    os.environ["PREFECT_HOME"] = str(home)
-    with subprocess.Popen([UNRENDER, "serve", "--port", "0"], stderr=subprocess.PIPE) as process:
-        try:
-            if not any(b"The UI is at" in line for line in process.stderr or ()):
-                raise SystemExit("`unrender serve` did not start")
-            yield
-        finally:
-            process.terminate()
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed package has its bytecode.
+    os.environ.update(PREFECT_HOME=str(home), UNRENDER_KEEP_SERVER="3600")
+    try:
+        yield
+    finally:
+        command_seconds(UNRENDER, "serve", "--stop")
 
 
 def build(pages: Path, topic: str | Path, folder: Path) -> Built:
@@ -48,10 +45,11 @@ def build(pages: Path, topic: str | Path, folder: Path) -> Built:
     command += ["--out", folder / "out", "--cache", folder / "cache"]
     folder.mkdir(exist_ok=True)
     log = folder / "build.log"
+    server = _server()
     started, peak = time.perf_counter(), 0
     with log.open("wb") as file, subprocess.Popen(command, stdout=file, stderr=file) as process:
         while process.poll() is None:
-            peak = max(peak, _resident())
+            peak = max(peak, _resident(process.pid, server))
             with suppress(subprocess.TimeoutExpired):
                 process.wait(0.5)
     wall = time.perf_counter() - started
@@ -61,19 +59,21 @@ def build(pages: Path, topic: str | Path, folder: Path) -> Built:
     return Built(record["seconds"], wall, peak, record["steps"])
 
 
-def _resident() -> int:
-    """The RSS of all that we started, which counts a shared library once for each process."""
+def _resident(build: int, server: list[psutil.Process]) -> int:
+    """The sum of their RSS, which counts a shared library once for each process."""
     total = 0
-    for process in psutil.Process().children(recursive=True):
-        with suppress(psutil.NoSuchProcess):
+    with suppress(psutil.NoSuchProcess):
+        for process in {*server, psutil.Process(build), *psutil.Process(build).children(True)}:
             total += process.memory_info().rss
     return total
 
 
-def command_seconds(*arguments: str | Path) -> float:
-    times = []
-    for _ in range(5):
-        started = time.perf_counter()
-        subprocess.run([UNRENDER, *arguments], check=True, stdout=subprocess.DEVNULL)
-        times.append(time.perf_counter() - started)
-    return median(times)
+def _server() -> list[psutil.Process]:
+    home = os.environ["PREFECT_HOME"]
+    return [p for p in psutil.process_iter(["cmdline"]) if home in (p.info["cmdline"] or ())]
+
+
+def command_seconds(*command: str | Path) -> float:
+    started = time.perf_counter()
+    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+    return time.perf_counter() - started

@@ -37,17 +37,18 @@ def build(
     A SOURCE is a file, folder, glob or archive. Only what changed since an earlier build is
     computed again.
     """
-    from ..build import build
-
     thresholds = options.take_thresholds(settings)
 
     def once() -> int:
         with progress():
+            from ..build import build
+
             record = build.hosted(sources, topic, out, thresholds=thresholds, **settings)
         return tell(record, out)
 
     if not watch:
         sys.exit(once())
+    from ..build import build
     from ..engine.watch import rebuild_on_change
     from ..hosting.server import connect
 

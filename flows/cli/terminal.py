@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ..engine.tracker import on_progress
+from ..engine.tracker import on_progress, waiting
 
 if TYPE_CHECKING:
     from ..engine.record import Record
@@ -66,7 +66,7 @@ def progress() -> Iterator[None]:
 
     token = on_progress.set(show)
     try:
-        with bar:
+        with waiting(), bar:
             yield
     finally:
         on_progress.reset(token)

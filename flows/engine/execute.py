@@ -11,7 +11,7 @@ from .record import Record
 from .run import Run
 from .store import DamageError, Shelf
 from .summary import artifacts
-from .tracker import Tracker, on_progress
+from .tracker import Tracker, asked_at, on_progress
 from .workers import start_workers
 
 
@@ -29,6 +29,7 @@ def execute(
             started = time.perf_counter()
             run = _mending(lambda: Run(cache, workers, tracker), steps, out, flow)
             run.record.seconds = round(time.perf_counter() - started, 3)
+            run.record.startup = round(started - (asked_at.get() or started), 3)
         if out and flow != "outline":  # There, run.json would be the outline of run.html.
             publish(out, {"run.json": run.record.to_json()}, "run")
     except OSError as error:

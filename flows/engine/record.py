@@ -40,6 +40,8 @@ class Record(Struct):
     summary: list[str] = []
     """What the steps have to tell the user, a line each."""
     incomplete: list[Gap] = []
+    startup: float = 0
+    """The seconds before the first step: imports, and finding or starting a server."""
 
     @property
     def all_refused(self) -> bool:

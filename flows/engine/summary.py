@@ -21,12 +21,14 @@ def summarize(record: Record) -> list[str]:
         count(record.duplicates, "duplicate") * bool(record.duplicates),
         f"{count(len(record.skipped), 'file')} skipped" * bool(record.skipped),
     ]
+    took = f"{record.seconds:.1f} s"
+    took += f" (after {record.startup:.1f} s to start)" * (record.startup >= 1)
     computed = [name for name, tally in record.steps.items() if tally.computed]
     cached = len(record.steps) - len(computed)
     return [
         ", ".join(
             [
-                f"{count(done, 'page') if record.pages else 'Done'} in {record.seconds:.1f} s",
+                f"{count(done, 'page') if record.pages else 'Done'} in {took}",
                 *filter(None, counts),
             ]
         ),

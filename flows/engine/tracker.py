@@ -1,12 +1,26 @@
 """Who is told of a run's steps. Flows tell Prefect; the quick commands tell nobody."""
 
-from collections.abc import Callable, Sequence
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from contextvars import ContextVar
 
 # Called with a step's name, the pages that it has done and the pages that it has to do, if known.
 on_progress: ContextVar[Callable[[str, int, int | None], None]] = ContextVar(
     "on_progress", default=lambda step, done, total: None
 )
+
+asked_at: ContextVar[float | None] = ContextVar("asked_at", default=None)
+
+
+@contextmanager
+def waiting() -> Iterator[None]:
+    """The user waits from here on, unless they do already. Runs record it as their `startup`."""
+    token = asked_at.set(asked_at.get() or time.perf_counter())
+    try:
+        yield
+    finally:
+        asked_at.reset(token)
 
 
 class Tracker:

@@ -97,6 +97,7 @@ class Cluster(Workers):
     def _parallel(self, call: Call, batches: Iterator[Batch]) -> Iterator[Index]:
         from distributed import KilledWorker
 
+        waiting = set()
         try:
             waiting = {self.client.submit(partial(Call.run, call, b), pure=False) for b in batches}
             while waiting:
@@ -104,6 +105,7 @@ class Cluster(Workers):
                     waiting.remove(future)
                     yield future.result()
         except KilledWorker as error:
+            self.client.cancel(list(waiting))  # Or they would go on killing workers.
             raise BrokenExecutor from error
         except DamageError as error:
             raise DamageError(f"{error}. Do all workers see the cache at that path?") from error

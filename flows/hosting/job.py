@@ -20,7 +20,7 @@ from ...config.settings import Resources
 from ..engine.execute import execute
 from ..engine.record import Record
 from ..engine.run import Run
-from ..engine.tracker import Tracker
+from ..engine.tracker import Tracker, waiting
 
 if TYPE_CHECKING:
     from prefect import Flow
@@ -48,6 +48,7 @@ class Job:
         """Run with the cache, but without Prefect."""
         return self.carry_out(self.plan(*arguments, **named), Tracker())
 
+    @waiting()
     def hosted(self, *arguments: object, **named: object) -> Record:
         """Run as a Prefect flow run, on a server that is found or started."""
         from .server import connect

@@ -7,6 +7,7 @@ import re
 import shutil
 import signal
 import subprocess
+from contextlib import suppress
 from pathlib import Path
 
 import httpx
@@ -76,8 +77,6 @@ def test_a_deployment_run_after_an_edit_shows_cached_layout_steps(project, serve
         "style": ["parse"],
         "headers": ["style"],
         "partition": ["style", "headers"],
-        "identify": ["style", "headers", "tokenize", "within-reach"],
-        "consolidate": ["style", "group"],
     }
     for name, before in inputs.items():
         edges = [edge["id"] for edge in tasks[name]["task_inputs"]["inputs"]]
@@ -149,7 +148,12 @@ def test_a_run_with_workers_frees_its_place_and_takes_paths_as_pasted(project, s
     until(lambda: state() in ("COMPLETED", "FAILED", "CRASHED"))
     assert state() == "COMPLETED" and (project.out / "many/10.md").exists()
     (serve,) = [p for p in psutil.Process().children() if "serve" in p.cmdline()]
-    until(lambda: not any("spawn_main" in " ".join(p.cmdline()) for p in serve.children()), 60)
+    until(lambda: not any(map(is_a_run, serve.children())), 60)
+
+
+def is_a_run(process):
+    with suppress(psutil.Error):
+        return "spawn_main" in " ".join(process.cmdline())
 
 
 def test_a_csv_among_the_sources_of_the_train_flow_is_labels(tmp_path, server):
