@@ -1,5 +1,6 @@
 """The command line. Commands import what they need when they run, so that each starts quickly."""
 
+import atexit
 import gc
 import logging
 from typing import Any
@@ -31,6 +32,7 @@ def main() -> None:
     Exit status: 0 done; 1 failed; 2 wrong call or topic file; 3 done, but pages were refused.
     """
     gc.set_threshold(YOUNG_OBJECTS)
+    atexit.register(gc.freeze)  # Or Python would spend half a second on garbage as it ends.
     log = logging.getLogger("unrender")
     log.handlers, log.propagate = [Notices()], False
     log.setLevel(logging.INFO)

@@ -30,6 +30,7 @@ _DISTRIBUTIONS = {
 # Parsing every module would take longer than a whole rebuild. A false match only adds to a digest.
 _IMPORT = re.compile(r"^ *(?:from ([\w.]+) import (\([^)]*\)|.*)|import ([\w.]+))", re.MULTILINE)
 _REQUIRED = re.compile(r"^Requires-Dist: ([\w.-]+)(?!.*\bextra\b)", re.MULTILINE)
+_IN_A_PATH = re.compile(r"""["'/.](\w+)(?=["'/])""")
 _OWN_FOLDER = re.compile(r"__file__|__package__|importlib.resources")
 
 
@@ -63,18 +64,19 @@ def _path(module: str) -> Path | None:
 def _ours(module: str, path: Path) -> tuple[bytes, set[str]]:
     """A module's digest, with its data files, and the names of what it may import."""
     source = _read(path).decode()
-    data = [file for file in _data_files() if _may_open(source, path, file)]
+    data = [*_data_of(source, path.parent)]
     contents = fingerprint({file.relative_to(_ROOT).as_posix(): _read(file) for file in data})
     package = module if path.stem == "__init__" else module.rpartition(".")[0]
     parents = filter(_path, [module.rpartition(".")[0]])
     return digest(source.encode(), contents), {*parents, *_imports(package, source)}
 
 
-def _may_open(source: str, path: Path, file: Path) -> bool:
-    """Whether a module names the file or its folder, or looks for files where this one lies."""
-    if file.name in source or re.search(rf"""["'/.]{file.parent.name}["'/]""", source):
-        return True
-    return file.is_relative_to(path.parent) and bool(_OWN_FOLDER.search(source))
+def _data_of(source: str, folder: Path) -> Iterator[Path]:
+    """The files that a module names, by themselves or their folder, or may look for beside it."""
+    named, looks = set(_IN_A_PATH.findall(source)), _OWN_FOLDER.search(source)
+    for file in _data_files():
+        if file.name in source or file.parts[-2] in named or (looks and folder in file.parents):
+            yield file
 
 
 @cache

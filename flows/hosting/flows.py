@@ -10,6 +10,7 @@ from typing import Any
 import httpx
 from prefect import Flow, get_run_logger
 from prefect.settings import get_current_settings
+from pydantic_core import to_jsonable_python
 
 from ...config.errors import UnrenderError
 from ...config.settings import cache_folder
@@ -28,7 +29,8 @@ class EveryPageRefusedError(UnrenderError):
 
 class _JobFlow(Flow[..., Record]):
     def serialize_parameters(self, parameters: dict[str, Any]) -> dict[str, Any]:
-        return super().serialize_parameters({k: _abridged(v) for k, v in parameters.items()})
+        """Prefect's own would import FastAPI, which takes longer than a small rebuild."""
+        return {k: to_jsonable_python(_abridged(v), fallback=repr) for k, v in parameters.items()}
 
 
 def as_flow(job: Job) -> Flow[..., Record]:

@@ -7,11 +7,10 @@ import sys
 import threading
 import time
 from collections import deque
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Iterator, Mapping
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from http import HTTPStatus
 from pathlib import Path
-from typing import Any
 from uuid import UUID
 
 import httpx
@@ -64,11 +63,11 @@ def connect() -> Iterator[None]:
     """Point Prefect at the configured server, else at one of ours, which is started if need be."""
     configure()
     from prefect.context import FlowRunContext
-    from prefect.settings import get_current_settings, temporary_settings
+    from prefect.settings import get_current_settings
 
     url = get_current_settings().api.url
     try:
-        with temporary_settings() if FlowRunContext.get() or _answers(url) else _ours():
+        with _settings() if FlowRunContext.get() or _answers(url) else _ours():
             yield
     except httpx.TransportError as error:
         raise UnrenderError(f"the Prefect server stopped answering: {error}") from error
@@ -159,15 +158,24 @@ def start(servers: Registry, server: Server, port: int, settings: dict[str, str]
         raise UnrenderError(f"the Prefect server did not start; see {logs}")
 
 
-@contextmanager
-def using(server: Server) -> Iterator[None]:
-    from prefect.settings import get_current_settings, temporary_settings
+def using(server: Server) -> AbstractContextManager[object]:
+    from prefect.settings import get_current_settings
 
-    settings: dict[Any, Any] = {"api.url": f"{server.address}/api", "ui_url": server.address}
-    if password := get_current_settings().server.api.auth_string:  # Our server inherits it.
-        settings["api.auth_string"] = password.get_secret_value()
-    with temporary_settings(settings):
-        yield
+    password = get_current_settings().server.api.auth_string  # Our server inherits it.
+    api = {"url": f"{server.address}/api", "auth_string": password}
+    return _settings(api=api, ui_url=server.address)
+
+
+def _settings(
+    api: Mapping[str, object] = {}, client: Mapping[str, object] = {}, **others: object
+) -> AbstractContextManager[object]:
+    """A copy of Prefect's settings. Its `temporary_settings` reads all their sources again."""
+    from prefect.context import SettingsContext, get_settings_context
+
+    now = get_settings_context()
+    others["api"] = now.settings.api.model_copy(update=api)
+    others["client"] = now.settings.client.model_copy(update=client)
+    return SettingsContext(profile=now.profile, settings=now.settings.model_copy(update=others))
 
 
 def _kind() -> str:
@@ -197,13 +205,12 @@ def _is_ready(server: Server, seconds: float) -> bool:
 
 def _answers(api: str | None) -> bool:
     from prefect.client.orchestration import get_client
-    from prefect.settings import temporary_settings
 
     if not api:
         return False
     try:
         with (
-            temporary_settings({"client.max_retries": 0}),
+            _settings(client={"max_retries": 0}),
             get_client({"timeout": 10}, sync_client=True) as client,
         ):
             client.hello()  # Unlike the health check, this asks for the password.
