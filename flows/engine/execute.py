@@ -34,7 +34,7 @@ def execute(
             publish(out, {"run.json": run.record.to_json()}, "run")
     except OSError as error:
         raise UnrenderError(_fault(error, cache, out)) from error
-    for key, markdown in (run.artifacts | artifacts(run.record)).items():
+    for key, markdown in artifacts(run.record).items():
         tracker.show(key, markdown)
     return run.record
 

@@ -49,7 +49,6 @@ class Run:
         self.outputs: dict[str, Ref | bytes] = {}
         self.spared: list[Path] = []
         self.writers: list[object] = []
-        self.artifacts: dict[str, str] = {}
 
     def each(
         self, rule: Callable[..., T], pages: Pages[Any], *parts: object, name: str = ""
@@ -145,7 +144,7 @@ class Run:
 
     def show(self, key: str, markdown: str) -> None:
         """Attach Markdown to the run in Prefect's UI. Keys are of `[a-z0-9-]`."""
-        self.artifacts[key] = markdown
+        self.tracker.show(key, markdown)
 
     def shelf(self, name: str, code: Callable[..., object], parts: Iterable[object]) -> Shelf:
         key = digest(code_digest(code), *map(_digest, parts))

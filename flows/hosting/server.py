@@ -161,9 +161,14 @@ def start(servers: Registry, server: Server, port: int, settings: dict[str, str]
 def using(server: Server) -> AbstractContextManager[object]:
     from prefect.settings import get_current_settings
 
-    password = get_current_settings().server.api.auth_string  # Our server inherits it.
-    api = {"url": f"{server.address}/api", "auth_string": password}
-    return _settings(api=api, ui_url=server.address)
+    inherited = get_current_settings().server.api
+    # Ours have no TLS, and a build's has our version and settings, which spares clients some work.
+    api = {"url": f"{server.address}/api", "tls_insecure_skip_verify": True}
+    client = {
+        "server_version_check_enabled": server.is_served(),
+        "csrf_support_enabled": server.is_served() or inherited.csrf_protection_enabled,
+    }
+    return _settings(api | {"auth_string": inherited.auth_string}, client, ui_url=server.address)
 
 
 def _settings(
@@ -186,7 +191,8 @@ def _kind() -> str:
     server = get_current_settings().server
     secrets = [server.database.connection_url, server.api.auth_string]
     values = [secret and secret.get_secret_value() for secret in secrets]
-    return fingerprint([sys.prefix, __version__, values]).hex()[:4]
+    same = [sys.prefix, __version__, server.api.csrf_protection_enabled, *values]
+    return fingerprint(same).hex()[:4]
 
 
 def _how_long(keep: float) -> str:

@@ -2,7 +2,10 @@
 
 import logging
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
+from contextvars import copy_context
+from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
@@ -31,6 +34,7 @@ class PrefectTracker(Tracker):
     def __init__(self, cache: Path) -> None:
         self.storage, self.settings = cache / "tasks", get_current_settings()
         self.reuse = not (self.settings.tasks.refresh_cache or self.settings.tasks.disable_caching)
+        self.sender, self.sent = ThreadPoolExecutor(1), list[Future[object]]()
 
     def __enter__(self) -> Self:
         return self
@@ -39,6 +43,9 @@ class PrefectTracker(Tracker):
         if self._server_is_gone():
             log.warning("The Prefect server stopped answering, so it lacks the end of this run.")
             self.settings.client.max_retries = 0  # Or ending the flow run would take minutes.
+        self.sender.shutdown()
+        if failed := next(filter(None, map(Future.exception, self.sent)), None):
+            log.warning(f"The Prefect server did not take an artifact: {failed}")
 
     def task(
         self,
@@ -70,8 +77,10 @@ class PrefectTracker(Tracker):
         return state.result()
 
     def show(self, key: str, markdown: str) -> None:
+        """The steps go on meanwhile: a server that is busy with our tasks is slow to answer."""
         if not self._server_is_gone():
-            create_markdown_artifact(markdown, key)
+            send = partial(create_markdown_artifact, markdown, key)
+            self.sent.append(self.sender.submit(copy_context().run, send))
 
     def _server_is_gone(self) -> bool:
         return is_closed(self.settings.api.url or "")
