@@ -5,10 +5,11 @@ import os
 import threading
 import time
 from collections.abc import Iterator
-from concurrent.futures import BrokenExecutor, CancelledError, as_completed
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, CancelledError, Future, wait
 from contextlib import AbstractContextManager, closing
 from functools import cached_property, partial
 from importlib import import_module
+from itertools import islice
 from typing import Any
 
 from ...config.errors import UnrenderError, UsageError
@@ -73,9 +74,15 @@ class Workers:
         self.pool = self.pool or ProcessPoolExecutor(
             self.count, initializer=_prepare, initargs=(os.getpid(),), env=ONE_THREAD
         )
+        waiting: set[Future[Index]] = set()
         try:
-            for future in as_completed([self.pool.submit(Call.run, call, b) for b in batches]):
-                yield future.result()
+            # With more than its queue holds, loky prints a traceback when it is told to stop.
+            while waiting := waiting | {
+                self.pool.submit(Call.run, call, batch)
+                for batch in islice(batches, 2 * self.count - len(waiting))
+            }:
+                done, waiting = wait(waiting, return_when=FIRST_COMPLETED)
+                yield from map(Future.result, done)
         except BaseException:
             self.close()
             raise
@@ -116,10 +123,10 @@ class Cluster(Workers):
 
     def _some_of(self, futures: set[Any]) -> set[Any]:
         """Those that are done, however long that takes, while the cluster has a worker."""
-        wait = import_module("distributed").wait
+        distributed = import_module("distributed")
         while True:
             try:
-                return set(wait(futures, CHECK_SECONDS, "FIRST_COMPLETED").done)
+                return set(distributed.wait(futures, CHECK_SECONDS, FIRST_COMPLETED).done)
             except TimeoutError:
                 _await_worker(self.client, self.address)
 

@@ -3,15 +3,15 @@
 Prefect's own temporary server obeys any web page, and would outlive a killed build for good.
 """
 
-import asyncio
 import gc
 import os
 import sys
 import threading
 import time
 from contextlib import suppress
-from itertools import count
+from contextvars import ContextVar
 from pathlib import Path
+from typing import Any
 
 from filelock import Timeout
 
@@ -20,7 +20,9 @@ from .registry import Registry, Server
 
 CHECK_SECONDS = 0.25
 SAVE_SECONDS = 1.5  # Task runs are saved once a second.
-TRIES = 8
+TRIES = 4
+
+_replaying: ContextVar[bool] = ContextVar("replaying", default=False)
 
 
 class Lifetime:
@@ -60,10 +62,10 @@ def patient(app: App) -> App:
         request = [await receive()]
         while request[-1].get("more_body"):
             request.append(await receive())
-        for attempt in count(1):
+        for attempt in range(1, TRIES + 1):
+            _replaying.set(attempt > 1)
             if await _answered(app, scope, [*request], receive, send, last=attempt == TRIES):
                 return
-            await asyncio.sleep(0.02 * 2**attempt)
 
     return replaying
 
@@ -90,6 +92,15 @@ async def _answered(
     return not busy
 
 
+def _queue_for_the_lock(
+    connection: object, cursor: object, statement: str, parameters: object, *_: Any
+) -> tuple[str, object]:
+    """A transaction that reads and then writes fails at once if another has written in between.
+    On a replay it takes the lock first, for which SQLite does wait."""
+    waits = _replaying.get() and statement == "BEGIN DEFERRED"
+    return "BEGIN IMMEDIATE" if waits else statement, parameters
+
+
 def main(home: str, folder: str, port: str) -> None:
     gc.disable()  # Starting makes millions of objects and next to no garbage.
     server = Server(Path(folder))
@@ -100,7 +111,9 @@ def main(home: str, folder: str, port: str) -> None:
         threading.Thread(target=lifetime.run, daemon=True).start()
         import uvicorn
         from prefect.server.api.server import create_app
+        from sqlalchemy import Engine, event
 
+        event.listen(Engine, "before_cursor_execute", _queue_for_the_lock, retval=True)
         app = guarded(lifetime.noting_use(patient(create_app(final=True))))
         config = uvicorn.Config(app, log_level="error", lifespan="on")
         gc.freeze()

@@ -7,6 +7,7 @@ import re
 import shutil
 import signal
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 
@@ -154,6 +155,17 @@ def test_a_run_with_workers_frees_its_place_and_takes_paths_as_pasted(project, s
 def is_a_run(process):
     with suppress(psutil.Error):
         return "spawn_main" in " ".join(process.cmdline())
+
+
+def test_submissions_at_the_same_moment_all_get_through(server):
+    deployment = httpx.get(f"{server}/api/deployments/name/train/default", timeout=60).json()
+    url = f"{server}/api/deployments/{deployment['id']}/create_flow_run"
+    later = {"type": "SCHEDULED", "state_details": {"scheduled_time": "2999-01-01T00:00:00Z"}}
+    run = {"parameters": {"out": "never"}, "state": later}
+    with httpx.Client(timeout=60) as client, ThreadPoolExecutor(8) as threads:
+        assert set(threads.map(lambda _: client.post(url, json=run).status_code, range(40))) == {
+            201
+        }
 
 
 def test_a_csv_among_the_sources_of_the_train_flow_is_labels(tmp_path, server):
