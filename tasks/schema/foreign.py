@@ -29,10 +29,10 @@ def find_xml(
             while name.casefold() in names:
                 name += "_"
             names.add(name.casefold())
-            yield name, origin, partial(_read, path)
+            yield name, origin, partial(read_xml, path)
 
 
-def _read(path: Path) -> bytes:
+def read_xml(path: Path) -> bytes:
     try:
         if path.stat().st_size > MAX_BYTES:
             raise PageError(f"larger than the limit of {MAX_BYTES // 1_000_000} MB")

@@ -1,0 +1,249 @@
+"""Placing corrected XML on a page's lines, by its text alone."""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from msgspec import Struct
+
+from ...config.parts import Structure
+from ..layout.model import Layout
+from ..rules.full.model import Field, Grouped, Section
+from ..tree import ENTRY, OTHER, SECTION, TEXT, TEXT_NODE, Node
+from .place import Place, key_of, place
+
+WHY = "corrected"
+
+Cause = Literal[
+    "is not on the page",
+    "is not a concept of the topic",
+    "overlaps another field",
+    "has no line of its own",
+    "stands outside its section on the page",
+]
+
+
+class Misfit(Struct, array_like=True, gc=False):
+    """An element that could not be kept as it was written."""
+
+    tag: str
+    text: str
+    cause: Cause
+
+    def __str__(self) -> str:
+        text = self.text if len(self.text) <= 50 else f"{self.text[:49]}…"
+        return f"<{self.tag}> {text!r} {self.cause}"
+
+
+class Aligned(Struct, gc=False):
+    grouped: Grouped
+    apart: list[int]
+    """The lines that stand in `other`."""
+    unseen: list[int]
+    """The lines with words of which the XML says nothing."""
+    misfits: list[Misfit]
+    fit: float
+    """The share of the XML's letters that the page has."""
+
+
+def align(layout: Layout, corrected: Node, structure: Structure) -> Aligned:
+    """The sections, entries and fields that the XML gives the page, and what does not fit.
+
+    education val="Studies"        0 Studies            section education, lines 0 to 2
+    ├ date val="1999"         +    1 1999, BA      →    field date, line 1
+    └ degree val="MA"                                   misfit: "MA" is not on the page
+    """
+    reader = _Reader(structure)
+    root = _Element(corrected.tag, range(0), reader.children(corrected))
+    ordered = len(reader.texts)
+    while reader.others:
+        root.children += reader.children(reader.others.pop(0))
+    page = "\n".join(line.text for line in layout.lines)
+    places = place(page, [text.value for text in reader.texts], ordered)
+    placer = _Placer(layout, reader.texts, places)
+    sections = placer.sections(root, range(len(layout.lines)))
+    grouped = Grouped(sections, placer.fields(root))
+    own, apart = placer.lines_of(range(ordered)), placer.lines_of(range(ordered, len(places)))
+    unseen = [n for n, line in enumerate(layout.lines) if n not in own and n not in apart]
+    sizes = [len(key_of(text.value)) for text in reader.texts]
+    lost = [n for n, size in enumerate(sizes) if size and not places[n]]
+    gone = [Misfit(*reader.texts[n], "is not on the page") for n in lost]
+    return Aligned(
+        grouped,
+        sorted(apart - own),
+        [n for n in unseen if key_of(layout.lines[n].text)],
+        reader.misfits + gone + placer.misfits,
+        1 - sum(sizes[n] for n in lost) / (sum(sizes) or 1),
+    )
+
+
+class _Text(NamedTuple):
+    tag: str
+    value: str
+
+
+@dataclass
+class _Element:
+    concept: str
+    texts: range
+    """The numbers of its texts among those of the document."""
+    children: list["_Element"] = field(default_factory=list)
+    kind: Literal["section", "entry", "field"] = "section"
+    headed: bool = False
+
+
+class _Reader:
+    """Lists the document's texts, and tells its sections from its fields."""
+
+    def __init__(self, structure: Structure) -> None:
+        self.texts: list[_Text] = []
+        self.others: list[Node] = []
+        self.misfits: list[Misfit] = []
+        self._structure = structure
+        self._known = {role.concept for role in structure.roles} | {ENTRY, SECTION}
+
+    def children(self, node: Node) -> list[_Element]:
+        self._note(node.tag, node.val)
+        return [element for child in node.children for element in self._read(child)]
+
+    def _read(self, node: Node) -> list[_Element]:
+        concept, first = node.attrs.get("concept", node.tag), len(self.texts)
+        if node.tag == OTHER:
+            self.others.append(node)
+            return []
+        if concept not in self._known:
+            if node.tag not in (TEXT, TEXT_NODE):
+                self.misfits.append(Misfit(concept, node.text(), "is not a concept of the topic"))
+            return self.children(node)
+        if self._is_field(concept, node):
+            return self._field(concept, node)
+        children = self.children(node)
+        texts = range(first, len(self.texts))
+        if concept == ENTRY:
+            return [_Element(concept, texts, children, "entry")]
+        return [_Element(concept, texts, children, "section", bool(node.val.strip()))]
+
+    def _is_field(self, concept: str, node: Node) -> bool:
+        role = self._structure.role(concept)
+        if role.kind or concept in (ENTRY, SECTION):
+            return role.kind == "field"
+        return bool(role.parts) or all(child.tag == TEXT_NODE for child in node.children)
+
+    def _field(self, concept: str, node: Node) -> list[_Element]:
+        """Its parts are its own text. The paper's rules also hang other fields under it."""
+        parts = self._structure.role(concept).parts
+        inside = (TEXT_NODE, *parts, *([TEXT] if parts or not node.val else []))
+        value = node.val or " ".join(child.text() for child in node.children if child.tag in inside)
+        first = len(self.texts)
+        self._note(concept, value)
+        own = _Element(concept, range(first, len(self.texts)), kind="field")
+        rest = [child for child in node.children if child.tag not in inside]
+        return [own, *self.children(Node(concept, "", rest))]
+
+    def _note(self, tag: str, value: str) -> None:
+        if value.strip():
+            self.texts.append(_Text(TEXT if tag == TEXT_NODE else tag, value.strip()))
+
+
+class _Placer:
+    """Turns the places of texts into stretches of lines."""
+
+    def __init__(self, layout: Layout, texts: list[_Text], places: list[Place | None]) -> None:
+        self.misfits: list[Misfit] = []
+        self._lines, self._texts, self._places = layout.lines, texts, places
+        self._starts = [0]
+        for line in layout.lines:
+            self._starts.append(self._starts[-1] + len(line.text) + 1)
+
+    def lines_of(self, texts: range) -> set[int]:
+        return {line for n in texts if (at := self._places[n]) for line in self._span(at)}
+
+    def sections(self, outer: _Element, room: range) -> list[Section]:
+        return [s for s in self._parts(outer, room) if s.concept != ENTRY]
+
+    def fields(self, root: _Element) -> list[Field]:
+        kept: list[Field] = []
+        found = [(at, one) for one in _fields(root) for n in one.texts if (at := self._places[n])]
+        end = 0
+        for at, element in sorted(found, key=lambda pair: pair[0]):
+            # Two neighbours may both have claimed the one sign between them.
+            if (start := max(at.start, end)) >= at.end:
+                self._misfit(element, "overlaps another field")
+                continue
+            lines, end = self._span(Place(start, at.end)), at.end
+            first, last = self._starts[lines[0]], self._starts[lines[-1]]
+            kept.append(Field(element.concept, WHY, lines[0], start - first, end - last, lines[-1]))
+        return kept
+
+    def _parts(self, outer: _Element, room: range) -> list[Section]:
+        """The sections and entries in `outer`. A line that two claim goes to the first."""
+        claims = [(lines, one) for one in _blocks(outer) if (lines := self._extent(one))]
+        parts, free = [], room.start
+        for lines, element in sorted(claims, key=lambda claim: claim[0].start):
+            if own := range(max(lines.start, free), min(lines.stop, room.stop)):
+                parts.append(self._section(element, own))
+                free = own.stop
+            elif element.kind == "section":
+                self._misfit(element, "has no line of its own")
+        return parts
+
+    def _section(self, element: _Element, lines: range) -> Section:
+        section = Section(element.concept, WHY, lines.start, lines.stop)
+        if element.kind == "entry":
+            return section
+        at = self._places[element.texts.start] if element.headed else None
+        if at and self._span(at).start == lines.start:
+            section.heading = min(
+                at.end - self._starts[lines.start], len(self._lines[lines.start].text)
+            )
+        parts = self._parts(element, lines)
+        section.entries = [(part.first, part.last) for part in parts if part.concept == ENTRY]
+        section.sections = [part for part in parts if part.concept != ENTRY]
+        for one in _fields(element, deep=False):
+            if any(line not in lines for line in self.lines_of(one.texts)):
+                self._misfit(one, "stands outside its section on the page")
+        return section
+
+    def _extent(self, element: _Element) -> range:
+        """From its first text to its last. Where the last has changed, up to the next text."""
+        placed = [at for n in element.texts if (at := self._places[n])]
+        if not (placed := [at for at in placed if not at.moved] or placed):
+            return range(0)
+        first, stop = self._span(min(placed)).start, self._span(max(placed)).stop
+        last, following = (
+            element.texts[-1],
+            self._places[element.texts.stop : element.texts.stop + 1],
+        )
+        if not self._places[last] and key_of(self._texts[last].value):
+            if not following:
+                stop = len(self._lines)
+            elif following[0] and not following[0].moved:
+                stop = max(stop, self._span(following[0]).start)
+        return range(first, stop)
+
+    def _span(self, at: Place) -> range:
+        return range(
+            bisect_right(self._starts, at.start) - 1, bisect_right(self._starts, at.end - 1)
+        )
+
+    def _misfit(self, element: _Element, cause: Cause) -> None:
+        self.misfits.append(Misfit(element.concept, self._texts[element.texts.start].value, cause))
+
+
+def _blocks(outer: _Element) -> Iterator[_Element]:
+    """A section cannot stand in an entry, so it takes that entry's place."""
+    for child in outer.children:
+        if child.kind == "section":
+            yield child
+        elif child.kind == "entry":
+            inner = list(_blocks(child))
+            yield from inner if any(one.kind == "section" for one in inner) else [child]
+
+
+def _fields(outer: _Element, deep: bool = True) -> Iterator[_Element]:
+    for child in outer.children:
+        if child.kind == "field":
+            yield child
+        elif deep or child.kind == "entry":
+            yield from _fields(child, deep)
