@@ -9,7 +9,7 @@ demo: .venv/installed
 	$(BIN)/unrender build data/resumes --topic resume --out out
 
 test: .venv/installed
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadgroup
 
 accuracy: .venv/installed
 	$(BIN)/python benchmarks/accuracy.py $(LABELLED) $(ARGS)

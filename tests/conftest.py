@@ -13,7 +13,7 @@ import pytest
 from click.testing import CliRunner
 
 from unrender.flows.cli import main
-from unrender.flows.hosting.server import configure
+from unrender.flows.hosting.launch import configure
 
 # Prefect reads its settings on import, which may come before any fixture.
 for name in [name for name in os.environ if name.startswith("PREFECT_")]:
@@ -24,6 +24,14 @@ configure()
 
 # Tests run `unrender`, `prefect` and `dask` from the environment that runs pytest.
 os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Under `make test`, one process starts the server and takes all the tests that need it."""
+    for item in items:
+        if "server" in item.fixturenames:
+            item.add_marker(pytest.mark.xdist_group("server"))
 
 
 def pytest_unconfigure():

@@ -11,8 +11,8 @@ def serve(port: int, stop: bool) -> None:
 
     While it runs, builds use it and show in its UI. Stop it with Ctrl-C.
     """
+    from ..hosting.launch import stop_servers
     from ..hosting.serve import serve_deployments
-    from ..hosting.server import stop_servers
 
     if stop:
         lines = [f"Stopped the Prefect server at {address}" for address in stop_servers()]

@@ -9,9 +9,9 @@ from importlib.metadata import version
 from typing import TYPE_CHECKING, Any
 
 from ...config.errors import UnrenderError
+from .launch import gate, registry, see_off, start, using
 from .loopback import listen
 from .registry import SERVE, Server
-from .server import gate, registry, see_off, start, using
 
 if TYPE_CHECKING:
     from prefect.client.orchestration import PrefectClient

@@ -4,6 +4,7 @@ import os
 import shutil
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 from unrender.flows import api
@@ -59,6 +60,18 @@ def test_an_added_page_is_the_only_one_computed(project):
     project.build()
     project.add("0.html", 4)
     assert of_rules(project.build()) == dict.fromkeys(RULES, 1)
+    assert project.files() == project.cold()
+
+
+def test_an_added_page_costs_one_slice_of_the_tables(project, monkeypatch):
+    monkeypatch.setattr("unrender.flows.engine.results.GROUP", 3)
+    project.grow(20)
+    assert project.build()["table-slice"] == 23
+    project.add("many/15b.html", 99)
+    assert project.build()["table-slice"] < 12
+    pages = pd.read_parquet(project.out / "tables/documents.parquet")["page"]
+    files = [file.relative_to(project.pages).as_posix() for file in project.pages.rglob("*.html")]
+    assert list(pages) == sorted(files)
     assert project.files() == project.cold()
 
 

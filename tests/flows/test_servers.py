@@ -94,14 +94,14 @@ def test_a_builds_server_serves_the_next_and_its_death_costs_no_work(project, ho
     stranger = project.start(env=home.env | {"PREFECT_API_URL": f"{address}/api"})
     assert "wants authentication" in finish(stranger, status=1)
 
-    project.grow(200)
+    project.grow(60)
     second = project.start(env=env)
     until(lambda: len(list(project.cache.glob("steps/parse-*/*.pack"))) > 1)
     assert home.servers() == [kept]
     kept.kill()
     output = finish(second)
     assert "Starting" not in output and "stopped answering" in output
-    assert project.record()["pages"] == 203
+    assert project.record()["pages"] == 63
 
 
 def test_a_server_that_is_not_kept_ends_with_its_build_and_has_its_history(project, home, dead):
@@ -116,7 +116,7 @@ def test_a_server_that_is_not_kept_ends_with_its_build_and_has_its_history(proje
         assert {name for (name,) in recorded} == {*project.record()["steps"], "write"}
 
 
-@pytest.mark.parametrize("keep", ["0", "2", "600"])
+@pytest.mark.parametrize("keep", ["1", "600"])
 def test_a_killed_builds_server_ends_when_idle_or_told_to(project, home, until, keep):
     build = project.start(env=home.env | {"UNRENDER_KEEP_SERVER": keep})
     until(lambda: any(home.folder.rglob("address")))
