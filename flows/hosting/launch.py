@@ -84,7 +84,7 @@ def start(servers: Registry, server: Server, port: int, settings: dict[str, str]
         "PREFECT_UI_API_URL": "/api",
         "PREFECT_HOME": str(servers.home),
     }
-    arguments = [f"{__name__}_process", str(servers.home), str(server.folder), str(port)]
+    arguments = [f"{__package__}.server_process", str(servers.home), str(server.folder), str(port)]
     with logs.open("wb") as output:
         process = subprocess.Popen(
             [sys.executable, "-P", "-m", *arguments],
