@@ -3,7 +3,7 @@ BIN := .venv/bin
 # Labelled pages and their scorer, which are not part of the project: see docs/accuracy.md.
 LABELLED ?= ../shared
 
-.PHONY: demo test lint accuracy agreement bench
+.PHONY: demo test lint accuracy weights agreement bench
 
 demo: .venv/installed
 	$(BIN)/unrender build data/resumes --topic resume --out out
@@ -16,6 +16,9 @@ accuracy: .venv/installed
 
 agreement: .venv/installed
 	$(BIN)/python benchmarks/browser.py $(LABELLED)/corpora $(ARGS)
+
+weights: .venv/installed
+	$(BIN)/python benchmarks/weights $(LABELLED) $(ARGS)
 
 # The peers are large, so they get an environment of their own.
 bench: build/bench/installed

@@ -6,8 +6,10 @@ from typing import Any
 from ..config.load import load_topic
 from ..config.settings import Resources, Rules
 from ..config.thresholds import Thresholds
+from ..config.topic import Topic
 from ..tasks.read.parse import Parser
 from ..tasks.rules.coverage import coverage
+from ..tasks.sections.advice import SAMPLE, advice
 from ..tasks.xml import to_xml
 from .engine.output import claim
 from .engine.results import Pages
@@ -15,7 +17,7 @@ from .engine.run import Run
 from .engine.summary import table
 from .formats import total_coverage
 from .hosting.job import Plan, flow
-from .model import load_model
+from .model import Model, load_model
 from .read import convert_pages, page_names
 from .review import review
 from .rules import conversion
@@ -63,6 +65,8 @@ def build(
         documents = stages["consolidate"]
         run.write_each("xml/{}.xml", run.each(to_xml, documents, name="xml"))
         _tell_coverage(run, documents)
+        if "decode" in stages:
+            _advise(run, stages["decode"], concepts, fitted)
         if delivered := repository(run, documents, thresholds, concepts.structure, dtd):
             _show_supports(run, delivered)
             review(run, stages, delivered, concepts, thresholds, fitted, folder)
@@ -76,6 +80,12 @@ def _tell_coverage(run: Run, documents: Pages[Any]) -> None:
     line = f"Identified {identified:,} of {tokens:,} tokens ({identified / (tokens or 1):.0%})"
     run.say(line)
     run.show("identified-tokens", line)
+
+
+def _advise(run: Run, sections: Pages[Any], topic: Topic, model: Model) -> None:
+    learnt = [name for habits in model.sections for name in habits.concepts]
+    if line := run.once(advice, sections.distinct(SAMPLE), topic.structure, learnt).load():
+        run.say(line)
 
 
 def _show_supports(run: Run, delivered: Delivered) -> None:

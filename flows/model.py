@@ -8,14 +8,19 @@ import msgspec
 from ..config.errors import UsageError
 from ..tasks.layout.separators import Separators
 from ..tasks.rules.bayes import Bayes
+from ..tasks.sections.habits import Habits
 
 
 class Model(msgspec.Struct, frozen=True):
-    format: Literal[1]
+    format: Literal[1, 2]
     bayes: Bayes | None = None
     """Names the text that no instance matches."""
     separators: Separators | None = None
     """Tells which markup parts a heading from its content."""
+    sections: list[Habits] = []
+    """The wording and habits of each concept that is a section."""
+    paper_bayes: Bayes | None = None
+    """For the paper's rules, which can learn from corrected pages only through it."""
 
 
 def load_model(path: str | Path | None) -> Model:

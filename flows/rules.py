@@ -83,7 +83,7 @@ def full_rules(topic: Topic, parser: Parser, model: Model) -> dict[str, Step]:
         ).narrowed(identify.wording, within_reach),
         "candidates": step(candidates.candidates, ["style", "headers", "tokenize"]),
         "match": step(wording.match, ["candidates"], wording.section_terms(topic)),
-        "decode": step(decode.decode, OBSERVED, topic.structure),
+        "decode": step(decode.decode, OBSERVED, topic.structure, model.sections),
         "group": step(
             group.group,
             ["style", "headers", "partition", "tokenize", "identify", "decode"],
@@ -99,11 +99,12 @@ def paper_rules(topic: Topic, parser: Parser, model: Model) -> dict[str, Step]:
     """Chung et al., section 2.3."""
     from ..tasks.rules.paper import consolidate, group, identify, tokenize
 
+    bayes = model.paper_bayes or model.bayes
     return {
         "parse": step(parse, [PAGE], parser),
         "tokenize": step(tokenize.tokenize, ["parse"], topic.delimiters),
         "identify": step(
-            identify.identify, ["tokenize"], topic.terms, topic.paper_structure, model.bayes
+            identify.identify, ["tokenize"], topic.terms, topic.paper_structure, bayes
         ),
         "group": step(group.group, ["identify"], topic.weights),
         "consolidate": step(

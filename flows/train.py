@@ -1,26 +1,37 @@
-"""Fitting the two models. A build never refits them, or one new page would change every page."""
+"""Fitting a model. A build never refits it, or one new page would change every page."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 from msgspec import Struct, json
+from msgspec.structs import replace
 
 from ..config.errors import PageError, UsageError
 from ..config.load import load_topic
 from ..config.settings import Resources
+from ..config.topic import Topic
+from ..tasks.corrections.align import Aligned
 from ..tasks.layout import separators
+from ..tasks.layout.model import Layout
+from ..tasks.read.page import Page
 from ..tasks.read.parse import Parser
 from ..tasks.rules import bayes
 from ..tasks.rules.labels import examples_from, read_labels
+from ..tasks.sections.habits import Habits
 from ..tasks.xml import from_xml
+from .corrections import corrected_pages, read_corrections
 from .engine.output import replace_file
+from .engine.results import Corpus, Pages
 from .engine.run import Run, apply_each
 from .engine.summary import count
 from .hosting.job import Plan, flow
 from .model import Model, load_model
 from .read import read_pages
-from .rules import layout_rules
+from .rules import OBSERVED, full_rules, layout_rules
 
+SAMPLE = 300
+"""So many pages teach the sections, besides the corrected ones. It bounds time and memory."""
 _LABELS = {".csv", ".tsv", ".txt", ".xml"}
 
 
@@ -38,9 +49,9 @@ def train(
 
     Args:
         out: The model file to write.
-        labels: CSV files of labels, and corrected XML, for the Bayes classifier.
-        sources: Unlabelled pages, for the separators.
-        topic: A topic to check the labels against.
+        labels: Corrected XML, and CSV files of labels for the Bayes classifier.
+        sources: The pages to learn from. They need no labels.
+        topic: The topic whose concepts are learnt, and which the labels must keep to.
     """
     _claim_model(Path(out))
     also = [source for source in sources or () if Path(source).suffix.lower() in _LABELS]
@@ -69,30 +80,77 @@ class Train(Struct, frozen=True):
     def __call__(self, run: Run) -> None:
         if not self.labels and not self.sources:
             raise UsageError("nothing to learn from: give labels, corrected XML or pages")
-        model = Model(1, self._classifier(run), self._separators(run))
+        topic = load_topic(self.topic) if self.topic else None
+        paths = [Path(path) for path in self.labels]
+        # Placed on their pages, corrections teach the full rules far more than as bare texts.
+        placed = [path for path in paths if topic and self.sources and _is_xml(path)]
+        texts = _all_examples([path for path in paths if path not in placed], topic)
+        model = Model(1, _classifier(run, texts) if len(placed) < len(paths) else None)
+        if len({one.concept for one in _all_examples(placed, topic)}) > 1:
+            model = replace(model, paper_bayes=_classifier(run, _all_examples(paths, topic)))
+        if self.sources:
+            model = self._from_pages(run, model, topic, placed)
         if not run.all_refused():
             replace_file(self.out, json.encode(model))
 
-    def _classifier(self, run: Run) -> bayes.Bayes | None:
-        if not self.labels:
-            return None
-        concepts = list(load_topic(self.topic).concepts) if self.topic else None
-        examples = sorted(one for path in self.labels for one in _examples(Path(path), concepts))
-        fitted = run.once(bayes.fit, examples, name="fit-bayes").load()
-        run.say(f"Learnt {len(fitted.classes)} classes from {count(len(examples), 'example')}")
-        return fitted
+    def _from_pages(self, run: Run, model: Model, topic: Topic | None, placed: list[Path]) -> Model:
+        corrections, pages = read_corrections(placed), read_pages(run, self.sources)
+        steps = layout_rules(self.parser, model, "style", topic.language if topic else None)
+        layouts = apply_each(run, steps, pages)["style"]
+        model = replace(model, separators=_separators(run, layouts))
+        if not topic:
+            return model
+        corrected = corrected_pages(run, corrections, layouts, topic.structure).aligned
+        steps = full_rules(topic, self.parser, model)
+        steps = {name: steps[name] for name in ("parse", *OBSERVED)}
+        stages = apply_each(run, steps, _sample(pages, corrected))
+        return replace(model, format=2, sections=_habits(run, stages, corrected, topic))
 
-    def _separators(self, run: Run) -> separators.Separators | None:
-        if not self.sources:
-            return None
-        steps = layout_rules(self.parser, Model(1), until="style")
-        layouts = apply_each(run, steps, read_pages(run, self.sources))["style"].distinct()
-        run.say(f"Learnt separators from {count(len(layouts), 'page')}")
-        return run.once(separators.fit, layouts, name="fit-separators").load()
+
+def _all_examples(paths: list[Path], topic: Topic | None) -> list[bayes.Example]:
+    roles = topic.structure.roles if topic else ()
+    concepts = [name for role in roles for name in (role.concept, *role.parts)] or None
+    return sorted(one for path in paths for one in _examples(path, concepts))
+
+
+def _classifier(run: Run, examples: list[bayes.Example]) -> bayes.Bayes:
+    fitted = run.once(bayes.fit, examples, name="fit-bayes").load()
+    run.say(f"Learnt {len(fitted.classes)} classes from {count(len(examples), 'example')}")
+    return fitted
+
+
+def _separators(run: Run, layouts: Pages[Layout]) -> separators.Separators:
+    run.say(f"Learnt separators from {count(len(layouts.distinct()), 'page')}")
+    return run.once(separators.fit, layouts.distinct(), name="fit-separators").load()
+
+
+def _sample(pages: Pages[Page], corrected: Pages[Aligned]) -> Pages[Page]:
+    """The corrected pages, and others that are chosen by their content alone."""
+    others = sorted(pages.refs.keys() - pages.corpus.repeats - corrected.refs.keys())
+    return replace(pages, refs={id: pages.refs[id] for id in [*corrected.refs, *others[:SAMPLE]]})
+
+
+def _habits(
+    run: Run, stages: Mapping[str, Pages[Any]], corrected: Pages[Aligned], topic: Topic
+) -> list[Habits]:
+    from ..tasks.sections.learn import corrected_lesson, learn_habits, lesson
+
+    pages = run.each(lesson, *(stages[name] for name in OBSERVED))
+    pages.refs |= run.each(corrected_lesson, pages, corrected).refs
+    lessons = replace(pages, corpus=Corpus()).distinct()
+    learnt = run.once(learn_habits, lessons, topic.structure, name="fit-sections").load()
+    if concepts := {name for habits in learnt for name in habits.concepts}:
+        source = f"{count(len(lessons), 'page')}, {len(corrected.refs) or 'none'} of them corrected"
+        run.say(f"Learnt the wording of {count(len(concepts), 'section')} from {source}")
+    return learnt
+
+
+def _is_xml(path: Path) -> bool:
+    return path.is_dir() or path.suffix.lower() == ".xml"
 
 
 def _examples(path: Path, concepts: list[str] | None) -> Iterator[bayes.Example]:
-    if not path.is_dir() and path.suffix.lower() != ".xml":
+    if not _is_xml(path):
         yield from read_labels(path, concepts)
         return
     files = sorted(path.rglob("*.[xX][mM][lL]")) if path.is_dir() else [path]

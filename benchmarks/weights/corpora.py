@@ -34,11 +34,17 @@ class Labelled(NamedTuple):
     concepts: set[str]
     """Those that the corpus labels at all."""
 
-    def observed(self, topic: Topic) -> Observed:
+    def through(self, topic: Topic, model: Model, until: str) -> dict[str, Any]:
         results = dict(self.results)
-        for name in ("identify", "match"):
-            rule, inputs, parts, _ = full_rules(topic, "lexbor", Model(1))[name]
-            results[name] = rule(*(results[earlier] for earlier in inputs), *parts)
+        for name, (rule, inputs, parts, _) in full_rules(topic, "lexbor", model).items():
+            if name not in results and all(earlier in results for earlier in inputs):
+                results[name] = rule(*(results[earlier] for earlier in inputs), *parts)
+            if name == until:
+                break
+        return results
+
+    def observed(self, topic: Topic) -> Observed:
+        results = self.through(topic, Model(1), until="match")
         return Observed(*(results[name] for name in OBSERVED))
 
     def clues(self, topic: Topic) -> Clues:
@@ -70,8 +76,9 @@ def read_corpus(folder: Path, corpus: str) -> list[Labelled]:
 
 def read(page: Path | bytes, topic: Topic) -> dict[str, Any]:
     steps = full_rules(topic, "lexbor", Model(1))
-    results = apply({name: steps[name] for name in ("parse", *OBSERVED[:4])}, page)
-    return {name: results[name] for name in OBSERVED[:4]}
+    kept = (*OBSERVED[:4], "partition")
+    results = apply({name: steps[name] for name in ("parse", *kept)}, page)
+    return {name: results[name] for name in kept}
 
 
 def varied(topic: Topic, page: Labelled, random: Random) -> Topic:

@@ -41,11 +41,17 @@ BIRDS = Topic.model_validate(
 
 
 def made_pages(count: int) -> Iterator[tuple[Topic, list[Part]]]:
-    random, resume = Random(0), api.load_topic("resume")
+    random, resume, recipe = Random(0), api.load_topic("resume"), api.load_topic("recipe")
     for _ in range(count):
         yield BIRDS, list(_bird(random))
-        if random.random() < 0.5:
+        if (kind := random.random()) < 0.55:
             yield resume, list(_resume(random))
+        elif kind < 0.75:
+            heading = random.choice(_STYLES[:5])[0]
+            yield resume, [("experience", heading.format("Work History")), *_jobs(heading, random)]
+        else:
+            stray = ("", "<p>Cut 2 twigs and place them by the pond.</p>")
+            yield random.choice([BIRDS, recipe]), [*_body("", random), stray][random.randrange(2) :]
 
 
 def _bird(random: Random) -> Iterator[Part]:
@@ -110,51 +116,63 @@ def _body(concept: str, random: Random) -> Iterator[Part]:
 
 def _resume(random: Random) -> Iterator[Part]:
     heading, lesser = random.choice(_STYLES[:5])
-    yield (
-        "contact",
-        random.choice(["<h1>Noor Vale</h1>", "<p>Noor Vale</p>", "<h1>CV: Noor Vale</h1>"]),
-    )
-    if random.random() < 0.5:
-        yield "contact", "<p>noor@example.org</p>"
-    if random.random() < 0.4:
-        yield "objective", "<p>I enjoy hard problems and have spent ten years among the birds.</p>"
-    elif random.random() < 0.4:
-        prose = random.random() < 0.5
-        lines = (
-            ["I have counted birds and led walks for many years."]
-            if prose
-            else ["Nets: mist", "Maps: all"]
-        )
-        concept, name = (
-            "objective" if prose else "skills",
-            random.choice(["Computing Profile", "Tools Summary"]),
-        )
-        yield concept, heading.format(name)
-        yield from ((concept, f"<p>{line}</p>") for line in lines)
-        yield from [("awards", heading.format("Prizes")), ("awards", "<p>A medal</p>")]
-        return
-    jobs = [f"<p>{year} {job}</p>" for year, job in random.sample(_JOBS, random.choice([2, 3]))]
+    yield from _opening(heading, random)
     sections = {"Employment": "experience", "Skills": "skills", "Honours": "awards"}
-    if random.random() < 0.35:
-        yield from (("experience", job) for job in jobs)
+    if random.random() < 0.3:
+        yield from _jobs("", random)
         del sections["Employment"]
     for text in random.sample(list(sections), random.randrange(len(sections) + 1)):
         yield sections[text], heading.format(text)
         if text == "Employment":
-            yield from (("experience", job) for job in jobs)
+            yield from _jobs(heading, random)
             continue
         if lesser and random.random() < 0.3:
             yield sections[text], f"<p><b>{random.choice(['Portfolio', 'Talks'])}:</b> birds</p>"
         yield from _body(sections[text], random)
         if random.random() < 0.3:
-            yield (
-                "activities",
-                ("<p><b>{}</b></p>" if "<h" in heading else heading).format("Activities"),
-            )
+            slip = "<p><b>{}</b></p>" if "<h" in heading else heading
+            yield "activities", slip.format("Activities")
             yield from _body("activities", random)
-        elif random.random() < 0.2:
+        elif random.random() < 0.3:
             yield "", heading.format(random.choice(_OTHER[:3]))
             yield from _body("", random)
 
 
-_JOBS = [(2019, "Analyst, Fen Ltd"), (2015, "Teacher, Moor School"), (2011, "Nurse, Dale Clinic")]
+def _opening(heading: str, random: Random) -> Iterator[Part]:
+    yield (
+        "contact",
+        random.choice(["<h1>{}</h1>", "<p>{}</p>", "<h1>CV: {}</h1>"]).format("Noor Vale"),
+    )
+    if random.random() < 0.5:
+        yield "contact", "<p>noor@example.org</p>"
+    prose = "<p>I enjoy hard problems and have spent ten years among the birds.</p>"
+    if (kind := random.random()) < 0.4:
+        yield "objective", prose
+    elif kind < 0.7:  # The heading names two concepts, and its text decides.
+        concept, lines = ("objective", [prose]) if kind < 0.55 else ("skills", _SKILLS)
+        yield concept, heading.format(random.choice(["Computing Profile", "Tools Summary"]))
+        yield from ((concept, line) for line in lines)
+        yield from [("reference", heading.format("Referees")), ("reference", "<p>Ask me</p>")]
+
+
+def _jobs(heading: str, random: Random) -> list[Part]:
+    form = random.choice(_JOB_FORMS if "<h" in heading else _JOB_FORMS[: 1 + bool(heading)])
+    jobs = random.sample(_JOBS, random.choice([2, 3]))
+    return [("experience", line.format(*job)) for job in jobs for line in form]
+
+
+_SKILLS = ["<p>Nets: mist</p>", "<p>Maps: all</p>"]
+_JOBS = [
+    (2019, "Analyst", "Fen Ltd"),
+    (2015, "Teacher", "Moor School"),
+    (2011, "Nurse", "Dale Clinic"),
+    (2009, "Ringer", "Marsh Watch"),
+]
+_JOB_FORMS = [
+    ["<p>{0} {1}, {2}</p>"],
+    ["<p>{1}, {2}</p>", "<p>{0}</p>"],
+    ["<p>{0} {1}, {2}</p>"],
+    ["<p><b>{2}</b></p>", "<p><i>{1}</i></p>", "<p>{0}</p>"],
+    ["<h4>{1}</h4>", "<p>{2}, {0}</p>"],
+    ["<p>Post held: {1}</p>", "<p>Firm: {2}</p>"],
+]

@@ -8,7 +8,8 @@ from made import made_pages
 from unrender.config.topic import Topic
 from unrender.flows import api
 from unrender.tasks.sections.fit import Example, fit
-from unrender.tasks.sections.scores import ANY, FIRST, Table, Weights
+from unrender.tasks.sections.habits import Weights
+from unrender.tasks.sections.scores import ANY, FIRST, OWN, Table
 
 PRIOR: Weights = {
     ANY: {
@@ -28,7 +29,8 @@ _AT_THE_TOP = "at the top of a bare page"
 
 
 def stiffness(trait: str, measure: str) -> float | None:
-    return None if trait == FIRST and not measure.startswith(_AT_THE_TOP) else 1
+    fixed = trait.startswith(OWN) or (trait == FIRST and not measure.startswith(_AT_THE_TOP))
+    return None if fixed else 1
 
 
 def example(page: Labelled, topic: Topic, weight: float) -> Example:
@@ -56,9 +58,9 @@ def made_examples() -> list[Example]:
     for topic, parts in made_pages(200):
         results = read("".join(markup for _, markup in parts).encode(), topic)
         sections = [concept for concept, markup in parts for _ in range(1 + ("<dd>" in markup))]
-        found.append(example(Labelled("", results, sections, set(topic.concepts)), topic, 1))
+        found.append(example(Labelled("", results, sections, set(topic.concepts)), topic, 0.7))
     return found
 
 
 def plain_weights(found: list[Example]) -> Weights:
-    return fit(found, PRIOR, stiffness, epochs=8)
+    return fit(found, PRIOR, stiffness, epochs=5, rate=0.2)

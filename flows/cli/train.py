@@ -17,7 +17,7 @@ from .terminal import progress, tell
     type=click.Path(exists=True),
     help="A CSV file of text and concept, or corrected XML (a file or a folder). May be repeated.",
 )
-@click.option("--topic", metavar="NAME|FILE", help="Check the labels against this topic.")
+@click.option("--topic", metavar="NAME|FILE", help="The topic whose concepts are learnt.")
 @click.option("--out", required=True, type=click.Path(dir_okay=False), help="The file to write.")
 @options.parser
 @options.cache
@@ -25,8 +25,8 @@ from .terminal import progress, tell
 def train(out: str, **settings: Any) -> None:
     """Fit a model for --model.
 
-    Labels teach the Bayes classifier to name text that no instance matches. Pages, given as
-    SOURCE and unlabelled, teach which markup separates a heading from its content.
+    Pages, given as SOURCE with a --topic, teach each concept's wording and habits. They need no
+    labels, but ten pages of corrected XML teach more than all the others.
     """
     from ..train import train
 

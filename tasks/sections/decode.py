@@ -1,9 +1,13 @@
 """The step that finds a page's sections, and the sections within them."""
 
+from collections.abc import Sequence
+
 from ...config.parts import Structure
 from ..layout.model import Heading, Layout
 from ..rules.full.model import Evidence, Section, Token
 from ..rules.full.roles import roles_of
+from .clues import Clues
+from .habits import Habits, nearest
 from .model import Candidates, Match, Observed
 from .reading import Reading
 
@@ -16,6 +20,7 @@ def decode(
     evidence: Evidence,
     matches: list[Match],
     structure: Structure,
+    habits: Sequence[Habits] = (),
 ) -> list[Section]:
     """Score every span that could be a section, and take the best that do not overlap.
 
@@ -27,24 +32,24 @@ def decode(
 
     Chung et al. group by the weights of tags, and only below an identified token.
     """
-    return Decoder(Observed(layout, tree, tokens, candidates, evidence, matches), structure).tree()
+    page = Observed(layout, tree, tokens, candidates, evidence, matches)
+    return Decoder(page, structure, habits).tree()
 
 
 class Decoder:
     """The concepts that may stand in one section compete only with one another."""
 
-    def __init__(self, page: Observed, structure: Structure) -> None:
-        self._page, self._roles = page, roles_of(structure)
+    def __init__(self, page: Observed, structure: Structure, habits: Sequence[Habits]) -> None:
+        self._page, self._roles, self._habits = page, roles_of(structure), habits
         self._readings: dict[tuple[str, ...], Reading] = {}
-        self._has_content = any(line.zone in ("", "footer") for line in page.layout.lines)
 
     def reading(self, path: tuple[str, ...]) -> Reading | None:
         """That for the sections in this one, if the topic has any."""
         roles = self._roles.within(path)
-        if not (roles and self._has_content):
+        if not (roles and self._page.has_content):
             return None
         if (names := tuple(role.concept for role in roles)) not in self._readings:
-            self._readings[names] = Reading(self._page, roles)
+            self._readings[names] = Reading(Clues(self._page, roles), nearest(self._habits, names))
         return self._readings[names]
 
     def tree(self) -> list[Section]:

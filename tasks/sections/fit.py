@@ -7,12 +7,13 @@ import numpy as np
 
 from .clues import Clues
 from .decoder import posterior
+from .habits import Weights
 from .rows import Array
-from .scores import ANY, Table, Weights
+from .scores import ANY, SHORT, Table
 
 _PULL = 40
 """How strongly the labels draw the readings that the weights are moved towards."""
-_MARGIN = 2
+_MARGIN = 3
 _BATCH = 8
 
 
@@ -35,7 +36,10 @@ class Example:
             taken = spans.total(lengths * labels.sum(1)) / labelled
             named = clues.fit[spans.opener, column] >= 0.5
             self.gain[named, column] = (0.1 * clues.fit[spans.opener, column] - taken)[named]
-        self.target = (_PULL * self.gain - 3 * _swallowed(clues)).astype(np.float32)
+        # Of two readings that tag the same lines, that with fewer sections is the better.
+        goes_on = labels[clues.rows.last_content[spans.first - 1]] * (spans.first > 0)[:, None]
+        needless = goes_on * (clues.fit[spans.opener] < 0.5)
+        self.target = (_PULL * self.gain - 3 * _swallowed(clues) - 2 * needless).astype(np.float32)
 
     def gradient(self, weights: Array) -> Array:
         """That of the softmax ramp loss (Gimpel and Smith, 2012), for each concept and measure."""
@@ -68,17 +72,22 @@ def fit(
     """Adam, from the prior and drawn back to it. `stiffness(trait, measure)` says how strongly;
     None keeps a weight as it is."""
     names = sorted({name for one in examples for name in one.table.names})
-    kinds = sorted({trait for one in examples for own in one.table.traits for trait in own})
+    every = {trait for one in examples for own in one.table.traits for trait in own}
+    kinds = sorted(t for t in every if t in prior or any(stiffness(t, name) for name in names))
     start = np.array([[prior.get(t, {}).get(name, 0) for name in names] for t in kinds], float)
     stiff = np.array([[stiffness(t, name) for name in names] for t in kinds], float)
-    free, stiff = ~np.isnan(stiff), np.nan_to_num(stiff) / len(examples)
     signs, column = np.zeros_like(start), {name: i for i, name in enumerate(names)}
     places = []
     for one in examples:
         columns = np.array([column[name] for name in one.table.names])
-        signs[kinds.index(ANY), columns] = one.table.signs
+        signs[kinds.index(ANY), columns] = np.array(one.table.signs, float)
         has = np.array([[t in own for t in kinds] for own in one.table.traits], np.float32)
         places.append((one, has, columns))
+
+    free = ~np.isnan(stiff)
+    for trait in {ANY, SHORT}.intersection(kinds):
+        free[kinds.index(trait), np.isnan(signs[kinds.index(ANY)])] = False
+    stiff = np.nan_to_num(stiff) / len(examples)
 
     weights, mean, square = start.copy(), np.zeros_like(start), np.zeros_like(start)
     random = Random(0)

@@ -51,3 +51,7 @@ class Observed(NamedTuple):
     candidates: Candidates
     evidence: Evidence
     matches: list[Match]
+
+    @property
+    def has_content(self) -> bool:
+        return any(line.zone in ("", "footer") for line in self.layout.lines)

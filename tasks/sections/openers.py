@@ -1,5 +1,6 @@
 """The lines at which a section could open, and how their headings rank with one another."""
 
+import re
 from collections.abc import Collection, Iterator
 
 import numpy as np
@@ -10,6 +11,7 @@ from .model import Candidate, Observed
 from .rows import Array, Rows, numbered
 
 _AS_PROMINENT = 0.9  # pixels
+_DIGITS = re.compile(r"\d+")
 _COLONS = ":："
 
 
@@ -60,6 +62,10 @@ class Openers:
         """The first line under the heading."""
         self.level = np.array([line.level for line in lines])
         self.in_tree = self.headed & np.isin(self.line, list(self.tree))
+        patterns = numbered(_DIGITS.sub("", text) for text in self.texts)
+        numbered_alike = np.array([bool(_DIGITS.search(text)) for text in self.texts])
+        self.in_series = numbered_alike & (np.bincount(patterns)[patterns] > 1)
+        """As 'Step 2' is."""
         self.marked = np.array([_is_marked(line.face) for line in lines])
         colon = np.array([text.endswith(tuple(_COLONS)) for text in self.texts]) & (self.level == 0)
         faces = (line.face._replace(background="", centered=False) for line in lines)

@@ -1,33 +1,60 @@
 """A page read for one level of sections: scores, chances, and the spans that are chosen."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator
 from math import exp, log
 
 import numpy as np
 
-from ...config.parts import Role
 from ..rules.full.model import Section
 from ..tree import SECTION
 from .clues import Clues
 from .decoder import best_spans, by_line, posterior
-from .model import Observed
+from .habits import Habits
 from .rows import Array
 from .scores import Table, shipped
 
-_LIKELY = 0.3
-"""A line is tagged from this chance on. The user can see a wrong tag, but not a missing one."""
 _IMPOSSIBLE = -1e4
-# The reasons that are given for a section whose heading does not name it, if they apply.
-_REASONS = ("its items", "class or id", "its records", "opens the page", "under the title")
+_REASONS = {
+    "its items": "its items",
+    "class or id": "class or id",
+    "its records": "its records",
+    "its dated records": "its records",
+    "opens the page": "opens the page",
+    "at the top": "opens the page",
+    "headings like": "a heading like those of the concept",
+    "passages like": "text like that of the concept",
+    "lines like": "text like that of the concept",
+}
+"""What may be said of a section that its heading does not name, by how a measure's name begins."""
 
 
 class Reading:
-    def __init__(self, page: Observed, roles: Sequence[Role]) -> None:
-        self.clues = Clues(page, roles)
-        self.table = Table(self.clues)
-        self.fitted = shipped()["topic"]
+    def __init__(self, clues: Clues, habits: Habits | None = None) -> None:
+        self.clues, self.table, self.fitted = clues, Table(clues), shipped()["topic"]
         self.weights = self.table.weighted(self.fitted.weights)
         self.scores = self.table.scores(self.weights)
+        if habits:
+            self._follow(habits)
+
+    def _follow(self, habits: Habits) -> None:
+        """What the topic has gained since the model was trained is scored as without a model:
+        new concepts, and headings with new instances."""
+        from .bags import bags
+        from .cues.taught import add_taught
+
+        c, plain = self.clues, self.scores
+        add_taught(self.table, c, bags(c), habits)
+        self.fitted = shipped()["corrections" if habits.corrections else "corpus"]
+        known = np.array([[role.concept in habits.concepts] for role in c.roles])
+        taught = self.table.weighted(self.fitted.weights) + self.table.weighted(habits.weights)
+        self.weights = np.where(known, taught, self.table.weighted(shipped()["topic"].weights))
+        self.scores, seen = self.table.scores(self.weights), set(habits.reasons)
+        new = np.zeros_like(c.fit, bool)
+        for opener, number in enumerate(c.openers.line.tolist()):
+            for said in c.namings[number].said if number in c.namings else ():
+                new[opener, c.index[said.concept]] |= not (said.likeness or said.why in seen)
+        np.maximum(self.scores, plain, out=self.scores, where=new[self.table.opener])
 
     def chances(self, lines: range) -> tuple[Array, Array, Array]:
         """The spans that start in these lines, their ends within them, and their chances."""
@@ -56,7 +83,7 @@ class Reading:
         opener, first = self.table.opener[spans], self.table.first[spans]
         belief = by_line(first - lines.start, last - lines.start, chances, len(lines))[:-1]
         content = self.clues.rows.content[lines.start : lines.stop, None]
-        sums = np.cumsum(np.vstack([belief[:1] * 0, (belief - _LIKELY) * content]), 0)
+        sums = np.cumsum(np.vstack([belief[:1] * 0, (belief - self.fitted.threshold) * content]), 0)
         opens = np.zeros((opener[-1] - opener[0] + 1, chances.shape[1]))
         np.add.at(opens, opener - opener[0], chances)
         worth = sums[last - lines.start] - sums[first - lines.start]
@@ -68,7 +95,23 @@ class Reading:
             own = belief[held.start - lines.start : held.stop - lines.start, column]
             chance = np.average(own, weights=self.clues.rows.words[held.start : held.stop])
             found.append(self._section(int(spans[at]), column, held, float(chance)))
-        return found
+        return self._joined(found)
+
+    def _joined(self, sections: list[Section]) -> list[Section]:
+        """Text of one concept is one section, until a heading opens another."""
+        joined: list[Section] = []
+        for section in sections:
+            before = joined[-1] if joined else None
+            if (
+                before
+                and (before.concept, section.heading) == (section.concept, 0)
+                and self.clues.rows.next_content[before.last] == section.first
+                and not self.clues.roles[self.clues.index[section.concept]].items
+            ):
+                before.last = section.last
+            else:
+                joined.append(section)
+        return joined
 
     def unnamed(self, named: list[Section]) -> Iterator[Section]:
         """Between the named sections, those that are styled like them or that name a concept
@@ -101,7 +144,7 @@ class Reading:
             why = f"heading, {c.namings[lines.start].why(concept)}"
         else:
             shares = self.table.shares(self.weights, span, column)
-            why = next((name for name in _REASONS if shares.get(name, 0) > 0), "its place and form")
+            why = _reason(shares)
             heading *= self._is_heading(opener, column)
         last = int(c.rows.last_content[lines.stop - 1]) + 1
         return Section(
@@ -119,5 +162,13 @@ class Reading:
 
     def _calibrated(self, chance: float) -> float:
         slope, offset = self.fitted.calibration
-        chance = min(max(chance, 1e-4), 1 - 1e-4)
+        chance = min(max(chance, 0.005), 0.995)
         return round(1 / (1 + exp(-slope * log(chance / (1 - chance)) - offset)), 2)
+
+
+def _reason(shares: dict[str, float]) -> str:
+    sums: dict[str, float] = defaultdict(float, {"its place and form": 0.3})
+    for name, added in shares.items():
+        for start in filter(name.startswith, _REASONS):
+            sums[_REASONS[start]] += max(added, 0)
+    return max(sums, key=sums.__getitem__)

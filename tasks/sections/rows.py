@@ -1,6 +1,7 @@
 """A page's lines as columns of numbers, so that a cue can judge all spans at once."""
 
 from collections.abc import Hashable, Iterable
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -36,6 +37,9 @@ class Rows:
         self.dated = column("date" in held for held in types)
         self.address = column(not held.isdisjoint(("email", "phone", "url")) for held in types)
         self.label = column(any(token.label for token in held) for held in tokens)
+        first: dict[str, int] = {}
+        self.repeat = column(first.setdefault(n.text, i) < i for i, n in enumerate(lines))
+        """An earlier line has the same text."""
         self.family = np.append(numbered(_families(layout)), -1)
         """Lines of one family are marked up alike, as the items of a list are."""
         self.next_content = np.minimum.accumulate(
@@ -43,6 +47,14 @@ class Rows:
         )[::-1]
         self.last_content = np.maximum.accumulate(np.arange(self.end + 1) * (self.content > 0))
         self.run_end, self.last_alike = self._runs()
+
+    @cached_property
+    def bareness(self) -> float:
+        """1 for a document that is all content, 0 for a page with a site's menus and links around.
+        A few lines are too little to tell."""
+        furniture = self.words @ self.link + 8 * (self.end - self.content.sum())
+        words = float(self.words.sum())
+        return max(1 - 5 * float(furniture) / words, 0) * min(words / 200, 1) ** 2
 
     def _runs(self) -> tuple[Array, Array]:
         """Where each line's run of like lines ends, and the like line before it."""

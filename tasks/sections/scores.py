@@ -1,6 +1,7 @@
 """One score for each span and concept: the weighted sum of what the cues measure."""
 
 from collections.abc import Callable, Iterable, Sequence
+from copy import copy
 from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
@@ -11,6 +12,7 @@ from msgspec import Struct, json
 from ...config.parts import Role
 from .clues import Clues
 from .cues import Measure, Measures, content, extent, opening
+from .habits import Weights
 from .rows import Array
 
 Cue = Callable[[Clues], Measures]
@@ -37,14 +39,17 @@ OF_SPANS: list[Cue] = [
 ]
 
 ANY = "any"
+OWN = "concept "  # and its name: a trait that only corrections give weights
+SHORT = "on a short page"
+_FEW_WORDS = 150
 FIRST = "first in the topic"
-
-Weights = dict[str, dict[str, float]]
-"""By trait and measure. A concept's weights are the sum of those of its traits."""
 
 
 class Fitted(Struct, frozen=True):
     weights: Weights
+    threshold: float = 0.15
+    """A line is tagged from this chance on. The decoder is too sure of itself: such lines are
+    right in about one case of three, and from there on a tag gains more than it spoils."""
     calibration: tuple[float, float] = (1, 0)
     """The slope and the offset that turn the decoder's log-odds into those of being right."""
 
@@ -57,7 +62,7 @@ def shipped() -> dict[str, Fitted]:
 
 
 def traits(roles: Sequence[Role]) -> list[list[str]]:
-    """What the topic says of each section, in words that fit any topic."""
+    """What the topic says of each section. All but the last fit any topic."""
     openings = [role.concept for role in roles if role.opening]
     return [
         [
@@ -70,6 +75,7 @@ def traits(roles: Sequence[Role]) -> list[list[str]]:
                 "later opening": role.concept in openings[1:],
                 "after the openings": openings and not role.opening,
                 FIRST: role is roles[0] and not openings,
+                OWN + role.concept: True,
             }.items()
             if holds
         ]
@@ -90,13 +96,20 @@ class Table:
 
     def __init__(self, clues: Clues) -> None:
         self.opener, self.first, self.last = clues.spans.opener, clues.spans.first, clues.spans.last
-        self.traits = traits(clues.roles)
+        short = int(clues.rows.words.sum() < _FEW_WORDS)
+        self.traits = [own + [SHORT] * short for own in traits(clues.roles)]
         self.names: list[str] = []
-        self.signs: list[int] = []
+        self.signs: list[int | None] = []
         self._blocks: list[_Block] = []
         self._starts = self.opener.searchsorted(np.arange(len(clues.openers.line)))
         self.add(True, (measure for cue in OF_OPENERS for measure in cue(clues)))
         self.add(False, (measure for cue in OF_SPANS for measure in cue(clues)))
+
+    def copy(self) -> "Table":
+        """One to which measures can be added."""
+        other = copy(self)
+        other.names, other.signs, other._blocks = [*self.names], [*self.signs], [*self._blocks]
+        return other
 
     def add(self, of_openers: bool, measures: Iterable[Measure]) -> None:
         measures = [measure for measure in measures if measure.values.any()]
@@ -112,7 +125,8 @@ class Table:
         """The weight of each measure for each concept."""
         used = {trait for own in self.traits for trait in own if trait in weights}
         rows = {t: np.array([weights[t].get(name, 0) for name in self.names]) for t in used}
-        return np.array([sum(rows[t] for t in own if t in rows) for own in self.traits], np.float32)
+        none = np.zeros(len(self.names))
+        return np.array([sum((rows.get(t, none) for t in own), none) for own in self.traits], "f4")
 
     def scores(self, weights: Array) -> Array:
         """For each span and concept."""

@@ -40,6 +40,15 @@ class Roles:
             ]
         return self._within[path]
 
+    def levels(self) -> list[list[Role]]:
+        """Each set of sections that may stand side by side."""
+        paths, found = [tuple[str, ...]()], {}
+        for path in paths:
+            if (roles := self.within(path)) and tuple(roles) not in found:
+                found[tuple(roles)] = roles
+                paths += ((*path, role.concept) for role in roles if self._structure.inner)
+        return list(found.values())
+
     def _record(self, section: str) -> tuple[str, ...]:
         """Where the topic does not say, a record has the fields that constraints keep there."""
         role = self.of[section]

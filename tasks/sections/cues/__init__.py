@@ -12,7 +12,7 @@ class Measure(NamedTuple):
 
     name: str
     values: Array
-    sign: int
+    sign: int | None
     """That of its weight, where common sense knows it. A few topics could teach any nonsense."""
 
 
@@ -29,3 +29,8 @@ def con(name: str, values: Array) -> Measure:
 
 def either(name: str, values: Array) -> Measure:
     return Measure(name, values, 0)
+
+
+def habit(name: str, values: Array) -> Measure:
+    """It says nothing of sections at large, but may of one trait or one concept."""
+    return Measure(name, values, None)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..clues import Clues
-from . import Measures, con, either, pro
+from . import Measures, con, either, habit, pro
 
 
 def form(c: Clues) -> Measures:
@@ -11,27 +11,34 @@ def form(c: Clues) -> Measures:
     words = s.total(rows.words)
     yield con("empty", words == 0)
     yield con("short", (words < 6) & ~c.openers.run_in[s.opener])
-    yield either("long, and unnamed", np.log1p(words) / 3 * c.unnamed[s.opener])
-    for name, values in ("links", rows.link), ("hidden", rows.hidden), ("footer", rows.footer):
+    yield habit("long, and unnamed", np.log1p(words) / 3 * c.unnamed[s.opener])
+    for name, values in {
+        "links": rows.link,
+        "hidden text": rows.hidden,
+        "the footer": rows.footer,
+        "repeated text": rows.repeat,
+    }.items():
         yield con(f"share of {name}", s.share(values))
     for name, values in {
         "prose": rows.prose,
-        "list items": rows.bullet,
         "labels": rows.label,
         "dates": rows.dated,
         "addresses": rows.address,
         "code": rows.code,
     }.items():
-        yield either(f"share of {name}", s.share(values))
-    yield either("holds prose", np.minimum(s.total(rows.prose), 1))
-    yield either("holds addresses", np.minimum(s.total(rows.address), 2) / 2)
+        yield habit(f"share of {name}", s.share(values))
+    yield either("share of list items", s.share(rows.bullet))
+    named = c.fit[s.opener] * np.log1p(s.total(rows.words * rows.bullet) + words / 3)[:, None]
+    yield pro("the fullest of its name", (named / (named.max(0) + 1)) ** 3)
+    yield habit("holds prose", np.minimum(s.total(rows.prose), 1))
+    yield habit("holds addresses", np.minimum(s.total(rows.address), 2) / 2)
 
 
 def evenness(c: Clues) -> Measures:
     s, rows, numbers = c.spans, c.rows, np.arange(c.rows.end + 1)
     new = (rows.last_alike < numbers - 8) * rows.content
     stray = new * (rows.run_end == numbers + 1)
-    yield con("mixes markups", np.log1p(s.total(new)))
+    yield habit("mixes markups", np.log1p(s.total(new)))
     yield con("holds stray lines", np.log1p(s.total(stray)))
     yield pro("runs of like lines", s.share(1 - stray))
 

@@ -17,6 +17,7 @@ def next_heading(c: Clues) -> Measures:
     yield pro("ends as in the header tree", until[s.opener] == s.last)
     yield pro("ends at a header", c.by_line(o.in_tree)[s.last])
     yield pro("ends at a named heading", c.by_line(c.best_fit)[s.last])
+    yield con("ends within a series", c.by_line(o.in_series)[s.last])
     yield either("ends at a run-in label", c.by_line(o.run_in)[s.last])
     yield either("has no heading, and ends at one", c.by_line(o.headed)[s.last] * ~s.headed)
     yield pro("ends with the page", s.last == c.rows.end)
@@ -60,7 +61,7 @@ def swallowed(c: Clues) -> Measures:
         count, sign = marks.between(*inside) * s.headed, either if marks is o.lesser else con
         yield sign(f"holds a heading {name}", count > 0)
         yield sign(f"holds headings {name}", np.log1p(count))
-    headers = s.total(c.by_line(o.in_tree & ~o.run_in))
+    headers = s.total(c.by_line(o.in_tree & ~o.run_in & ~o.in_series))
     yield con("has no heading, and holds some", np.log1p(headers) * ~s.headed)
     greater, peers, lesser = (marks.between(*inside) for marks in o.ranked(c.best_fit**2))
     yield con("holds named peers", np.minimum(greater + peers, 3))

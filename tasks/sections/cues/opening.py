@@ -4,7 +4,7 @@ import numpy as np
 
 from ..clues import NAMED, Clues
 from ..naming import LIKENESSES
-from . import Measure, Measures, con, either, pro
+from . import Measure, Measures, con, either, habit, pro
 
 
 def wording(c: Clues) -> Measures:
@@ -40,6 +40,7 @@ def look(c: Clues) -> Measures:
     yield pro("a heading element", element)
     yield con("hidden", rows.hidden[o.line])
     yield con("in the footer", rows.footer[o.line])
+    yield con("one of a series", o.in_series)
     yield con("a heading with a date", o.headed * rows.dated[o.line])
     for measure in (
         pro("in the header tree", o.in_tree),
@@ -57,7 +58,7 @@ def look(c: Clues) -> Measures:
         ("prose", rows.prose),
         ("an address", rows.address),
     ):
-        yield either(f"starts with {name}", ~o.headed * values[o.line])
+        yield habit(f"starts with {name}", ~o.headed * values[o.line])
 
 
 def peers(c: Clues) -> Measures:
@@ -72,14 +73,9 @@ def peers(c: Clues) -> Measures:
             pro(f"its {name} names other concepts", np.log1p((concepts - own).clip(0))),
             pro(f"its {name} mostly names concepts", (np.bincount(ids, own)[ids] - own) / size),
             pro(f"its {name} is the ruling one", concepts / max(concepts.max(), 1)),
-            con(f"its {name} is common", np.log(size) * o.headed),
         ):
             yield from _also_named(c, measure)
-    every, top = np.arange(len(o.line)), np.zeros_like(o.line)
-    greater, _, lesser = o.ranked(own)
-    for name, marks in ("greater", greater), ("lesser", lesser):
-        count = np.log1p(marks.between(every, top, top + c.rows.end)) * o.headed
-        yield from _also_named(c, con(f"{name} headings name concepts", count))
+    yield con("its look is common", np.log(np.bincount(o.look)[o.look]) * o.headed)
 
 
 def ancestors(c: Clues) -> Measures:
@@ -101,7 +97,7 @@ def ancestors(c: Clues) -> Measures:
     yield pro("just the name of a missing section", alone * (c.openers.level == 0)[:, None] * other)
     element = (c.openers.level > 0)[:, None]
     yield con("a heading element under one of another concept", other * c.fit * element)
-    yield either("under no heading", parents < 0)
+    yield habit("under no heading", parents < 0)
 
 
 def neighbours(c: Clues) -> Measures:
@@ -113,15 +109,14 @@ def neighbours(c: Clues) -> Measures:
     )
     latest = np.maximum.accumulate(np.where(named[before].max(1) >= NAMED, before, -1))
     last, unnamed = named[latest], c.unnamed[:, None]
-    yield pro("after a heading of the concept", last)
-    yield pro("after a heading of the concept, on a bare page", last * unnamed * _bareness(c))
-    yield either("before all named headings", (latest < 0) & c.unnamed)
+    yield habit("after a heading of the concept", last * unnamed)
+    yield habit("before all named headings", (latest < 0) & c.unnamed)
     follows = np.pad(last, ((0, 0), (1, 0)))[:, :-1]
     yield pro("missing, and next in the topic", follows * c.missing)
     lone = c.missing / max(c.missing.sum(), 1)
     yield pro("missing, after a named heading", last.max(1, keepdims=True) * unnamed * lone)
     opening = [role.opening for role in c.roles]
-    yield either("names an opening section", c.fit[:, opening].max(1, initial=0))
+    yield habit("names an opening section", c.fit[:, opening].max(1, initial=0))
 
 
 def position(c: Clues) -> Measures:
@@ -129,24 +124,14 @@ def position(c: Clues) -> Measures:
     words = np.cumsum(rows.words)
     top = (line == rows.next_content[0]) | (line == c.title)
     under = line == rows.next_content[c.title + 1]
-    yield either("far down the page", words[line] / words[-1])
+    yield habit("far down the page", words[line] / words[-1])
     yield either("before the title", line < c.title)
     yield either("opens the page", top)
     yield either("under the title", under)
     yield either(
-        "at the top of a bare page, and missing", np.outer(top | under, c.missing) * _bareness(c)
+        "at the top of a bare page, and missing", np.outer(top | under, c.missing) * c.rows.bareness
     )
-    yield either("at the top of a bare page", (top | under) * _bareness(c))
-    yield either("unnamed, on a bare page", c.unnamed * _bareness(c))
-
-
-def _bareness(c: Clues) -> float:
-    """1 for a document that is all content, 0 for a page with a site's menus and links around.
-    A few lines are too little to tell."""
-    rows = c.rows
-    furniture = rows.words @ rows.link + 8 * (rows.end - rows.content.sum())
-    words = float(rows.words.sum())
-    return max(1 - 5 * float(furniture) / words, 0) * min(words / 200, 1) ** 2
+    yield either("at the top of a bare page", (top | under) * c.rows.bareness)
 
 
 def _also_named(c: Clues, measure: Measure) -> Measures:
