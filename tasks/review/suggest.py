@@ -34,6 +34,8 @@ class Suggestions(Struct):
     """The best first."""
     unplaced: list[Suggestion]
     """Recurring headings that resemble no concept enough. Each may deserve its own."""
+    where: dict[str, list[str]] = {}
+    """For each instance of both lists, the names of a few pages that have it."""
 
 
 class Offers(Struct):

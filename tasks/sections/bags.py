@@ -6,7 +6,6 @@ from itertools import islice, pairwise
 from zlib import crc32
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from ..layout.model import Layout, Line
 from ..text.words import stems
@@ -23,6 +22,8 @@ class Bag:
     """A row for each text. `lines` tells which row speaks for each line of the page, or -1."""
 
     def __init__(self, rows: Iterable[Iterable[dict[str, float]]], lines: Array) -> None:
+        from scipy.sparse import csr_array  # slow to import, and only a model needs it
+
         numbers: dict[str, int] = {"": 0}
         columns, values, starts = list[int](), list[float](), [0]
         for groups in rows:
@@ -44,9 +45,9 @@ def bags(clues: Clues) -> dict[str, Bag]:
     """Three views of a page: what a section is called, what it is about, and how its lines look."""
     layout, o, rows = clues.page.layout, clues.openers, clues.rows
     content = np.flatnonzero(rows.content).tolist()
-    said = {n: _stems(layout.lines[n].text[:_READ], layout.language) for n in content}
+    said = {n: wording_of(layout.lines[n].text[:_READ], layout.language) for n in content}
     headed = o.line[o.headed].tolist()
-    titled = {n: _stems(o.headings[n], layout.language) for n in headed}
+    titled = {n: wording_of(o.headings[n], layout.language) for n in headed}
     passages = list(_passages(content, set(headed)))
     position = (np.cumsum(rows.words) / rows.words.sum()).tolist()
 
@@ -65,7 +66,7 @@ def bags(clues: Clues) -> dict[str, Bag]:
             (
                 [
                     _unit((word for n in numbers for word in said[n]), 2),
-                    _unit((form for n in numbers for form in _form(layout.lines[n])), 0.7),
+                    _unit((form for n in numbers for form in form_of(layout.lines[n])), 0.7),
                     _unit(_place(numbers[0], clues.title, position), 0.7),
                 ]
                 for numbers in passages
@@ -76,7 +77,7 @@ def bags(clues: Clues) -> dict[str, Bag]:
             (
                 [
                     _unit(said[n], 1.5),
-                    _unit(_form(layout.lines[n])),
+                    _unit(form_of(layout.lines[n])),
                     _unit(_classes(layout, layout.lines[n])),
                     _unit(f"^{word}" for word in said[n][:1]),
                 ]
@@ -93,7 +94,7 @@ def _unit(features: Iterable[str], length: float = 1) -> dict[str, float]:
     return dict.fromkeys(distinct, length / max(len(distinct), 1) ** 0.5)
 
 
-def _stems(text: str, language: str) -> list[str]:
+def wording_of(text: str, language: str) -> list[str]:
     return stems(_DIGITS.sub("0", text), language)
 
 
@@ -113,7 +114,7 @@ def _passages(content: list[int], headed: set[int]) -> Iterator[list[int]]:
         )
 
 
-def _form(line: Line) -> Iterator[str]:
+def form_of(line: Line) -> Iterator[str]:
     text = line.text[line.start :]
     yield f"<words {min(text.count(' ').bit_length(), 6)}"
     yield f"<starts {'0' if text[0].isnumeric() else 'A' if text[0].isupper() else 'a'}"

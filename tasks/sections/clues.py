@@ -25,7 +25,7 @@ class Clues:
         self.roles, self.index = roles, {role.concept: i for i, role in enumerate(roles)}
         self.page = page = page._replace(candidates=self._headings(page))
         self.rows = Rows(page.layout, page.tokens)
-        self.title = _title(page)
+        self.title = title_line(page)
         self.namings = namings(page, self.index)
         self.lists = item_lists(page, roles, self.namings)
         self.boxes = list(self._named_boxes())
@@ -106,7 +106,7 @@ class Clues:
             yield from np.flatnonzero(rows.dated)[:2].tolist()
 
 
-def _title(page: Observed) -> int:
+def title_line(page: Observed) -> int:
     """The line of the header tree's root, or -1."""
     top = [heading.line for heading in page.tree if heading.depth == 1]
     if len(top) == 1 and len(page.tree) > 1:
