@@ -101,6 +101,7 @@ def build(
     cache: str | Path | None = None,
     workers: int | None = None,
     dask: str | None = None,
+    corrections: str | Path | None = None,
 ) -> Record:
     """What `unrender build` does, as a Prefect flow run. Returns the content of run.json."""
     from .build import build
@@ -108,7 +109,7 @@ def build(
     names = [sources] if isinstance(sources, str | Path) else [*sources]
     checked = read_thresholds(thresholds or {})
     return build.hosted(
-        names, topic, out, rules, checked, parser, model, schema, cache, workers, dask
+        names, topic, out, rules, checked, parser, model, schema, cache, workers, dask, corrections
     )
 
 

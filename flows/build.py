@@ -8,18 +8,19 @@ from ..config.settings import Resources, Rules
 from ..config.thresholds import Thresholds
 from ..config.topic import Topic
 from ..tasks.read.parse import Parser
-from ..tasks.rules.coverage import coverage
+from ..tasks.rules.coverage import Coverage, coverage
 from ..tasks.sections.advice import SAMPLE, advice
 from ..tasks.xml import to_xml
+from .corrections import FOLDER, correct, read_corrections
 from .engine.output import claim
-from .engine.results import Pages
+from .engine.results import Pages, Result
 from .engine.run import Run
 from .engine.summary import table
 from .formats import total_coverage
 from .hosting.job import Plan, flow
 from .model import Model, load_model
 from .read import convert_pages, page_names
-from .review import review
+from .review import Built, review, with_layout
 from .rules import conversion
 from .schema import REPOSITORY, Delivered, frozen, repository
 
@@ -39,6 +40,7 @@ def build(
     cache: str | None = None,
     workers: int | None = None,
     dask: str | None = None,
+    corrections: str | None = None,
 ) -> Plan:
     """Convert HTML pages to concept XML, find their schema and map them onto it.
 
@@ -54,32 +56,41 @@ def build(
         cache: The cache folder.
         workers: Worker processes; by default one for each core.
         dask: The address of a Dask scheduler.
+        corrections: A folder of corrected XML, which wins over the rules. By default
+            `corrections` in the output folder, if that exists.
     """
     folder, concepts, fitted = Path(out), load_topic(topic), load_model(model)
     chosen = conversion(concepts, rules, parser, fitted)
     dtd = frozen(schema_file, concepts.structure)
     claim(folder, FILES, page_names(sources, folder))
 
-    def steps(run: Run) -> None:
-        stages = convert_pages(run, chosen, sources, folder)
-        documents = stages["consolidate"]
+    kept = folder / FOLDER
+    corrected = read_corrections([corrections or kept] if corrections or kept.is_dir() else [])
+
+    def steps(run: Run) -> Built | None:
+        stages = with_layout(run, convert_pages(run, chosen, sources, folder), fitted)
+        ruled, layouts, headings = (stages[name] for name in ("consolidate", "style", "headers"))
+        applied = correct(run, corrected, ruled, layouts, headings, concepts.structure, rules)
+        documents = applied.documents
         run.write_each("xml/{}.xml", run.each(to_xml, documents, name="xml"))
-        _tell_coverage(run, documents)
+        identified = _tell_coverage(run, documents)
         if "decode" in stages:
             _advise(run, stages["decode"], concepts, fitted)
-        if delivered := repository(run, documents, thresholds, concepts.structure, dtd):
-            _show_supports(run, delivered)
-            review(run, stages, delivered, concepts, thresholds, fitted, folder)
+        if not (delivered := repository(run, documents, thresholds, concepts.structure, dtd)):
+            return None
+        _show_supports(run, delivered)
+        return review(run, stages, applied, identified, delivered, concepts, thresholds, folder)
 
     return Plan(steps, folder, Resources(cache, workers, dask))
 
 
-def _tell_coverage(run: Run, documents: Pages[Any]) -> None:
+def _tell_coverage(run: Run, documents: Pages[Any]) -> Result[Coverage]:
     counts = run.each(coverage, documents)
-    identified, tokens = run.once(total_coverage, counts.distinct()).load()
+    identified, tokens = (total := run.once(total_coverage, counts.distinct())).load()
     line = f"Identified {identified:,} of {tokens:,} tokens ({identified / (tokens or 1):.0%})"
     run.say(line)
     run.show("identified-tokens", line)
+    return total
 
 
 def _advise(run: Run, sections: Pages[Any], topic: Topic, model: Model) -> None:

@@ -6,17 +6,25 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from ..config.errors import PageError, UsageError
 from ..config.parts import Structure
+from ..config.settings import Rules
 from ..tasks.corrections.align import Aligned, align
 from ..tasks.corrections.pair import pair_by_text
-from ..tasks.layout.model import Layout
+from ..tasks.corrections.rewrite import LEAST_FIT, as_written, remarks, rewrite
+from ..tasks.layout.model import Heading, Layout
 from ..tasks.schema.foreign import find_xml, read_xml
 from ..tasks.tree import Node
 from ..tasks.xml import from_xml
 from .engine.codec import digest, encode
 from .engine.results import Pages
 from .engine.run import Run
+from .engine.summary import count
+
+FOLDER = "corrections"
+"""In the output folder. The review saves there, and builds look there, unless told otherwise."""
 
 
 class Correction(NamedTuple):
@@ -32,6 +40,16 @@ class Corrected(NamedTuple):
     files: dict[str, Path]
     """By the name of their page."""
     unmatched: list[Path]
+    trees: Pages[Node]
+    """The files' content."""
+
+
+class Applied(NamedTuple):
+    documents: Pages[Node]
+    """Of all pages."""
+    files: dict[str, Path]
+    remarks: dict[str, str]
+    """On what did not fit. Both are by the names of the corrected pages."""
 
 
 def read_corrections(paths: Iterable[str | Path]) -> list[Correction]:
@@ -57,13 +75,43 @@ def corrected_pages(
     if new := {key: data for data in trees.values() if (key := digest(data)) not in index}:
         index.update(shelf.add(new.items()))
     refs = run.sort_out({id: index[digest(data)] for id, data in trees.items()})
-    aligned = run.each(align, layouts, Pages(layouts.corpus, refs, Node), structure)
+    written: Pages[Node] = Pages(layouts.corpus, refs, Node)
+    aligned = run.each(align, layouts, written, structure)
     files = {name: one.file for name, one in pairs.items()}
     paired = set(files.values())
     unmatched = [one.file for one in corrections if one.file not in paired]
     for file in unmatched:
         run.say(f"Unused {file}: it matches no page, or its page has another correction")
-    return Corrected(aligned, files, unmatched)
+    return Corrected(aligned, files, unmatched, written)
+
+
+def correct(
+    run: Run,
+    corrections: Sequence[Correction],
+    documents: Pages[Node],
+    layouts: Pages[Layout],
+    headings: Pages[list[Heading]],
+    structure: Structure,
+    rules: Rules,
+) -> Applied:
+    """Each corrected page takes the place of what the rules made of it."""
+    if not corrections:
+        return Applied(documents, {}, {})
+    found = corrected_pages(run, corrections, layouts, structure)
+    notes = dict.fromkeys(found.files, "")
+    if rules == "paper":
+        own = run.each(as_written, found.trees)
+    else:
+        own = run.each(rewrite, found.aligned, layouts, headings, structure)
+        for name, aligned in found.aligned.named():
+            if name in notes:
+                notes[name] = remarks(aligned)
+            if aligned.fit < LEAST_FIT:
+                own.refs.pop(layouts.corpus.ids[name], None)
+    run.say(f"Corrected: {count(len(own.by_name()), 'page')}")
+    for name in filter(notes.get, notes):
+        run.say(f"  {found.files[name]}: {notes[name]}")
+    return Applied(replace(documents, refs=documents.refs | own.refs), found.files, notes)
 
 
 def _files(path: Path) -> Iterator[tuple[str, Path, Callable[[], bytes]]]:

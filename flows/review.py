@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..config.thresholds import Thresholds
 from ..config.topic import Topic
@@ -11,15 +11,18 @@ from ..tasks.layout.headers import headers
 from ..tasks.layout.lines import lines
 from ..tasks.layout.model import Heading, Layout
 from ..tasks.review.changes import changes, snapshot
+from ..tasks.review.columns import columns
 from ..tasks.review.passages import passages
 from ..tasks.review.reasons import reasons
-from ..tasks.review.report import report
+from ..tasks.review.report import overview, report
 from ..tasks.review.sheet import sheet
 from ..tasks.review.suggest import SAMPLE, Suggestions, learn_offers, suggest, suggestions_csv
 from ..tasks.review.survey import heading_hits, survey
 from ..tasks.review.vitals import vitals
+from ..tasks.rules.coverage import Coverage
 from ..tasks.schema.majority import bounds
 from ..tasks.tree import Node
+from .corrections import Applied
 from .engine.output import MARK
 from .engine.results import Pages, Result
 from .engine.run import Run
@@ -27,26 +30,41 @@ from .model import Model
 from .schema import Delivered
 
 EMBEDDED = 5_000_000  # bytes of pages, up to which report.html holds them itself
+LISTED = 500  # values of each concept in report.html
 SNAPSHOT = f"{MARK}/snapshot.json"
+
+
+class Built(NamedTuple):
+    """A build's results in the cache, for `unrender review` to show and edit."""
+
+    stages: Mapping[str, Pages[Any]]
+    """By the names of the conversion's steps. They know of no correction."""
+    applied: Applied
+    overview: Result[str]
+
+
+def with_layout(run: Run, stages: dict[str, Pages[Any]], model: Model) -> dict[str, Pages[Any]]:
+    """The paper's rules read no layout, but the report does."""
+    if "headers" in stages:
+        return stages
+    layouts = run.each(lines, stages["parse"], name="style")
+    return stages | {"style": layouts, "headers": run.each(headers, layouts, model.separators)}
 
 
 def review(
     run: Run,
     stages: Mapping[str, Pages[Any]],
+    applied: Applied,
+    identified: Result[Coverage],
     delivered: Delivered,
     topic: Topic,
     thresholds: Thresholds,
-    model: Model,
     out: Path,
-) -> None:
-    """`stages` are the results of the conversion's steps, by name."""
-    documents = explained = stages["consolidate"]
-    if "headers" in stages:
-        layouts, headings = stages["style"], stages["headers"]
-    else:  # The paper's rules read no layout.
-        layouts = run.each(lines, stages["parse"], name="style")
-        headings = run.each(headers, layouts, model.separators)
-        explained = run.each(reasons, documents, topic.terms)
+) -> Built:
+    layouts, headings = stages["style"], stages["headers"]
+    documents = explained = applied.documents
+    if "partition" not in stages:
+        explained = run.each(reasons, documents, stages["identify"], layouts, topic.terms)
 
     suggestions = suggestions_for(run, layouts, headings, explained, topic)
     run.write("suggestions.csv", run.once(suggestions_csv, suggestions))
@@ -60,24 +78,29 @@ def review(
     embedded = sum(ref.size for ref in sheets.by_name().values()) <= EMBEDDED
     if not embedded:
         run.write_each("report/{}.js", sheets)
-    html = run.once(
-        report,
+    data = run.once(
+        overview,
         figures.named(),
-        sheets.named() if embedded else [],
+        [run.origins[name][0] for name in figures.by_name()],
+        identified,
         delivered.paths,
         delivered.dtd,
+        delivered.frozen,
         suggestions,
         topic.structure,
         bounds(thresholds, topic.structure),
         [(failure.page, failure.error) for failure in run.failures()],
+        applied.remarks,
     )
-    run.write("report.html", html)
+    values = run.once(columns, documents.named(), LISTED) if embedded else None
+    run.write("report.html", run.once(report, data, sheets.named() if embedded else [], values))
 
     digests = [documents.refs[documents.corpus.ids[name]].digest for name in figures.by_name()]
     run.write(SNAPSHOT, now := run.once(snapshot, figures.named(), digests, delivered.dtd))
     with suppress(OSError):  # A first build has nothing to be compared with.
         for line in changes((out / SNAPSHOT).read_bytes(), now.load()):
             run.say(line)
+    return Built(stages, applied, data)
 
 
 def suggestions_for(

@@ -96,6 +96,7 @@ class Delivered(NamedTuple):
     dtd: Result[str]
     mapped: Pages[Mapped]
     costs: Result[Costs]
+    frozen: Schema | None
 
 
 def repository(
@@ -143,7 +144,7 @@ def repository(
 
     if thresholds.compare:
         _tell(run, run.once(compare, census, documents.distinct(), thresholds, structure).load())
-    return Delivered(paths, dtd, mapped, costs)
+    return Delivered(paths, dtd, mapped, costs, given.schema if given else None)
 
 
 def _write_tables(run: Run, records: Pages[Rows], plan: Result[TablePlan], costs: Costs) -> None:

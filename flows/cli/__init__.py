@@ -9,7 +9,7 @@ import click
 
 from ...config.errors import PageError, UnrenderError, UsageError
 from ...config.settings import YOUNG_OBJECTS
-from . import build, cache, pages, relayout, review, schema, serve, train
+from . import app, build, cache, pages, relayout, review, schema, serve, train
 from .terminal import EXIT_FAILED, EXIT_REFUSED, EXIT_USAGE, Notices
 
 
@@ -41,6 +41,7 @@ def main() -> None:
 for command in (
     build.build,
     pages.convert,
+    app.review,
     review.init,
     review.suggest,
     review.evaluate,

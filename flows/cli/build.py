@@ -20,6 +20,7 @@ from .terminal import progress, tell
     "--schema", "schema_file", type=options.FILE, help="Map onto this DTD, not a discovered one."
 )
 @options.model
+@options.corrections
 @options.parser
 @options.cache
 @options.workers
@@ -55,4 +56,5 @@ def build(
     build.plan(sources, topic, out, **settings)  # A wrong call ends here.
     with connect():
         files = [topic, settings["model"], settings["schema_file"]]
-        rebuild_on_change(once, sources, files, out, settings["cache"])
+        watched = [*sources, *([str(settings["corrections"])] if settings["corrections"] else [])]
+        rebuild_on_change(once, watched, files, out, settings["cache"])

@@ -29,6 +29,11 @@ parser = click.option(
     "--parser", type=click.Choice(["lexbor", "html5lib"]), default="lexbor", show_default=True
 )
 model = click.option("--model", type=FILE, help="A file from `unrender train`.")
+corrections = click.option(
+    "--corrections",
+    type=FOLDER,
+    help="Corrected XML, which wins over the rules.  [default: corrections/ in --out]",
+)
 cache = click.option(
     "--cache", type=FOLDER, help="The cache folder.  [default: $UNRENDER_CACHE, or your user cache]"
 )

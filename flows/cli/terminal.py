@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 EXIT_FAILED, EXIT_USAGE, EXIT_REFUSED = 1, 2, 3
 
 # The work in the user's words, by the step with which each stage begins. run.json has every step.
-_STAGES = {
+STAGES = {
     "read": "Reading",
     "parse": "Parsing",
     "style": "Finding headings",
@@ -53,14 +53,14 @@ def progress() -> Iterator[None]:
     steps, logged = [""], set()
 
     def show(step: str, done: int, total: int | None) -> None:
-        stage = _STAGES.get(step) or (bar.tasks[0].description if bar.tasks else "Working")
+        stage = STAGES.get(step) or (bar.tasks[0].description if bar.tasks else "Working")
         if steps[-1] != step:
             steps.append(step)
             for finished in bar.task_ids:
                 bar.remove_task(finished)
             bar.add_task(stage, total=total)
         bar.update(bar.task_ids[0], completed=done)
-        if bar.disable and done == total and step in _STAGES and stage not in logged:
+        if bar.disable and done == total and step in STAGES and stage not in logged:
             logged.add(stage)
             click.echo(f"{stage}: {done:,} page{'s' * (done != 1)}", err=True)
 

@@ -1,4 +1,4 @@
-"""Adding instances to the text of a topic file. No other character of it changes."""
+"""Adding instances and concepts to the text of a topic file. Nothing else in it changes."""
 
 import json
 import re
@@ -10,6 +10,7 @@ from ruamel.yaml.nodes import MappingNode, Node, SequenceNode
 from ...config.errors import UsageError
 
 _WIDTH = 100
+_DISMISSED = "# Dismissed suggestion: "
 _PLAIN = re.compile(r"(?!(?:null|true|false|yes|no|on|off)$)[^\W\d][\w ./-]*", re.IGNORECASE)
 
 
@@ -23,6 +24,38 @@ def accept(text: str, instances: Iterable[tuple[str, str]]) -> str:
         start, end, insertion = _edit(text, *entry, quoted(instance))
         text = text[:start] + insertion + text[end:]
     return text
+
+
+def add_concept(text: str, name: str, kind: str) -> str:
+    """The topic with one more concept. It comes last, so the others keep their keys and colours."""
+    _, concepts = _entry(YAML(typ="safe", pure=True).compose(text), "concepts") or (None, None)
+    if not isinstance(concepts, MappingNode):
+        raise UsageError("write the concepts as lines 'name:', so that one can be added")
+    entry = f"{quoted(name)}: {{kind: {kind}}}"
+    end = _end(concepts.value[-1][1], concepts.value[-1][0])
+    if concepts.flow_style:
+        return f"{text[:end]}, {entry}{text[end:]}"
+    end = f"{text}\n".index("\n", len(text[:end].rstrip()))
+    return f"{text[:end]}\n{' ' * concepts.start_mark.column}{entry}{text[end:]}"
+
+
+def _end(node: Node, key: Node) -> int:
+    """Where its last character is. The marks of a block run on to whatever follows it."""
+    if isinstance(node, MappingNode) and not node.flow_style:
+        return _end(node.value[-1][1], node.value[-1][0])
+    if isinstance(node, SequenceNode) and not node.flow_style:
+        return _end(node.value[-1], key)
+    is_empty = node.start_mark.index == node.end_mark.index
+    return int(key.end_mark.index + 1 if is_empty else node.end_mark.index)
+
+
+def dismiss(text: str, instance: str) -> str:
+    """A comment notes that the review is not to offer the instance again."""
+    return f"{text.rstrip()}\n{_DISMISSED}{' '.join(instance.split())}\n"
+
+
+def dismissed(text: str) -> list[str]:
+    return re.findall(f"(?m)^{_DISMISSED}(.*)", text)
 
 
 def quoted(instance: str) -> str:

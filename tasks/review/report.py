@@ -1,4 +1,7 @@
-"""report.html: a fixed page and script, and the build's figures as JSON within it."""
+"""The review's front end as one page, and the figures of a build that it shows.
+
+report.html holds the figures within it. `unrender review` serves the same page with more scripts.
+"""
 
 import hashlib
 from base64 import b64encode
@@ -10,66 +13,88 @@ import pandas as pd
 from jinja2 import Environment
 
 from ...config.parts import Structure
+from ..rules.coverage import Coverage
 from ..schema.majority import majority
+from ..schema.model import Element, Schema
+from .columns import Value
 from .sheet import CALL, inert
 from .suggest import Suggestions
 from .vitals import Vitals
 
 _ASSETS = Path(__file__).parent / "assets"
-_SCRIPTS = ("dom.js", "page.js", "pages.js", "schema.js", "concepts.js")
+_VIEWS = ("dom", "address", "page", "pages", "columns", "schema", "concepts")
+_FROM_DISK = ("disk",)
+_LIVE = ("styled", "editor", "training", "live")
 _MOST_PATHS = 5000
 _USUAL = 0.5  # a page is expected to hold the concepts that this share of pages do
 
 
-def report(
+def overview(
     pages: Collection[tuple[str, Vitals]],
-    sheets: Iterable[tuple[str, str]],
+    files: list[str],
+    coverage: Coverage,
     paths: pd.DataFrame,
     dtd: str,
+    frozen: Schema | None,
     suggestions: Suggestions,
     structure: Structure,
     bounds: tuple[float, float, Structure | None],
     refused: list[tuple[str, str]],
+    corrected: dict[str, str],
 ) -> str:
-    """`sheets` are those to embed, in the order of `pages`. Others are loaded from report/."""
+    """As JSON. `files` are the pages' origins, and `corrected` has the remarks on those pages."""
     holders: Counter[str] = Counter()
     elements: Counter[str] = Counter()
-    identified = tokens = 0
     for _, vitals in pages:
         holders.update(vitals.elements.keys())
         elements.update(vitals.elements)
-        identified, tokens = (
-            identified + vitals.coverage.identified,
-            tokens + vitals.coverage.tokens,
-        )
     names = [role.concept for role in structure.roles]
     usual = {name: holders[name] for name in names if holders[name] >= _USUAL * len(pages)}
-    data = {
-        "concepts": [
-            (r.concept, r.kind, holders[r.concept], elements[r.concept]) for r in structure.roles
-        ],
-        "usual": list(usual),
-        "pages": sorted(
-            (_strength(v, usual), name, i, round(v.placed, 2), _held(v, names))
-            for i, (name, v) in enumerate(pages)
-        ),
-        "paths": _paths(paths, bounds[2]),
-        "thresholds": bounds[:2],
-    }
-    script = "".join((_ASSETS / name).read_text("utf-8") for name in _SCRIPTS)
+    return inert(
+        {
+            "topic": structure.name,
+            "identified": f"{coverage.identified / (coverage.tokens or 1):.0%}",
+            "concepts": [
+                (r.concept, r.kind, holders[r.concept], elements[r.concept])
+                for r in structure.roles
+            ],
+            "usual": list(usual),
+            "pages": sorted(
+                (_strength(v, usual), name, i, round(v.placed, 2), _held(v, names), files[i])
+                for i, (name, v) in enumerate(pages)
+            ),
+            "paths": _paths(paths, bounds[2], frozen),
+            "thresholds": None if frozen else bounds[:2],
+            "dtd": dtd,
+            "suggestions": suggestions,
+            "refused": refused,
+            "corrected": corrected,
+        }
+    )
+
+
+def report(
+    figures: str, sheets: Iterable[tuple[str, str]], values: dict[str, list[Value]] | None
+) -> str:
+    """`sheets` are those to embed, in the order of the pages. Others are loaded from report/."""
+    blocks = {"data": figures, "column-data": inert(values)}
+    blocks |= {f"sheet-{n}": sheet[len(CALL) : -1] for n, (_, sheet) in enumerate(sheets)}
+    return _page(blocks, live=False)
+
+
+def application() -> str:
+    return _page({}, live=True)
+
+
+def _page(blocks: dict[str, str], live: bool) -> str:
+    names = _VIEWS + (_LIVE if live else _FROM_DISK)
+    script = "".join((_ASSETS / f"{name}.js").read_text("utf-8") for name in names)
     template = Environment(autoescape=True, trim_blocks=True).from_string(
         (_ASSETS / "report.html").read_text("utf-8")
     )
     return template.render(
-        topic=structure.name,
-        pages=len(pages),
-        identified=identified / (tokens or 1),
-        frequent=paths["frequent"].sum(),
-        dtd=dtd,
-        suggestions=suggestions,
-        refused=refused,
-        data=inert(data),
-        sheets=(sheet[len(CALL) : -1] for _, sheet in sheets),
+        live=live,
+        blocks=blocks,
         style=(_ASSETS / "report.css").read_text("utf-8"),
         script=script,
         digest=b64encode(hashlib.sha256(script.encode()).digest()).decode(),
@@ -87,12 +112,26 @@ def _held(page: Vitals, names: list[str]) -> str:
     return "".join("01"[name in page.elements] for name in names)
 
 
-def _paths(paths: pd.DataFrame, structure: Structure | None) -> list[list[object]]:
+def _paths(
+    paths: pd.DataFrame, structure: Structure | None, frozen: Schema | None
+) -> list[list[object]]:
     """Enough for the script to prune by any thresholds: parents first, siblings by position."""
-    paths = majority(paths, 0, 0, structure)
+    built = paths["frequent"]
+    if frozen:
+        elements = frozen.by_name()
+        built = paths["path"].map(lambda path: _declares(frozen.root, elements, path))
+    paths = majority(paths.assign(built=built), 0, 0, structure)
     paths = paths.nlargest(_MOST_PATHS, "documents")
     paths = paths.assign(depth=paths["path"].str.count("/")).sort_values(
         ["depth", "mean_position", "path"]
     )
-    columns = ["path", "support", "support_ratio", "elements", "frequent"]
+    columns = ["path", "support", "support_ratio", "elements", "frequent", "built"]
     return list(paths[columns].to_numpy(object).tolist())
+
+
+def _declares(root: Element, elements: dict[str, Element], path: str) -> bool:
+    reached = [root]
+    for concept in path.split("/")[1:]:
+        inner = (elements[name] for element in reached for name in element.content.names())
+        reached = list({element for element in inner if element.concept == concept})
+    return bool(reached)

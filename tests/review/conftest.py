@@ -4,9 +4,12 @@ import shutil
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import sync_playwright
 
 from unrender.flows.build import build
 
+CHROMIUM = shutil.which("chromium")
+FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
 COURSES = Path(__file__).parents[2] / "data" / "courses"
 
 TOPIC = """\
@@ -29,10 +32,18 @@ class Courses:
         shutil.copytree(COURSES, self.pages)
         self.topic.write_text(TOPIC)
 
-    def build(self, rules="full", cache=None):
-        return build.here([self.pages], self.topic, self.out, rules, cache=cache, workers=1)
+    def build(self, rules="full", cache=None, **more):
+        return build.here([self.pages], self.topic, self.out, rules, cache=cache, workers=1, **more)
 
 
 @pytest.fixture
 def courses(tmp_path):
     return Courses(tmp_path)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not CHROMIUM:
+        pytest.skip("needs chromium")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=FLAGS)

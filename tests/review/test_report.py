@@ -1,21 +1,10 @@
 """The report as a browser shows it from disk."""
 
-import shutil
+import re
 
 import pandas as pd
 import pytest
-from playwright.sync_api import expect, sync_playwright
-
-CHROMIUM = shutil.which("chromium")
-FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
-
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs chromium")
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=FLAGS)
+from playwright.sync_api import expect
 
 
 @pytest.fixture
@@ -53,6 +42,8 @@ def test_the_weakest_page_is_first_and_coverage_leads_to_the_pages_that_lack_a_c
     courses.build()
     page = show()
     expect(page.locator("#name")).to_have_text("blank")
+    page.locator("#search").fill("alg")
+    page.get_by_role("link", name="Concepts").click()
     page.locator("#coverage tr", has_text="grading").get_by_text("3 without").click()
     assert sorted(page.locator("#list b").all_inner_texts()) == ["blank", "drawing", "logic"]
 
@@ -61,13 +52,18 @@ def test_the_sliders_prune_as_a_build_does(courses, show):
     courses.build()
     frequent = pd.read_parquet(courses.out / "paths.parquet")["frequent"].sum()
     page = show()
+    page.get_by_role("link", name="Schema").click()
     expect(page.locator("#outcome")).to_contain_text(f"as built, keeps {frequent} of")
     page.locator("#support").fill("1")
+    page.reload()
     assert page.locator("#paths .row:not(.dropped) .chip").all_inner_texts() == [
         "course",
         "title",
         "text",
     ]
+    page.go_back()
+    expect(page.locator("#outcome")).to_contain_text("as built")
+    expect(page.locator("#support")).not_to_have_value("1")
 
 
 @pytest.mark.parametrize("embedded", [True, False])
@@ -83,7 +79,7 @@ def test_page_text_and_names_stay_text(courses, show, monkeypatch, embedded):
     courses.build()
     assert (courses.out / "report").exists() != embedded
     page = show()
-    page.locator("#search").fill("#1")
+    page.locator("#search").fill("#1 &é%.html")
     page.locator("#list a").click()
     expect(page.locator("#text p").first).to_have_text(text)
     expect(page.locator("#text mark").last).to_have_text("Schedule")
@@ -97,3 +93,44 @@ def test_every_page_of_a_long_list_is_reached_by_scrolling(courses, show):
     expect(page.locator("#list a")).to_have_count(100)
     page.locator("#list a").last.scroll_into_view_if_needed()
     expect(page.locator("#list a")).to_have_count(160)
+
+
+def test_the_address_holds_the_view_and_search_puts_exact_names_first(courses, show):
+    for name, text in {"7": "<h2>Grading</h2><p>Exam", "497": "<p>Later", "empty": "<p>"}.items():
+        (courses.pages / f"{name}.html").write_text(text)
+    (courses.pages / "7th?.html").write_bytes(b"%PDF-1.4\0\1\2")
+    summary = courses.build().summary
+    page, name = show(), "#name"
+    expect(page.locator("#text")).to_contain_text("This page has no text")
+    expect(page.locator("#totals")).to_contain_text(re.search(r"\d+%", summary[0])[0])
+    page.locator("#search").fill("7")
+    assert page.locator("#list b").all_inner_texts() == ["7", "7th?.html", "497"]
+    expect(page.locator("#matches")).to_have_text("3 matches")
+    page.keyboard.press("Enter")
+    page.get_by_role("link", name="Concepts").click()
+    page.reload()
+    page.go_back()
+    expect(page.locator(name)).to_have_text("7")
+    expect(page.locator("#search")).to_have_value("7")
+    page.locator("#list").press("ArrowDown")
+    expect(page.locator("#text")).to_contain_text("This page was refused")
+    page.keyboard.press("Tab")
+    assert not page.evaluate("document.activeElement.closest('#list')")
+    page.go_back()
+    expect(page.locator(name)).to_have_text("empty")
+    expect(show("99").locator("#text")).to_have_text("No page is named “99”.")
+
+
+def test_a_given_schema_shows_only_its_own_paths(courses, show, tmp_path):
+    dtd = tmp_path / "given.dtd"
+    dtd.write_text("<!ELEMENT course (title?, grading*)><!ELEMENT title EMPTY>"
+                   "<!ELEMENT grading EMPTY><!ATTLIST title val CDATA #IMPLIED>"
+                   "<!ATTLIST grading val CDATA #IMPLIED>")  # fmt: skip
+    courses.build(schema_file=dtd)
+    page = show()
+    page.get_by_role("link", name="Schema").click()
+    kept = page.locator("#paths .row:not(.dropped) .chip").all_inner_texts()
+    assert kept == ["course", "title", "grading"]
+    page.get_by_role("link", name="Columns").click()
+    page.locator("#values tr", has_text="Linear Algebra").get_by_role("link").click()
+    expect(page.locator("#text .lit")).to_have_text("Linear Algebra")

@@ -1,24 +1,56 @@
-// What the report's scripts share. Page text enters the document only as text nodes.
+// What the scripts share. Page text enters the document only as text nodes.
 "use strict";
 
 const $ = (id) => document.getElementById(id);
-const data = JSON.parse($("data").textContent);
 const percent = (share) => `${Math.round(100 * share)}%`;
 const number = (count) => count.toLocaleString("en");
+const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 
-// Steps of the golden angle give neighbouring concepts distant hues.
-const concepts = new Map(
-  data.concepts.map(([name, kind, pages, elements], index) => [
-    name,
-    { name, kind, pages, elements, index, hue: (255 + 137.5 * index) % 360 },
-  ]),
-);
+let data; // the figures of a build, as report.py describes them
+let concepts, pages, pagesByName;
+let source; // where sheets and columns come from: disk.js or live.js
+
+// Each view has `fill`, for a new build's figures, and `show`, for a new address.
+const views = {};
+
+function load(figures) {
+  data = figures;
+  concepts = new Map();
+  data.concepts.forEach(([name, kind, pages, elements], index) => {
+    // Steps of the golden angle give neighbouring concepts distant hues.
+    concepts.set(name, { name, kind, pages, elements, index, hue: (255 + 137.5 * index) % 360 });
+  });
+  pages = data.pages.map(([strength, name, index, placed, held, file]) => {
+    return { strength, name, index, placed, held, file };
+  });
+  pagesByName = new Map(pages.map((page) => [page.name, page]));
+  data.corrected = new Map(Object.entries(data.corrected));
+  document.title = `${($("topic").textContent = data.topic)} · unrender`;
+  showTotals();
+  for (const view of Object.values(views)) view.fill?.();
+  source.loaded?.();
+  followAddress();
+}
+
+function showTotals() {
+  const total = (figure, words) => make("li", "", make("b", "", figure), ` ${words}`);
+  $("totals").replaceChildren(
+    total(number(pages.length), pages.length === 1 ? "page" : "pages"),
+    total(data.identified, "of tokens identified"),
+    data.corrected.size ? total(number(data.corrected.size), "corrected") : "",
+  );
+}
+
+const holds = (page, name) => page.held[concepts.get(name)?.index] === "1";
 
 function make(tag, className, ...children) {
   const element = Object.assign(document.createElement(tag), { className });
   element.append(...children);
   return element;
 }
+
+const cell = (content, className = "") => make("td", className, ...[content].flat());
+const button = (onclick, ...label) => Object.assign(make("button", "", ...label), { onclick });
 
 function tinted(element, name) {
   if (concepts.has(name)) {
@@ -34,5 +66,9 @@ function bar(share, name) {
   const element = tinted(make("span", "bar"), name);
   element.style.setProperty("--share", percent(share));
   return element;
+}
+
+function notify(text) {
+  Object.assign($("notice"), { textContent: text, hidden: !text, onclick: () => notify("") });
 }
 

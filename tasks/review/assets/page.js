@@ -1,52 +1,89 @@
 // One page: its text by concept, beside its tree. sheet.py describes the data.
 
-let awaited; // the script element of the sheet that was asked for last
+let opened; // the page on show: its name, and once they are loaded its letters and elements
+const offsets = new WeakMap(); // for a text node, the offset in the page's text of each position
 
-function openPage({ name, index }) {
-  $("name").textContent = name;
-  awaited?.remove();
-  const embedded = $(`sheet-${index}`);
-  if (embedded) return showSheet(JSON.parse(embedded.textContent));
-  awaited = make("script", "");
-  awaited.src = `report/${name.split("/").map(encodeURIComponent).join("/")}.js`;
-  awaited.onerror = () => {
-    $("text").replaceChildren("This page is in the folder report/. Keep that beside report.html.");
-    $("tree").replaceChildren();
-  };
-  document.head.append(awaited);
+async function openPage(name, at) {
+  if (opened?.name !== name) {
+    const asked = (opened = { name });
+    $("name").textContent = $("name").title = name;
+    $("remarks").hidden = true;
+    try {
+      const sheet = await source.sheet(pageNamed(name));
+      if (opened !== asked) return;
+      showSheet(sheet);
+      $("text").scrollTop = $("tree").scrollTop = 0;
+    } catch (error) {
+      if (opened === asked) showAbsence(error.message);
+    }
+  }
+  if (opened.elements && at && opened.at !== at) reveal((opened.at = at));
 }
 
-function receive(sheet) {
-  if (document.currentScript === awaited) showSheet(sheet);
+function pageNamed(name) {
+  const [, cause] = data.refused.find(([file]) => file === name) ?? [];
+  if (pagesByName.has(name)) return pagesByName.get(name);
+  throw new Error(cause ? `This page was refused: ${cause}` : `No page is named “${name}”.`);
+}
+
+function showAbsence(message) {
+  $("text").replaceChildren(make("p", "quiet", message));
+  $("tree").replaceChildren();
+  source.shown?.();
+}
+
+// `at` is as in "date 2": the third date of the page.
+function reveal(at) {
+  const [tag, index] = at.split(" ");
+  const element = opened.elements.filter((element) => element.depth && element.tag === tag)[index];
+  for (const node of element ? [element.row, ...element.marks] : []) {
+    node.classList.add("lit");
+    node.scrollIntoView({ block: "center" });
+  }
+  if (element) source.revealed?.(element);
 }
 
 function showSheet(sheet) {
   // Offsets count code points, as Python does.
   const letters = Array.from(sheet.lines.map(([text]) => text).join(" "));
-  const above = [];
-  const elements = sheet.elements.map(([depth, tag, start, end, why, val]) => {
-    val ??= letters.slice(start, end).join("");
-    above[depth] = { depth, tag, start, end, why, val, marks: [] };
-    const inner = above.slice(2, depth + 1).findLast((e) => concepts.get(e.tag)?.kind === "section");
-    return Object.assign(above[depth], { section: inner ?? above[1] });
-  });
+  const elements = elementsIn(sheet, letters);
   const owners = new Array(letters.length);
   for (const element of elements) if (element.val) owners.fill(element, element.start, element.end);
+  Object.assign(opened, { letters, elements, owners });
+  const remarks = data.corrected.get(opened.name);
+  $("remarks").textContent = `Its correction does not fit in full: ${remarks}.`;
+  $("remarks").hidden = !remarks;
+  if (!letters.length) return showAbsence("This page has no text. A script may draw it.");
   $("tree").replaceChildren(treeOf(elements));
   $("text").replaceChildren(textOf(sheet.lines, letters, owners));
-  $("text").scrollTop = $("tree").scrollTop = 0;
+  source.shown?.();
+}
+
+// An element's own text runs from `start` to `end`, and with all below it from `from` to `to`.
+function elementsIn(sheet, letters) {
+  const above = [];
+  return sheet.elements.map(([depth, tag, start, end, why, val, confidence]) => {
+    val ??= letters.slice(start, end).join("");
+    const element = { depth, tag, start, end, why, val, confidence, marks: [], from: start, to: end };
+    above.splice(depth, Infinity, element);
+    element.path = above.slice(1);
+    for (const outer of element.path) outer.to = Math.max(outer.to, end);
+    const inner = above.slice(2).findLast((outer) => concepts.get(outer.tag)?.kind === "section");
+    return Object.assign(element, { section: inner ?? above[1] });
+  });
 }
 
 function treeOf(elements) {
   const tree = make("div", "");
   for (const element of elements) {
-    const { tag, val, why } = element;
+    const { tag, val, why, confidence } = element;
     const row = make("div", `row ${concepts.has(tag) ? "" : "quiet"}`, chip(tag));
-    row.append(make("span", "val", val), make("span", "why", why));
+    row.append(make("span", "val", val), make("span", "why", why), make("small", "", confidence));
     row.style.setProperty("--depth", element.depth);
-    row.title = val;
+    row.title = [val, why].filter(Boolean).join("\n");
     element.row = tree.appendChild(row);
     link(row, element, () => element.marks[0]);
+    row.addEventListener("click", () => source.revealed?.(element));
   }
   return tree;
 }
@@ -66,12 +103,19 @@ function textOf(lines, letters, owners) {
     const line = block.appendChild(make("p", kind));
     for (let from = start, to = start + 1; to <= end; to++) {
       if (to < end && owners[to] === owners[from]) continue;
-      line.append(markOf(letters.slice(from, to).join(""), owners[from]));
+      line.append(markOf(textNode(letters.slice(from, to), from), owners[from]));
       from = to;
     }
     start = end + 1;
   }
   return text;
+}
+
+function textNode(letters, start) {
+  const node = new Text(letters.join(""));
+  const each = (letter, index) => Array(letter.length).fill(start + index);
+  offsets.set(node, () => [...letters.flatMap(each), start + letters.length]);
+  return node;
 }
 
 function markOf(text, element) {

@@ -1,14 +1,14 @@
 // The list of pages. It grows as it is scrolled, so its length costs nothing.
 
 const BATCH = 100;
-const pages = data.pages.map(([strength, name, index, placed, held]) => {
-  return { strength, name, index, placed, held };
-});
-const holds = (page, name) => page.held[concepts.get(name).index] === "1";
-let listed = pages;
-let current;
+let listed = [];
+let listedFor; // the search and the filter that the list shows
+
+const plain = (text) => text.normalize("NFC").toLowerCase();
 
 function weakness(page) {
+  if (page.cause) return `refused: ${page.cause}`;
+  if (data.corrected.has(page.name)) return data.corrected.get(page.name) || "corrected";
   const lacking = data.usual.filter((name) => !holds(page, name));
   const faults = [];
   if (lacking.length) faults.push(`no ${lacking.join(", ")}`);
@@ -16,49 +16,89 @@ function weakness(page) {
   return faults.join("; ");
 }
 
-function listMore() {
-  const shown = $("list").childElementCount;
-  for (const page of listed.slice(shown, shown + BATCH)) {
-    const faults = weakness(page);
-    const item = make("a", page === current ? "current" : "", make("b", "", page.name));
-    item.append(bar(page.strength), make("small", "", faults));
-    Object.assign(item, { page, title: faults, href: `#page=${encodeURIComponent(page.name)}` });
-    $("list").append(item);
-  }
+function itemOf(page) {
+  const done = data.corrected.has(page.name) ? make("span", "done", "✓") : bar(page.strength ?? 0);
+  const label = [make("b", "", page.name), done, make("small", "", weakness(page))];
+  const item = linkTo({ page: page.name, at: "" }, ...label);
+  item.classList.toggle("current", page.name === opened?.name);
+  return Object.assign(item, { page, title: `${page.file}\n${weakness(page)}`, tabIndex: -1 });
 }
 
-function filterPages() {
-  const [sign, name] = $("holding").value.split(" ");
-  const wanted = $("search").value.toLowerCase();
-  listed = pages.filter(
-    (page) =>
-      page.name.toLowerCase().includes(wanted) && (!name || holds(page, name) === (sign === "with")),
-  );
+function listMore() {
+  const shown = $("list").childElementCount;
+  $("list").append(...listed.slice(shown, shown + BATCH).map(itemOf));
+}
+
+// 0 for the very name, 1 for the name within its folder, 2 for its start, 3 for a part.
+function nearness(page, wanted) {
+  const names = [page.name, page.file].map(plain);
+  const tests = [
+    (name) => name === wanted,
+    (name) => name.endsWith(`/${wanted}`),
+    (name) => name.startsWith(wanted),
+    (name) => name.includes(wanted),
+  ];
+  return tests.findIndex((test) => names.some(test));
+}
+
+function matching(search, filter) {
+  const [sign, name] = filter.split(" ");
+  const passes = (page) => (name ? holds(page, name) === (sign === "with") : data.corrected.has(page.name));
+  const refused = data.refused.map(([file, cause]) => ({ name: file, file, cause }));
+  const kept = filter ? pages.filter(passes) : search ? [...pages, ...refused] : pages;
+  if (!search) return kept;
+  const ranked = kept.map((page) => [nearness(page, plain(search)), page]).filter(([rank]) => rank >= 0);
+  return ranked.sort(([a], [b]) => a - b).map(([, page]) => page);
+}
+
+function listPages(search, filter) {
+  listed = matching(search.trim(), filter);
+  const narrowed = `${number(listed.length)} ${listed.length === 1 ? "match" : "matches"}`;
+  $("matches").textContent = search || filter ? narrowed : "weakest first";
   $("list").replaceChildren();
   listMore();
 }
 
-function followAddress() {
-  const name = new URLSearchParams(location.hash.slice(1)).get("page");
-  const page = pages.find((page) => page.name === name) ?? current ?? pages[0];
-  if (page === current) return;
-  openPage((current = page));
-  for (const item of $("list").children) item.classList.toggle("current", item.page === page);
-  $("list").querySelector(".current")?.scrollIntoView({ block: "nearest" });
+function step(by) {
+  const next = listed[listed.findIndex((page) => page.name === opened?.name) + by];
+  if (next) go({ page: next.name, at: "" }, true);
 }
 
-for (const sign of ["without", "with"]) {
-  for (const name of concepts.keys()) $("holding").append(new Option(`${sign} ${name}`));
-}
-$("filters").oninput = filterPages;
+views.pages = {
+  fill() {
+    const signed = ["without", "with"].flatMap((sign) => [...concepts.keys()].map((c) => `${sign} ${c}`));
+    const options = ["corrected", ...signed].map((filter) => new Option(filter));
+    $("holding").replaceChildren(new Option("All pages", ""), ...options);
+    listedFor = undefined;
+  },
+  show({ q = "", filter = "", page, at }) {
+    if ($("search").value !== q) $("search").value = q;
+    $("holding").value = filter;
+    if (listedFor !== (listedFor = `${filter}\n${q}`)) listPages(q, filter);
+    // The page that opens by itself is written into the address, so that Back returns to it.
+    if (!page) return go({ page: ((filter && listed[0]) || source.first?.() || pages[0]).name }, true);
+    openPage(page, at);
+    const index = listed.findIndex(({ name }) => name === page);
+    if (index === $("list").childElementCount) listMore();
+    for (const item of $("list").children) item.classList.toggle("current", item.page.name === page);
+    $("list").children[index]?.scrollIntoView({ block: "nearest" });
+    source.arrange?.();
+  },
+};
+
+$("search").oninput = () => go({ q: $("search").value }, Boolean(address().q));
+$("holding").onchange = () => go({ filter: $("holding").value });
 $("filters").onsubmit = (event) => {
   event.preventDefault();
   $("list").firstChild?.click();
 };
+$("list").onkeydown = $("search").onkeydown = (event) => {
+  const by = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+  if (!by) return;
+  event.preventDefault();
+  step(by);
+};
 $("list").onscroll = ({ target }) => {
   if (target.scrollTop + 2 * target.clientHeight > target.scrollHeight) listMore();
 };
-window.onhashchange = followAddress;
-listMore();
-followAddress();
 

@@ -1,15 +1,20 @@
 // The tree of label paths, and the plot of what other thresholds would keep of it.
 
 const RARE = 3; // dropped paths to show under each kept one
-const byPath = new Map();
-const paths = data.paths.map(([path, support, ratio, elements, allowed]) => {
-  const steps = path.split("/");
-  const node = { name: steps.pop(), depth: steps.length, support, ratio, elements, allowed };
-  Object.assign(node, { parent: byPath.get(steps.join("/")), children: [] });
-  node.parent?.children.push(node);
-  byPath.set(path, node);
-  return node;
-});
+let paths;
+
+function pathsIn(rows) {
+  const byPath = new Map();
+  return rows.map(([path, support, ratio, elements, allowed, built]) => {
+    const steps = path.split("/");
+    const node = { name: steps.pop(), depth: steps.length, support, ratio, elements, allowed, built };
+    Object.assign(node, { parent: byPath.get(steps.join("/")), children: [] });
+    node.parent?.children.push(node);
+    byPath.set(path, node);
+    return node;
+  });
+}
+
 const elementsOf = (nodes) => [...nodes].reduce((sum, node) => sum + node.elements, 0);
 
 function frequent(support, ratio) {
@@ -65,22 +70,31 @@ function plot(support, ratio) {
   draw("path", { class: "cursor", d: `M${x(support)} ${y(0)}V${y(1)}` });
 }
 
-function showSchema(support, ratio) {
-  const kept = frequent(support, ratio);
-  const built = support === data.thresholds[0] && ratio === data.thresholds[1];
-  $("paths").replaceChildren(...pathRows(paths[0], kept));
-  plot(support, ratio);
-  $("outcome").replaceChildren(
-    make("code", "", `--support ${support} --ratio ${ratio}`),
-    `${built ? ", as built, keeps" : " would keep"} ${number(kept.size)} of ${number(paths.length)} `,
-    `paths, which hold ${percent(elementsOf(kept) / elementsOf(paths))} of the elements.`,
-  );
-}
+views.schema = {
+  fill() {
+    paths = pathsIn(data.paths);
+    $("dtd").textContent = data.dtd;
+  },
+  show(given) {
+    // A schema that was given with --schema has no thresholds.
+    const built = data.thresholds ?? [0, 0];
+    const share = (text, otherwise) => (text >= 0 && text <= 1 ? +text : otherwise);
+    const [support, ratio] = [share(given.support, built[0]), share(given.ratio, built[1])];
+    const asBuilt = data.thresholds ? support === built[0] && ratio === built[1] : !given.support && !given.ratio;
+    const kept = asBuilt ? new Set(paths.filter((node) => node.built)) : frequent(support, ratio);
+    [$("support").value, $("ratio").value] = [support, ratio];
+    $("paths").replaceChildren(...pathRows(paths[0], kept));
+    plot(support, ratio);
+    $("outcome").replaceChildren(
+      make("code", "", asBuilt && !data.thresholds ? "--schema" : `--support ${support} --ratio ${ratio}`),
+      `${asBuilt ? ", as built, keeps" : " would keep"} ${number(kept.size)} of ${number(paths.length)} `,
+      `paths, which hold ${percent(elementsOf(kept) / elementsOf(paths))} of the elements. `,
+      asBuilt ? "" : linkTo({ support: "", ratio: "" }, "Show as built"),
+    );
+  },
+};
 
-const sliders = [$("support"), $("ratio")];
-sliders.forEach((slider, i) => {
-  slider.value = data.thresholds[i];
-  slider.oninput = () => showSchema(...sliders.map(({ value }) => +(+value).toFixed(2)));
-});
-showSchema(...data.thresholds);
+for (const name of ["support", "ratio"]) {
+  $(name).oninput = () => go({ [name]: +(+$(name).value).toFixed(2) }, name in address());
+}
 

@@ -1,0 +1,1 @@
+"""`unrender review`: a local web application in which the user corrects pages."""

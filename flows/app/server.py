@@ -1,0 +1,90 @@
+"""The application's HTTP interface. Every request needs the token, and none may be foreign."""
+
+import secrets
+from collections.abc import Callable
+from typing import Annotated, Any
+
+import uvicorn
+from msgspec import DecodeError, Meta, Raw, Struct, convert, json
+from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, PlainTextResponse, Response
+from starlette.routing import Route
+
+from ...config.errors import UnrenderError
+from ...tasks.corrections.edit import Edit
+from ...tasks.review.report import application
+from ..hosting.loopback import App, guarded
+from .session import Session, TopicEdit
+
+_HEADERS = {
+    "Cache-Control": "no-store",
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+}
+_SANDBOX = {
+    "Content-Security-Policy": "sandbox allow-same-origin; default-src 'none'; "
+    "style-src 'unsafe-inline'; img-src data:; font-src data:; form-action 'none'; base-uri 'none'"
+}
+
+
+class _Query(Struct):
+    page: str = ""
+    version: str = ""
+    concept: str = ""
+    start: Annotated[int, Meta(ge=0)] = 0
+    stop: Annotated[int, Meta(ge=0)] = 0
+    quirks: bool = False
+
+
+class _Undo(Struct):
+    before: str
+    after: str
+
+
+def app(session: Session, token: str) -> App:
+    def route(path: str, handle: Callable[..., object], body: Any = None) -> Route:
+        """`handle` takes the query, and for a POST a body of that type."""
+
+        async def endpoint(request: Request) -> Response:
+            given = request.query_params.get("token", "")
+            if not secrets.compare_digest(given.encode(), token.encode()):
+                return PlainTextResponse("Open the address that `unrender review` printed.", 403)
+            try:
+                arguments = [convert(dict(request.query_params), _Query, strict=False)]
+                arguments += [json.decode(await request.body(), type=body)] if body else []
+                response = await run_in_threadpool(lambda: _response(handle(*arguments)))
+            except (UnrenderError, DecodeError, OSError) as error:
+                response = PlainTextResponse(str(error), 400)
+            response.headers.update(_HEADERS)
+            return response
+
+        return Route(path, endpoint, methods=["POST" if body else "GET"])
+
+    pages = session.corrector
+    routes = [
+        route("/", lambda _: HTMLResponse(application())),
+        route("/frame", lambda q: HTMLResponse("<!doctype html>" * (not q.quirks), 200, _SANDBOX)),
+        route("/state", lambda _: session.state()),
+        route("/overview", lambda _: Raw(session.edition.built.overview.load())),
+        route("/page", lambda q: pages.view(q.page)),
+        route("/styled", lambda q: pages.styled(q.page)),
+        route("/column", lambda q: session.column(q.concept, q.start, q.stop)),
+        route("/edit", lambda q, edit: pages.edit(q.page, q.version, edit), Edit),
+        route("/undo", lambda q, step: pages.undo(q.page, step.before, step.after), _Undo),
+        route("/topic", lambda _, edit: session.edit_topic(edit), TopicEdit),
+        route("/train", lambda *_: session.start(train=True), dict),
+    ]
+    return guarded(Starlette(routes=routes))
+
+
+def server(session: Session, token: str) -> uvicorn.Server:
+    config = uvicorn.Config(app(session, token), log_level="warning", lifespan="off", ws="none")
+    return uvicorn.Server(config)
+
+
+def _response(answer: object) -> Response:
+    if isinstance(answer, Response):
+        return answer
+    return Response(json.encode(answer), media_type="application/json")
