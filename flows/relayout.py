@@ -51,7 +51,7 @@ def relayout(
     changer, folder = Relayout.of(like, topic, parser, model), Path(out)
     _spare(folder, Path(source))
     claim(folder, ["{}.html", "alignment.txt", "run.json"], page_names([source], folder))
-    steps = partial(changer.folder, source=Path(source), out=folder, cut=changer.design())
+    steps = partial(changer.folder, source=Path(source), out=folder, lent=changer.design())
     return Plan(steps, folder, Resources(cache, workers))
 
 
@@ -88,11 +88,11 @@ class Relayout(Struct):
         html = locate(result.html, home, _seen_from(folder, _folder(self.like)))
         return replace(result, html=html)
 
-    def folder(self, run: Run, source: Path, out: Path, cut: Design) -> None:
+    def folder(self, run: Run, source: Path, out: Path, lent: Design) -> None:
         """NAME.html for each page of a folder or an archive, and the alignments in one file."""
         pages = read_pages(run, [source], out)
         documents = apply_each(run, self._reading(), pages)["document"]
-        results = run.each(restyle, documents, cut).named()
+        results = run.each(restyle, documents, lent).named()
         root = _seen_from(out, source if source.is_dir() else source.parent)
         homes = {
             name: f"{root}/{origin}".rpartition("/")[0] for name, (origin, _) in run.origins.items()
@@ -110,16 +110,18 @@ class Relayout(Struct):
         """From a page to its document: by its headings or, with a topic, by its concepts."""
         inputs = ["parse", "style", "headers"]
         if not self.topic:
-            steps = layout_rules(self.parser, self.model, "headers")
-            return steps | {"document": step(document, inputs)}
+            steps = layout_rules(self.parser, self.model)
+            return steps | {"document": step(document, [*inputs, "partition"])}
         steps = full_rules(self.topic, self.parser, self.model)
         del steps["consolidate"]
         return steps | {"document": step(document, [*inputs, "group"], self.topic.structure)}
 
+    def design_steps(self) -> dict[str, Step]:
+        return self._reading() | {"design": step(design, ["parse", "style", "document"])}
+
     def design(self) -> Design:
-        steps = self._reading() | {"design": step(design, ["parse", "style", "document"])}
-        cut: Design = apply(steps, self.like)["design"]
-        return cut
+        lent: Design = apply(self.design_steps(), self.like)["design"]
+        return lent
 
 
 def _folder(page: Path | bytes) -> Path:

@@ -89,6 +89,11 @@ class Oracle:
     def ask(self, script, argument=None):
         return self._tab.evaluate(script, argument)
 
+    def screenshot(self, file, height=2400):
+        """The top of the page."""
+        clip = {"x": 0, "y": 0, "width": 1280, "height": height}
+        self._tab.screenshot(path=file, full_page=True, clip=clip)
+
     def _answer(self, route):
         path = route.request.url.removeprefix(HOME)
         if path in self._files:

@@ -32,10 +32,10 @@ def revealed(layout: Layout) -> Layout:
     """A page that hides all of its text leaves it to a script to show it."""
     if not all(line.hidden or line.zone for line in layout.lines):
         return layout
-    return replace(layout, lines=[line if line.zone else _shown(line) for line in layout.lines])
+    return replace(layout, lines=[line if line.zone else unhidden(line) for line in layout.lines])
 
 
-def _shown(line: Line) -> Line:
+def unhidden(line: Line) -> Line:
     runs = [replace(run, style=replace(run.style, hidden=False)) for run in line.runs]
     return replace(line, runs=runs)
 

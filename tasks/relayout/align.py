@@ -1,101 +1,96 @@
-"""Aligning two header trees: which frame each section takes, and which slot each part."""
+"""Aligning two trees: which template each chapter takes, and which slot each field."""
 
 import re
 from collections import Counter, defaultdict
-from itertools import takewhile
 from typing import NamedTuple
 
+from msgspec.structs import replace
 from rapidfuzz import fuzz
 
-from .model import Block, Design, Document, Form, Frame, Part, Path, Section, Slot
+from .content import text
+from .model import Article, Chapter, Design, Excerpt, Path, SectionTemplate, Slot
 
 _SAME_WORD = 85
-_LONGEST_IN_SLOT = 90
 
 
-class Match(NamedTuple):
-    section: Section
-    place: Frame | None
+class Placement(NamedTuple):
+    chapter: Chapter
+    counterpart: SectionTemplate | None
     """The section of the other page that says the same, if there is one."""
-    frame: Frame
+    template: SectionTemplate
     why: str
     line: int
     """The line of the other page at which it goes."""
-    minor: bool = False
-    """It is chatter before the page's lists, and its heading must not pass for theirs."""
 
 
-def profile(section: Section) -> dict[str, float]:
-    """What a section is made of: the share of each kind of block, and whether it has records."""
-    blocks = [block for block in section.blocks() if block.kind != "hidden"]
-    kinds = Counter(block.kind for block in blocks)
-    shares: dict[str, float] = {kind: count / len(blocks) for kind, count in kinds.items()}
-    dated = any(part.role == "date" for block in blocks for part in block.parts)
-    length = sum(len(block.text) for block in blocks) / max(len(blocks), 1)
-    return shares | {"head": 1.5 * ("head" in kinds), "date": dated, "long": min(length / 150, 1)}
+def profile(chapter: Chapter) -> dict[str, float]:
+    """What it is made of: the share of each kind of paragraph, and whether it has records."""
+    shown = [paragraph for paragraph in chapter.paragraphs() if paragraph.kind != "hidden"]
+    kinds = Counter(paragraph.kind for paragraph in shown)
+    shares: dict[str, float] = {kind: count / len(shown) for kind, count in kinds.items()}
+    length = sum(len(paragraph.text) for paragraph in shown) / max(len(shown), 1)
+    records = any(entry.head for entry in chapter.entries)
+    return shares | {"records": 2 * records, "long": min(length / 150, 1)}
 
 
-def align(page: Document, design: Design) -> list[Match]:
-    """The sections in their new order. One that the design lacks follows the section that it
-    followed, within the main column, in the form of the section most like it."""
-    places, column = _places(page.sections, design.frames), _main_column(design.frames)
-    at = next((frame for frame in column if frame.line > design.title.slots[0].line), column[0])
-    line = at.line - 1
-    lists = [number for number, section in enumerate(page.sections) if section.listing] or [0]
-    intro = len(list(takewhile(lambda s: not (s.name or s.concept), page.sections)))
-    matches: list[Match] = []
-    for number, section in enumerate(page.sections):
-        place, why = places.get(number, (None, ""))
-        if design.intro and number < intro:
-            matches.append(
-                Match(section, design.intro, design.intro, "same place", design.intro.line)
-            )
-        elif place:
-            frame = _frame(section, place, [f for f in design.frames if f.column == place.column])
-            matches.append(Match(section, place, frame, why, place.line))
-            if place.column == at.column:
-                at, line = place, place.line
-            elif number >= lists[-1]:
-                at, line = column[-1], column[-1].line
-        else:
-            frame = _frame(section, None, column)
-            minor = frame.listing and not section.concept and number < lists[0]
-            matches.append(Match(section, None, frame, why, line, minor))
-    return sorted(matches, key=lambda match: match.line)
+def align(page: Article, design: Design) -> list[Placement]:
+    """The chapters in their new order. One that the design lacks follows the chapter that it
+    followed, within the main column, in the template of the section most like it. What follows
+    the last concept stays last."""
+    column = _main_column(design.sections)
+    track = [section for section in design.sections if section.track == column[0].track]
+    line = next((s for s in track if s.line > design.title.line), track[0]).line - 1
+    named = [n for n, chapter in enumerate(page.chapters) if chapter.concept or chapter.run_in]
+    end = named[-1] + 1 if any(chapter.concept for chapter in page.chapters) else None
+    placements: list[Placement] = []
+    for number, chapter in enumerate(page.chapters):
+        same, why = _counterpart(chapter, design.sections)
+        if number == end:
+            line = max([line, *(p.line for p in placements if p.chapter.listing), track[-1].line])
+        # A second of its kind may belong with what it follows, as a sauce's steps do.
+        again = any(placement.counterpart is same for placement in placements)
+        in_track = not same or same.track == column[0].track
+        at = same.line if same and not (again and in_track) else line
+        beside = [s for s in design.sections if same and s.column == same.column] or column
+        placements.append(Placement(chapter, same, _template(chapter, same, beside), why, at))
+        line = at if in_track or chapter.listing else line
+    return sorted(placements, key=lambda placement: placement.line)
 
 
-def _main_column(frames: list[Frame]) -> list[Frame]:
+def _main_column(sections: list[SectionTemplate]) -> list[SectionTemplate]:
     sizes: Counter[Path] = Counter()
-    for frame in frames:
-        sizes[frame.column] += frame.size
+    for section in sections:
+        sizes[section.column] += section.size
     main = max(sizes, key=sizes.__getitem__)
-    return [frame for frame in frames if frame.column == main]
+    return [section for section in sections if section.column == main]
 
 
-def _frame(section: Section, place: Frame | None, column: list[Frame]) -> Frame:
-    """Its counterpart's, unless that has an odd heading or no place for its dated records."""
-    shape = profile(section)
-    if place and place.regular and (place.record or not shape["date"]):
-        return place
+def _template(
+    chapter: Chapter, same: SectionTemplate | None, column: list[SectionTemplate]
+) -> SectionTemplate:
+    """Its counterpart's, unless that has an odd heading or no place for its records."""
+    shape = profile(chapter)
+    if same and same.regular and (same.record or not shape["records"]):
+        return same
     return min(
-        (frame for frame in column if frame.regular),
-        key=lambda f: (f.listing > section.listing, _distance(shape, f.profile), f is not place),
+        (section for section in column if section.regular),
+        key=lambda s: (s.listing > chapter.listing, _distance(shape, s.profile), s is not same),
     )
 
 
-def _places(sections: list[Section], frames: list[Frame]) -> dict[int, tuple[Frame, str]]:
-    places = {}
-    for number, section in enumerate(sections):
-        same = [f for f in frames if section.concept and f.concept == section.concept]
-        rivals = same or [
-            f
-            for f in frames
-            if not (f.concept and section.concept) and not f.listing and not section.listing
-        ]
-        best = max(rivals, key=lambda frame: _likeness(section.name, frame.name), default=None)
-        if best and (same or _likeness(section.name, best.name) >= 0.5):
-            places[number] = best, "same concept" if same else "like heading"
-    return places
+def _counterpart(
+    chapter: Chapter, sections: list[SectionTemplate]
+) -> tuple[SectionTemplate | None, str]:
+    same = [section for section in sections if chapter.concept == section.concept != ""]
+    rivals = same or [
+        section
+        for section in sections
+        if not (section.concept and chapter.concept) and not (section.listing or chapter.listing)
+    ]
+    best = max(rivals, key=lambda section: _likeness(chapter.name, section.name), default=None)
+    if best and (same or _likeness(chapter.name, best.name) >= 0.5):
+        return best, "same concept" if same else "like heading"
+    return None, ""
 
 
 def _likeness(one: str, other: str) -> float:
@@ -112,40 +107,49 @@ def _distance(one: dict[str, float], other: dict[str, float]) -> float:
 
 
 def assign(
-    head: Block, form: Form, peers: dict[str, int]
-) -> tuple[dict[int, list[Part]], list[Part]]:
-    """The parts for each slot of a record's head, and those that go below it.
+    head: list[list[Excerpt]], slots: list[Slot], peers: dict[str, int]
+) -> tuple[dict[int, Excerpt], list[Excerpt]]:
+    """The field for each slot of a record, and those that go on lines below.
 
     The best suited are placed first. What is left stays with its neighbour in the line.
     """
+    fields = [field for line in head for field in line]
     offers = sorted(
         (-suit, i, j)
-        for i, part in enumerate(head.parts)
-        for j, slot in enumerate(form.slots)
-        if (suit := _suit(part, slot, peers))
+        for i, field in enumerate(fields)
+        for j, slot in enumerate(slots)
+        if (suit := _suit(field.concept, slot.concept, peers))
     )
     taken: dict[int, int] = {}
     for _, i, j in offers:
         if i not in taken and j not in taken.values():
             taken[i] = j
-    filled: dict[int, list[Part]] = defaultdict(list)
-    below: list[Part] = []
-    for i, part in enumerate(head.parts):
-        left = taken.get(i - 1) if part.glue != "\n" and len(part.text) < _LONGEST_IN_SLOT else None
-        if left is not None and form.slots[left].role != "date":
-            taken.setdefault(i, left)
-        (filled[taken[i]] if i in taken else below).append(part)
-    return filled, below
+    groups: dict[int, list[Excerpt]] = defaultdict(list)
+    leader = 0
+    for i, field in enumerate(fields):
+        dated = leader in taken and slots[taken[leader]].concept == "date"
+        if i in taken or dated or field.line != fields[leader].line:
+            leader = i
+        groups[leader].append(field)
+    joined = {i: _joined(group) for i, group in groups.items()}
+    return {j: joined[i] for i, j in taken.items()}, [joined[i] for i in joined if i not in taken]
 
 
-def _suit(part: Part, slot: Slot, peers: dict[str, int]) -> int:
-    """Its own role, then a peer's, then any. Dates and other text never change places."""
-    if part.role and part.role == slot.role:
-        return 5
-    if "date" in (part.role, slot.role) or len(part.text) >= _LONGEST_IN_SLOT:
+def _suit(field: str, slot: str, peers: dict[str, int]) -> int:
+    """Its own concept, then a peer's, then any. Dates and other text never change places."""
+    if field == slot:
+        return 3
+    if "date" in (field, slot) or (field and field not in peers):
         return 0
-    if part.role in peers:
-        return 4 if peers[part.role] == peers.get(slot.role) else 3
-    if part.glue != "\n" and (part.text[0].islower() or part.text[0] == "("):
+    if field and slot and slot not in peers:
         return 0
-    return 2 if part.glue == "\n" or slot.role not in peers else 1
+    return 2 if peers.get(field) == peers.get(slot) else 1
+
+
+def _joined(fields: list[Excerpt]) -> Excerpt:
+    first, *rest = fields
+    return replace(
+        first,
+        text=first.text + "".join(field.separator + field.text for field in rest),
+        nodes=first.nodes + [n for field in rest for n in (text(field.separator), *field.nodes)],
+    )

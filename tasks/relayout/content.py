@@ -1,18 +1,19 @@
 """What a page keeps in any design: its text, links, emphasis, images and head metadata."""
 
 import re
-from bisect import bisect_left, bisect_right
 from collections import defaultdict, deque
 from collections.abc import Iterator
+from math import inf
 from urllib.parse import unquote
 
 from ..layout.model import Line, Run
 from ..tree import TEXT_NODE, Node
-from .model import Part
-from .scan import Element, Leaf, Scan, html_nodes
+from .model import Excerpt
+from .scan import Branch, Leaf, Scan, html_nodes
 from .urls import PAGE_FOLDER, address
 
 _MEANINGFUL = ("sub", "sup", "code", "kbd", "del", "s", "strike", "mark", "q")
+_WIDE = " \u2003"
 _MEDIA = ("iframe", "video", "audio", "embed", "source")
 _ABOUT_THE_DESIGN = re.compile(
     r"viewport|generator|theme-color|color-scheme|msapplication|referrer"
@@ -47,31 +48,63 @@ class Content:
                 nodes.append(Node("link", "", [], {"rel": attrs["rel"], "href": href}))
         return nodes
 
-    def part(self, number: int, start: int, end: int, role: str = "") -> Part:
-        """Emphasis that covers the whole part is the old design's, and is left behind."""
+    def excerpt(
+        self,
+        number: int,
+        start: int,
+        end: int | None = None,
+        concept: str = "",
+        emphasis: bool = False,
+    ) -> Excerpt:
+        """Emphasis that covers all of it is the old design's. It is kept only if asked for, and
+        if it sets the line off from the page's usual text."""
         line = self._lines[number]
-        runs = line.runs[bisect_right(line.runs, start, key=lambda run: run.end) :]
-        runs = runs[: bisect_left(runs, end, key=lambda run: run.start)]
+        end = len(line.text) if end is None else end
+        runs = [run for run in line.runs_in(start, end) if run.start < end]
         plain = {
             tag: all(getattr(run.style, name) for run in runs)
+            and (not emphasis or getattr(self._scan.face, name, False))
             for tag, name in (("b", "bold"), ("i", "italic"), ("span", "hidden"))
         }
+        low = start if any(map(str.isalnum, line.text[:start])) else -inf
+        high = end if any(map(str.isalnum, line.text[end:])) else inf
+        waiting = deque(item for item in self._inline.get(number, ()) if low <= item[0] < high)
         nodes, at = [], start
         for run in runs:
-            stop = min(run.end, end)
-            nodes += [text(" ")] if at < run.start else []
-            nodes += self._take(number, max(run.start, start))
+            begin, stop = max(run.start, start), min(run.end, end)
+            nodes += [text(_WIDE if at in line.tabs else line.text[at:begin])] if at < begin else []
+            while waiting and waiting[0][0] <= begin:
+                nodes.append(waiting.popleft()[1])
             if not (run.added and run.style.shift):  # the new page raises the text itself
-                nodes.append(self._run(line.text[max(run.start, start) : stop], run, plain))
+                nodes.append(self._run(line, begin, stop, run, plain))
             at = stop
-        if line.code:
-            nodes = [Node("code", "", nodes, {"style": "display:block;white-space:pre-wrap"})]
-        if not any(map(str.isalnum, line.text[end:])):
-            nodes += self._take(number, len(line.text))
-        return Part(number, start, end, role, line.text[start:end], nodes)
+        nodes += [text(line.text[at:end])] * (at < end) + [node for _, node in waiting]
+        nodes += self._notes(number + 1) if high == inf else []
+        return Excerpt(number, start, end, line.text[start:end], nodes, concept)
 
-    def _run(self, words: str, run: Run, plain: dict[str, bool]) -> Node:
-        node, tags = text(words), run.tags.split("/")
+    def _notes(self, number: int) -> list[Node]:
+        """The marks and readings that were lifted out of the line above go back to its end."""
+        if number == len(self._lines) or not is_note(self._lines[number]):
+            return []
+        return [text(" "), *self.excerpt(number, 0).nodes]
+
+    def has_images(self, number: int) -> bool:
+        return any(offset > 0 for offset, _ in self._inline.get(number, ()))
+
+    def take_image(self, numbers: list[int]) -> Node | None:
+        """Remove the first that stands under any of these lines and is no icon."""
+        for number in numbers:
+            for node in self.below.get(number, ()):
+                if node.tag == "img" and len(node.attrs.get("width", "100")) > 2:
+                    self.below[number].remove(node)
+                    return node
+        return None
+
+    def _run(self, line: Line, start: int, end: int, run: Run, plain: dict[str, bool]) -> Node:
+        gaps = {at - start for at in line.tabs if start <= at < end}
+        words = "".join(_WIDE * (i in gaps) or c for i, c in enumerate(line.text[start:end]))
+        node, tags = text(words), [] if line.code else run.tags.split("/")
+        tags += ["s"] * (run.style.struck and not {"s", "del", "strike"}.intersection(tags))
         stressed = [tag for tag, on in (("b", run.style.bold), ("i", run.style.italic)) if on]
         for tag in [t for t in stressed if not plain[t]] + [t for t in _MEANINGFUL if t in tags]:
             node = Node(tag, "", [node])
@@ -80,11 +113,6 @@ class Content:
         if run.style.hidden and not plain["span"]:
             node = Node("span", "", [node], {"hidden": ""})
         return node
-
-    def _take(self, number: int, until: int) -> Iterator[Node]:
-        waiting = self._inline.get(number)
-        while waiting and waiting[0][0] <= until:
-            yield waiting.popleft()[1]
 
     def _address(self, url: str | None, embedded: bool = False) -> str:
         return address(url or "", self._base, embedded)
@@ -117,7 +145,7 @@ class Content:
             seen.add(link.path[-1])
             yield _labelled(link.node, href)
 
-    def _is_stand_in(self, image: Element) -> bool:
+    def _is_stand_in(self, image: Branch) -> bool:
         """A lazy image comes twice, once in `noscript`. The copy that has the address counts."""
         elements, index = self._scan.elements, image.path[-1]
         if elements[image.path[-2]].node.tag == "noscript":
@@ -148,6 +176,10 @@ class Content:
                 self._inline[number].appendleft((0, Node("a", "", [], {"name": name})))
 
 
+def is_note(line: Line) -> bool:
+    return line.lifted and line.zone == "note"
+
+
 def text(words: str) -> Node:
     return Node(TEXT_NODE, words)
 
@@ -161,7 +193,7 @@ def _inside(line: Line, offset: int) -> bool:
     return line.offset < offset < line.offset + len(line.text)
 
 
-def _is_bare(link: Element) -> bool:
+def _is_bare(link: Branch) -> bool:
     return all(node.tag != "img" for node in link.node.walk())
 
 

@@ -1,155 +1,203 @@
-"""Reading a page as a title, a lead, sections and records."""
+"""Reading a page's span tree, or else its header tree, as a title and chapters."""
 
-from itertools import takewhile
+from collections import Counter
+from itertools import groupby, pairwise, takewhile
+
+from msgspec.structs import replace
 
 from ...config.errors import PageError
 from ...config.parts import Structure
 from ..layout.model import Heading, Layout
-from ..rules.full import model as rules
-from ..text.values import values
-from ..tree import Node
-from .content import Content
-from .entries import SHORT, Reader
-from .model import Block, Document, Part, Section
-from .outline import find_sections, find_title
-from .reveal import reveal
+from ..layout.outline import unhidden
+from ..layout.title import repeats_title
+from ..rules.full.model import Field, Grouped, Section
+from ..rules.full.repeats import Repeats
+from ..tree import SECTION, Node
+from .content import Content, is_note
+from .model import Article, Chapter, Paragraph
+from .paragraphs import Paragraphs
 from .scan import Scan
 
-_MOST_LEAD_LINES = 12
-_ORNAMENTS = " :~=*_-–—•·»«"
+_MUCH = 0.15
+"""So great a share of a page's text is content, wherever it stands and however it is hidden."""
+_LIKELY, _SURE = 0.5, 0.9
+_MOST_ABOVE, _MOST_BELOW = 5, 12
+"""Lines by the title."""
 
 
 def document(
     dom: Node,
     page: Layout,
     headings: list[Heading],
-    grouped: rules.Grouped | None = None,
+    spans: Grouped | Node,
     structure: Structure | None = None,
-) -> Document:
-    """Every line goes to one place. With a topic, `grouped` tells of sections, records and fields.
+) -> Article:
+    """Every line goes to one place. `spans` is the span tree or, with no topic, the partitions.
 
-    line "Ivo Tan", large            lead: title "Ivo Tan"
-    line "Work", bold           →    section "Work"
+    line "Ivo Tan", large            title "Ivo Tan"
+    line "Work", bold           →    chapter "Work"
     line "2001 Editor"               └ entry: head (date "2001", "Editor"), item "Cut copy"
     line "• Cut copy"
     """
-    grouped = grouped or rules.Grouped([], [])
-    roles = structure.roles if structure else ()
-    layout = reveal(page, {s.first for s in grouped.sections if s.heading})
-    if not layout.lines:
+    if not page.lines:
         raise PageError("has no text to lay out; if a script writes it, save it from a browser")
+    structure = structure or Structure("", ())
+    grouped = spans if isinstance(spans, Grouped) else Grouped([], [])
+    layout = _revealed(page, {s.first for s in grouped.sections if s.heading})
+    lines = layout.lines
+    headings = [h for h in headings if not (lines[h.line].zone or lines[h.line].hidden)]
+    title = _title(layout, headings, [f for f in grouped.fields if structure.role(f.concept).main])
+    at = title.line if title else -1
+    if isinstance(spans, Node):
+        grouped = Grouped(_outline(layout, headings, at, Repeats(spans)), [])
+    sections = _sections(layout, grouped.sections, at, structure)
+    apart = _boilerplate(layout, sections, at)
     content = Content(dom, Scan(dom, layout))
-    reader = Reader(
-        layout, headings, content, grouped.fields, {role.items for role in roles if role.items}
-    )
-    main = {role.concept for role in roles if role.main}
-    title = next((f.line for f in grouped.fields if f.concept in main), None)
-    title = find_title(layout, headings) if title is None else title
-    opening = {role.concept for role in roles if role.opening}
-    known = [s for s in grouped.sections if s.heading or s.concept not in opening]
-    spans = find_sections(layout, headings, title, known)
-    title = title if any(span.first == title and not span.heading for span in spans) else None
-    apart = _apart(layout, spans, title)
-    lead = _lead(layout, spans, title, apart)
-    photo = _photo(content, lead)
-    top = content.below.pop(-1, [])
-    placed = apart.union(lead)
-    sections = [s for span in spans if (s := _section(layout, content, reader, span, placed))]
-    for section in sections:
-        section.listing = any(role.items for role in roles if role.concept == section.concept)
-    return Document(
+    reader = Paragraphs(layout, headings, content, grouped.fields, structure)
+    sections = [s for s in sections if s.first not in apart and not is_note(lines[s.first])]
+    sections = _with_rests(sections, len(lines))
+    edges = [*(section.first for section in sections), len(lines)]
+    notes = {n for n, line in enumerate(lines) if n and is_note(line)}
+    lead = [n for n in range(edges[0]) if n not in apart and n not in notes]
+    above = [n for n in lead if n < at]
+    below = list(takewhile(lambda n: not lines[n].prose, (n for n in lead if n > at)))
+    below = below if len(below) <= _MOST_BELOW else []
+    photo = content.take_image([*([-1] if 0 in lead else []), at - 1, *above, at, *below])
+    placed = apart.union(above, below, notes, [at])
+    top = reader.figures(-1)
+    chapters = [
+        reader.chapter(section, [n for n in range(first, last) if n not in placed])
+        for section, (first, last) in zip(
+            [Section("", "", 0, 0), *sections], pairwise([0, *edges]), strict=True
+        )
+    ]
+    return Article(
         content.head(),
         {name: dom.attrs[name] for name in ("lang", "dir") if name in dom.attrs},
         photo,
-        _lead_blocks(reader, lead, title) + [Block("text", [Part(0, 0, 0, nodes=top)])] * bool(top),
-        sections,
-        [block for number in sorted(apart) for block in _apart_blocks(layout, reader, number)],
-        {field: place for role in roles for place, field in enumerate(role.record)},
+        top * (0 not in apart) + reader.of(above),
+        reader.title(title) if title else None,
+        (reader.figures(at) if title else []) + reader.of(below),
+        [chapter for chapter in chapters if _has_text(chapter)],
+        top * (0 in apart) + _plain(reader.of(sorted(apart - notes))),
+        {field: place for role in structure.roles for place, field in enumerate(role.record)},
     )
 
 
-def _apart(layout: Layout, spans: list[rules.Section], title: int | None) -> set[int]:
-    """Menus and footers, unless a section or the title stands in them."""
-    lines = layout.lines
-    return {
-        number
-        for span in spans
-        for number in range(span.first, span.last)
-        if lines[number].zone in ("menu", "footer") and number != title
-        if not (span.heading and lines[number].zone == lines[span.first].zone)
-    }
+def _revealed(layout: Layout, named: set[int]) -> Layout:
+    """A result has no script to show what is hidden, so a hidden stretch is shown if it is much
+    of the page or has any of the lines `named`."""
+    lines = list(layout.lines)
+    total = sum(len(line.text) for line in lines if not line.zone)
+    for hidden, group in groupby(range(len(lines)), key=lambda n: layout.lines[n].hidden):
+        numbers = [n for n in group if not lines[n].zone]
+        size = sum(len(lines[n].text) for n in numbers)
+        if hidden and (size > _MUCH * total or not named.isdisjoint(numbers)):
+            for number in numbers:
+                lines[number] = unhidden(lines[number])
+    return replace(layout, lines=lines)
 
 
-def _lead(
-    layout: Layout, spans: list[rules.Section], title: int | None, apart: set[int]
-) -> list[int]:
-    """The title, the short lines after it and, if they are few, those before it."""
-
-    def is_short(number: int) -> bool:
-        text = layout.lines[number].text
-        return len(text) < SHORT or (len(text) < 2 * SHORT and len(values(text)) > 1)
-
-    free = {
-        span.first: [n for n in range(span.first, span.last) if n not in apart]
-        for span in spans
-        if not span.heading and not span.concept
-    }
-    after = free.get(title or 0, [])
-    before = free.get(0, []) if title else []
-    before = before if len(before) < _MOST_LEAD_LINES / 2 and all(map(is_short, before)) else []
-    lead = list(takewhile(lambda n: n == title or is_short(n), after))
-    return before + (lead if len(lead) <= _MOST_LEAD_LINES else lead[: title is not None])
+def _title(layout: Layout, headings: list[Heading], main: list[Field]) -> Field | None:
+    """The topic's main field, or else the root of the header tree. One that follows much of the
+    page's prose heads only a part of it."""
+    lines, tops = layout.lines, [heading for heading in headings if heading.depth == 1]
+    roots = [
+        Field("", "", top.line, top.start, top.end, top.line)
+        for top in tops[-1:]
+        if top.until == len(lines) and (not tops[1:] or repeats_title(layout, lines[top.line].text))
+    ]
+    prose = [len(n.text) * (n.prose and not n.zone and not n.hidden) for n in lines]
+    total = sum(len(line.text) for line in lines if not line.zone and not line.hidden)
+    early = (field for field in main + roots if sum(prose[: field.line]) <= _MUCH * total)
+    return next((field for field in early if not lines[field.line].hidden), None)
 
 
-def _lead_blocks(reader: Reader, lead: list[int], title: int | None) -> list[Block]:
-    """A line's role is the type of the value in it, or else its place by the title."""
-    blocks = reader.blocks([n for n in lead if title is not None and n < title])
-    above = len(blocks)
-    if title is not None:
-        blocks += reader.blocks([title])
-        blocks[above].kind = "title"
-    blocks += reader.blocks([n for n in lead if title is None or n > title])
-    for i, block in enumerate(blocks):
-        typed = [value.type for value in values(block.text) if value.type != "date"]
-        plain = not any(map(str.isdigit, block.text)) and block.kind in ("text", "subheading")
-        place = "above" if i < above else "tagline" if i == above + 1 and plain else ""
-        block.parts[0].role = typed[0] if typed else place if block.text.strip() else ""
-    return blocks
-
-
-def _photo(content: Content, lead: list[int]) -> Node | None:
-    """The first image that stands by the title."""
-    for number in (-1, *lead):
-        for node in content.below.get(number, ()):
-            if node.tag == "img" and len(node.attrs.get("width", "100")) > 2:
-                content.below[number].remove(node)
-                return node
-    return None
-
-
-def _section(
-    layout: Layout, content: Content, reader: Reader, span: rules.Section, placed: set[int]
-) -> Section | None:
-    numbers = [n for n in range(span.first, span.last) if n not in placed]
-    heading, figures = None, []
-    if span.heading:
-        line = layout.lines[span.first]
-        rest = line.text[span.heading :].lstrip(" :–—-")
-        words = line.text[: span.heading].rstrip(_ORNAMENTS)
-        start = max(len(words) - len(words.lstrip(_ORNAMENTS)), line.marker)
-        start, end = (start, len(words)) if start < len(words) else (0, span.heading)
-        heading = Block("heading", [content.part(span.first, start, end)])
-        if any(map(str.isalnum, rest)):
-            reader.starts[span.first] = len(line.text) - len(rest)
+def _outline(layout: Layout, headings: list[Heading], title: int, found: Repeats) -> list[Section]:
+    """The header tree under the title, cut at the first depth that has several headings."""
+    under = [heading for heading in headings if heading.line > title]
+    whole = [heading for heading in under if heading.end == len(layout.lines[heading.line].text)]
+    counts = Counter(heading.depth for heading in whole)
+    depth = min((d for d in counts if counts[d] > 1), default=min(counts, default=0))
+    sections: list[Section] = []
+    reached = 0
+    for heading in under:
+        if heading.end < len(layout.lines[heading.line].text):
+            opens = heading.depth <= depth and bool(sections)  # the first ones label the byline
         else:
-            numbers, figures = numbers[1:], list(reader.figures([span.first]))
-    entries = [figures] * bool(figures) + reader.entries(numbers, span.entries)
-    return Section(span.concept, heading, entries) if heading or entries else None
+            subtitle = heading.depth < depth and heading.line == title + 1
+            opens = not subtitle and (heading.depth <= depth or heading.line >= reached > 0)
+        if opens:
+            sections.append(Section(SECTION, "", heading.line, heading.until, heading.end))
+            reached = heading.until
+    for section, after in pairwise([*sections, Section("", "", len(layout.lines), 0)]):
+        section.last = min(section.last, after.first)
+        section.entries = found.within(section.first + 1, section.last)
+    return sections
 
 
-def _apart_blocks(layout: Layout, reader: Reader, number: int) -> list[Block]:
-    blocks = reader.blocks([number])
-    for block in blocks:
-        if block.kind != "hidden":
-            block.kind = "menu" if layout.lines[number].zone == "menu" else "footer"
-    return blocks
+def _sections(
+    layout: Layout, found: list[Section], title: int, structure: Structure
+) -> list[Section]:
+    """Those that can move. The lines of the others stay with what they follow."""
+    opening = [role.concept for role in structure.roles if role.opening]
+    sections: list[Section] = []
+    for section in found:
+        concept = section.concept * (section.concept != SECTION and section.confidence >= _LIKELY)
+        is_byline = not sections and concept in (opening[:1] if section.heading else opening)
+        # A heading over the title, such as "Curriculum vitae", opens no section.
+        is_above = section.first <= title and (not concept or section.last >= title)
+        if is_byline or is_above or layout.lines[section.first].hidden:
+            continue
+        before = sections[-1] if sections and not sections[-1].concept else None
+        if section.heading and not _is_link(layout, section):
+            sections.append(replace(section, concept=concept))
+        elif concept and not section.heading and section.confidence >= _SURE:
+            if before and before.heading and section.first - before.first <= 2:
+                sections[-1] = replace(section, first=before.first, heading=before.heading)
+            else:
+                sections.append(section)
+    return sections
+
+
+def _is_link(layout: Layout, section: Section) -> bool:
+    line = layout.lines[section.first]
+    return bool(line.runs[0].href) and (section.last - section.first, section.heading) == (
+        1,
+        len(line.text),
+    )
+
+
+def _with_rests(sections: list[Section], count: int) -> list[Section]:
+    """Many loose lines after a section are one of their own."""
+    ends = [*(section.first for section in sections), count][1:]
+    rests = [Section("", "", s.last, end) for s, end in zip(sections, ends, strict=True)]
+    rests = [rest for rest in rests if rest.last - rest.first > _MOST_BELOW]
+    return sorted(sections + rests, key=lambda section: section.first)
+
+
+def _boilerplate(layout: Layout, sections: list[Section], title: int) -> set[int]:
+    """What stands apart, unless a section has its heading there, and a long way to the title."""
+    lines = layout.lines
+    apart = {n for n, line in enumerate(lines) if line.zone in ("menu", "footer", "widget")}
+    for box in (box for box in layout.boxes if box.tag == "noscript"):
+        apart -= {n for n in range(box.first, box.last) if lines[n].zone == "widget"}
+    for section in (section for section in sections if section.heading and section.concept):
+        zone = lines[section.first].zone
+        apart -= {n for n in range(section.first, section.last) if lines[n].zone == zone}
+    start = min([title, *(section.first for section in sections)])
+    before = {n for n in range(start) if n not in apart}
+    shown = sum(not lines[n].hidden for n in before)
+    return (apart | before if shown > _MOST_ABOVE else apart) - {title}
+
+
+def _has_text(chapter: Chapter) -> bool:
+    return bool(chapter.heading or chapter.entries)
+
+
+def _plain(paragraphs: list[Paragraph]) -> list[Paragraph]:
+    """Boilerplate keeps no bullets and no headings."""
+    return [
+        replace(p, kind="text", depth=0) if p.kind in ("heading", "item") and not p.number else p
+        for p in paragraphs
+    ]

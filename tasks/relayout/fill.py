@@ -1,181 +1,169 @@
-"""Pouring a document into a design."""
+"""Putting an article into a design's templates."""
 
 from collections.abc import Callable
 from functools import partial
-from itertools import groupby
-
-from msgspec.structs import replace
 
 from ..tree import Node
-from .align import Match, assign
+from .align import Placement, assign
 from .content import text
-from .inline import dressed, joined
-from .model import Block, Design, Document, Entry, Form, Mold, Part, Path, Shell, Slot, Unit
+from .markup import OWN, Markup, add_style
+from .model import (
+    Article,
+    Body,
+    Design,
+    Entry,
+    Excerpt,
+    Paragraph,
+    Path,
+    RecordTemplate,
+    SectionTemplate,
+    Slot,
+)
+from .paragraphs import LABEL
 from .writer import Writer
 
-_MOST_MENU_LINES = 8
 _HOLDS_NO_FOOTER = frozenset("article blockquote dl li ol p pre section table ul".split())
 
 
-def fill(page: Document, design: Design, matches: list[Match]) -> Node:
+def fill(page: Article, design: Design, placements: list[Placement]) -> Node:
     """The `body`. Things go in the order of the lines whose place they take."""
     filler = _Filler(page, design)
-    jobs: list[tuple[int, Callable[[], None]]] = []
-    if page.photo:
-        first = min(form.slots[0].line for form in [design.title, *design.lead])
-        after = design.photo and design.photo.path > design.title.slots[0].path
-        jobs.append((design.lead[-1].slots[0].line if after else first, filler.photo))
-    for block, form in _lead(page, design):
-        jobs.append((form.slots[0].line, partial(filler.line, block, form)))
-    lead_end = max((line for line, _ in jobs), default=-1)
-    for match in matches:
-        jobs.append(
-            (
-                match.line if match.place else max(match.line, lead_end),
-                partial(filler.section, match),
-            )
-        )
-    rest = []
-    for kind, group in groupby(sorted(page.apart, key=lambda b: b.kind), key=lambda b: b.kind):
-        blocks, place = list(group), design.apart.get(kind)
-        if place and len(blocks) <= _MOST_MENU_LINES:
-            jobs += [(place.slots[0].line, partial(filler.line, b, place)) for b in blocks]
-        else:
-            rest += blocks
+    jobs: list[tuple[int, Callable[[], None]]] = [
+        (design.title.line, filler.title),
+        (design.byline_line, filler.byline),
+    ]
+    for placement in placements:
+        line = placement.line if placement.counterpart else max(placement.line, design.byline_line)
+        jobs.append((line, partial(filler.section, placement)))
     for _, job in sorted(jobs, key=lambda job: job[0]):
         job()
-    filler.footer(rest, matches[-1].frame.column if matches else (0,))
+    filler.footer(placements[-1].template.column if placements else (0,))
     return filler.writer.body
 
 
-def _lead(page: Document, design: Design) -> list[tuple[Block, Form]]:
-    by_role = {
-        form.slots[0].role: form for form in reversed(design.lead[:-1]) if form.slots[0].role
-    }
-    return [
-        (b, design.title if b.kind == "title" else by_role.get(b.parts[0].role, design.lead[-1]))
-        for b in page.lead
-    ]
-
-
 class _Filler:
-    def __init__(self, page: Document, design: Design) -> None:
-        self._page, self._design, self._shells = page, design, list(design.shells)
-        self.writer = Writer(self._shells)
-        self._last: Form | None = None
-        self._stress = "b"
+    def __init__(self, page: Article, design: Design) -> None:
+        self._page, self._design = page, design
+        self.writer = Writer(design.tags)
+        self._level, self._ranks, self._label = 1, set[int](), ""
 
-    def photo(self) -> None:
-        photo, place = self._page.photo, self._design.photo
-        assert photo
-        if place:
-            image = self.writer.put(place.path, [])
-            sized = image.attrs.keys() & {"class", "id", "style", "width"}
-            kept = {
-                k: v for k, v in photo.attrs.items() if k in ("src", "alt", "title") or not sized
-            }
-            image.attrs = {"style": "max-height:16em"} | kept | image.attrs
-        else:
-            self.line(Block("text", [Part(0, 0, 0, nodes=[photo])]), self._design.lead[-1])
+    def title(self) -> None:
+        page, design = self._page, self._design
+        if design.photo < design.title.path:
+            self._photo()
+        if page.title:
+            self._slot(design.title, page.title.nodes, new_line=True)
 
-    def line(self, block: Block, form: Form) -> None:
-        """A line of the lead, a menu or a footer. Short ones share a line if the design's do."""
-        slot, nodes = form.slots[0], joined(block.parts)
-        if block.kind == "hidden":
-            self.writer.body.children.append(Node("div", "", nodes, {"hidden": ""}))
-        elif (
-            slot.glue
-            and self._last
-            and self._last.slots[0].path == slot.path
-            and block.kind != "title"
-        ):
-            self.writer.mark(slot.glue)
-            self.writer.put(slot.path, nodes)
-        else:
-            self._form(form, {0: block.parts})
-
-    def section(self, match: Match) -> None:
-        section, frame, writer = match.section, match.frame, self.writer
-        writer.close(frame.unit.owned)
-        writer.mark(frame.unit.gap + frame.unit.opening)
-        entries = section.entries
-        if section.heading and match.minor:
-            entries = [[replace(section.heading, kind="subheading")], *entries]
-        elif section.heading:
-            self._form(frame.heading, {0: section.heading.parts})
-        elif name := section.concept.replace("_", " ").capitalize():
-            # Without a heading it would read as part of the section that it now follows.
-            self._form(frame.heading, {0: [Part(0, 0, 0, text=name, nodes=[text(name)])]})
-        self._stress = frame.stress
-        for number, entry in enumerate(entries):
-            is_record = entry[0].kind == "head" and frame.record
-            self._entry(entry, frame.record if is_record and frame.record else frame.plain, number)
-        writer.mark(frame.unit.closing)
-        writer.close(frame.unit.owned)
-
-    def footer(self, blocks: list[Block], column: Path) -> None:
-        """What the design has no place for goes in small print at the end."""
-        tags = [self._shells[index].tag for index in column]
-        depth = next((i for i, tag in enumerate(tags) if tag in _HOLDS_NO_FOOTER), len(tags))
-        self._shells.append(
-            Shell("footer", {"style": "clear:both;margin-top:2em;font-size:smaller"})
+    def byline(self) -> None:
+        page, design = self._page, self._design
+        late = design.photo > design.byline.path
+        if design.photo > design.title.path and not late:
+            self._photo()
+        figure = (
+            [Paragraph("figure", 0, "", [page.photo])] if page.photo and not design.photo else []
         )
-        for block in blocks:
-            hidden = {"hidden": ""} if block.kind == "hidden" else {}
-            tag = "div" if block.kind == "footer" else "span"
-            node = Node(tag, "", [*joined(block.parts), text(" \xa0 ")], hidden)
-            self.writer.put((*column[:depth], len(self._shells) - 1), [node])
+        self._level, self._ranks = 2, set()
+        self._body(design.byline, page.above + page.byline + figure)
+        if design.photo > design.title.path and late:
+            self._photo()
 
-    def _entry(self, entry: Entry, mold: Mold, number: int) -> None:
-        self._start(mold.unit, again=number > 0)
-        self._last = None
-        for block in entry:
-            self._block(block, mold)
-        self.writer.mark(mold.unit.closing)
-        self.writer.close(mold.unit.owned)
+    def section(self, placement: Placement) -> None:
+        chapter, template = placement.chapter, placement.template
+        self._level, self._label = template.level, template.label
+        self._ranks = {p.rank for p in chapter.paragraphs() if p.kind == "heading"}
+        self.writer.close(template.repeated)
+        if chapter.run_in:
+            self._rule(template.rules[0])
+        elif chapter.heading:
+            self._heading(template, chapter.heading.nodes)
+        elif chapter.concept:
+            # Without a heading it would read as part of the section that it now follows.
+            self._heading(template, [text(chapter.concept.replace("_", " ").capitalize())])
+        heads = [_head(entry, template.record) for entry in chapter.entries]
+        loose: list[Paragraph] = []
+        again = False
+        for entry, head in zip(chapter.entries, heads, strict=True):
+            if template.record and entry.record and any(heads):
+                self._body(template.body, loose)
+                self._record(template.record, head, entry.paragraphs[len(head) :], again)
+                loose, again = [], True
+            else:
+                loose += entry.paragraphs
+        self._body(template.body, loose)
+        self.writer.close(template.repeated)
 
-    def _block(self, block: Block, mold: Mold) -> None:
-        form, parts = mold.forms.get(block.kind), block.parts
-        if form and block.kind == "head":
-            filled, below = assign(block, form, self._design.peers)
-            self._form(form, filled)
-            for _, line in groupby(below, key=lambda part: part.line):
-                self._form(mold.forms["text"], {0: list(line)})
-        elif form and block.kind == "pair":
-            self._form(form, {0: parts[:1], 1: parts[1:]})
-        elif form:
-            self._form(form, {0: parts})
-        else:  # a label, a subheading or a record that the design has no form for
-            stressed = replace(parts[0], nodes=[Node(self._stress, "", parts[0].nodes)])
-            self._form(mold.forms["text"], {0: [stressed, *parts[1:]]})
+    def footer(self, column: Path) -> None:
+        """Boilerplate goes in small print at the end."""
+        if not self._page.boilerplate:
+            return
+        names = [self._design.tags[index].name for index in column]
+        depth = next((i for i, name in enumerate(names) if name in _HOLDS_NO_FOOTER), len(names))
+        nodes = Markup({}).blocks(self._page.boilerplate)
+        self.writer.put(column[:depth], [Node("footer", "", nodes, {OWN: "boilerplate"})])
 
-    def _start(self, unit: Unit, again: bool) -> None:
-        self.writer.close(unit.owned)
-        self.writer.mark(unit.gap * again + unit.opening)
+    def _photo(self) -> None:
+        if self._page.photo and self._design.photo:
+            image = self.writer.put(self._design.photo, [])
+            given = self._page.photo.attrs
+            if image.attrs.keys() & {"class", "id", "style", "width"}:
+                given = {name: given[name] for name in ("src", "alt", "title") if name in given}
+            image.attrs = {"style": "max-height:16em"} | given | image.attrs
+            self.writer.close(self._design.photo[-1:])
 
-    def _form(self, form: Form, filled: dict[int, list[Part]]) -> None:
-        self._start(form.unit, again=form is self._last)
-        writer, self._last = self.writer, form
-        for _, line in groupby(enumerate(form.slots), key=lambda pair: pair[1].line):
-            slots, before = list(line), None
-            for slot, parts in ((slot, filled[i]) for i, slot in slots if filled.get(i)):
-                if before is None:
-                    opening = slots[0][1].opening
-                    if not opening or opening[0].text:
-                        writer.end_line(opening[0].path if opening else slot.path)
-                    writer.mark(opening)
-                else:
-                    self._part(before, slot)
-                writer.put(slot.path, dressed(parts, slot), before is None and not opening)
-                before = slot
-        writer.mark(form.unit.closing)
+    def _heading(self, template: SectionTemplate, nodes: list[Node]) -> None:
+        self._rule(template.rules[0])
+        self._slot(template.heading, nodes, new_line=True)
+        self._rule(template.rules[1])
 
-    def _part(self, left: Slot, right: Slot) -> None:
-        """Two slots in a line never run together, whatever stood between them."""
-        glue = "".join(mark.text for mark in right.glue)
-        bare = glue in ("", " ") and not (left.around[1] or right.around[0])
-        if bare and left.path == right.path:
-            self.writer.put(left.path, [text(",")])
-        self.writer.mark(right.glue)
-        if not glue:
-            self.writer.put(left.path, [text(" ")])
+    def _rule(self, path: Path) -> None:
+        if path:
+            self.writer.put(path, [])
+            self.writer.close(path[-1:])
+
+    def _slot(self, slot: Slot, nodes: list[Node], new_line: bool) -> None:
+        if slot.capitals:
+            nodes = [Node("span", "", nodes, {"style": "text-transform:uppercase"})]
+        self.writer.put(slot.path, nodes, new_line)
+
+    def _record(
+        self, record: RecordTemplate, head: list[list[Excerpt]], rest: list[Paragraph], again: bool
+    ) -> None:
+        """Two fields share a line only if they did in both pages."""
+        filled, below = assign(head, record.slots, self._design.peers)
+        self.writer.close(record.repeated)
+        last: tuple[Slot, Excerpt] | None = None
+        for slot, field in ((record.slots[i], filled[i]) for i in sorted(filled)):
+            beside = bool(last and (last[0].line, last[1].line) == (slot.line, field.line))
+            if last and beside:
+                self.writer.separate(slot.path, _separator(slot, field))
+            self._slot(slot, field.nodes, new_line=not beside)
+            last = slot, field
+        extra = [Paragraph("text", field.line, field.text, field.nodes) for field in below]
+        self._body(record.body, extra + rest)
+        if again and (root := self.writer.outermost(record.repeated)):
+            root.attrs[OWN] = "record"
+        self.writer.close(record.repeated)
+
+    def _body(self, body: Body, paragraphs: list[Paragraph]) -> None:
+        nodes = Markup(body.tags, self._level, self._ranks).blocks(paragraphs)
+        for holder in (inner for node in nodes for inner in node.walk()):
+            if holder.children and holder.children[0].tag == LABEL:
+                holder.children[0] = Node(
+                    "span", "", holder.children[0].children, {"style": self._label}
+                )
+                add_style(nodes[0], "margin-top:1em")
+        if nodes:
+            self.writer.put(body.path, nodes)
+
+
+def _head(entry: Entry, record: RecordTemplate | None) -> list[list[Excerpt]]:
+    """Its sure fields or else, if the design's records start alike, its heading."""
+    first = entry.paragraphs[0]
+    if entry.head or not (record and entry.record and first.kind == "heading"):
+        return entry.head
+    whole = Excerpt(first.line, 0, len(first.text), first.text, first.nodes)
+    return [[whole]] * any(slot.concept != "date" for slot in record.slots)
+
+
+def _separator(slot: Slot, field: Excerpt) -> str:
+    return " " if field.text.startswith("(") else slot.separator or ", "

@@ -1,70 +1,73 @@
-"""Both pages are read into a `Document`. The one that lends its look is then cut into a `Design`.
-
-Document  what a page says    sections ─ entries ─ blocks ─ parts
-Design    how a page says it  frames   ─ molds   ─ forms  ─ slots
-"""
+"""Both pages are read into an `Article`. The one that lends its look then gives a `Design`."""
 
 from collections.abc import Iterator
 from typing import Literal
 
 from msgspec import Struct
 
+from ..layout.model import Position
 from ..tree import Node
 
-Kind = Literal[
-    "title",
-    "heading",
-    "subheading",
-    "head",  # the lines that name a record: who, what and when
-    "pair",  # a label and its value
-    "text",
-    "item",
-    "subitem",
-    "numbered",
-    "hidden",
-    "menu",
-    "footer",
-]
+Kind = Literal["text", "heading", "item", "term", "description", "code", "figure", "hidden"]
 Path = tuple[int, ...]
 """Elements from `body` down, as indexes into a list of them."""
 
 
-class Part(Struct):
+class Excerpt(Struct):
     """The text `start` to `end` of a line, which moves as one."""
 
     line: int
     start: int
     end: int
-    role: str = ""
-    """A concept or a type of value, if it has one."""
-    text: str = ""
-    nodes: list[Node] = []
+    text: str
+    nodes: list[Node]
     """The text with its links, images and emphasis."""
-    glue: str = ""
-    """What stands between it and the part before. A newline is a line break."""
+    concept: str = ""
+    separator: str = ""
+    """What stood between it and the excerpt before it in the line."""
 
 
-class Block(Struct):
+class Paragraph(Struct):
+    """One whole line, or the images between two."""
+
     kind: Kind
-    parts: list[Part]
+    line: int
+    text: str
+    nodes: list[Node]
+    depth: int = 0
+    """The lists that it is in."""
+    rank: int = 0
+    """Of a heading, in the header tree."""
+    number: str = ""
+    spaced: bool = False
+    """It starts something new, so space goes above it."""
+    position: Position | None = None
+    span: tuple[int, int] = (1, 1)
+    header: bool = False
+    """Its table cell is a header."""
 
-    @property
-    def text(self) -> str:
-        return " ".join(part.text for part in self.parts)
 
-    @property
-    def lines(self) -> range:
-        return range(self.parts[0].line, self.parts[-1].line + 1)
+class Entry(Struct):
+    """A record, or a stretch of lines between records."""
+
+    paragraphs: list[Paragraph]
+    record: bool = False
+    fields: list[Excerpt] = []
+    """All that were found in its opening lines. They show where a design puts each."""
+    head: list[list[Excerpt]] = []
+    """Its first paragraphs cut into fields, as far as those are sure."""
 
 
-Entry = list[Block]
-"""A record, which starts with its head, or a stretch of blocks between records."""
+class Chapter(Struct):
+    """An outermost section, with the sections in it and the loose lines after it."""
 
-
-class Section(Struct):
     concept: str
-    heading: Block | None
+    heading: Excerpt | None
     entries: list[Entry]
+    last: int
+    """Where its own lines end."""
+    run_in: bool = False
+    """Its heading is the start of its first paragraph."""
     listing: bool = False
     """It is the page's one list of something, as the steps of a recipe are."""
 
@@ -72,116 +75,100 @@ class Section(Struct):
     def name(self) -> str:
         return self.heading.text if self.heading else ""
 
-    def blocks(self) -> Iterator[Block]:
-        return (block for entry in self.entries for block in entry)
+    def paragraphs(self) -> Iterator[Paragraph]:
+        return (paragraph for entry in self.entries for paragraph in entry.paragraphs)
 
 
-class Document(Struct):
+class Article(Struct):
     head: list[Node]
     """The title and the metadata."""
     language: dict[str, str]
     photo: Node | None
-    lead: list[Block]
-    """The visible title and the short lines around it."""
-    sections: list[Section]
-    apart: list[Block]
-    """Menus and footers."""
+    above: list[Paragraph]
+    """The few lines over the title."""
+    title: Excerpt | None
+    byline: list[Paragraph]
+    """The short lines under it."""
+    chapters: list[Chapter]
+    boilerplate: list[Paragraph]
+    """Menus, footers, controls, and whatever else comes long before the title."""
     peers: dict[str, int]
     """Each field's place among those of its record. An employer is the peer of a college."""
 
 
-class Shell(Struct, array_like=True):
+class Tag(Struct, array_like=True):
     """An element with nothing in it."""
 
-    tag: str
+    name: str
     attrs: dict[str, str] = {}
     block: bool = True
     fixed: list[int] = []
     """The children that each copy must have: a row's cells, a table's columns."""
 
 
-class Mark(Struct, array_like=True):
-    """Decoration: a rule, a break, an icon, spaces or punctuation. It never holds a word."""
-
-    path: Path
-    text: str = ""
-
-
 class Slot(Struct):
-    """The place where a part stood."""
+    """The place where a title, a heading or a field stood."""
 
     path: Path
     line: int
-    role: str = ""
-    opening: list[Mark] = []
-    """What starts its line."""
-    glue: list[Mark] = []
-    """What parts it from an earlier slot in the line."""
-    around: tuple[str, str] = ("", "")
-    """Its brackets or its colon."""
+    concept: str = ""
+    separator: str = ""
+    """The punctuation between it and an earlier slot in the line."""
     capitals: bool = False
 
 
-class Unit(Struct):
-    """What it takes to repeat a block, a record or a section."""
+class Body(Struct):
+    """An element that takes paragraphs, and the tags to set around each kind, outermost first."""
 
-    owned: list[int] = []
-    """The elements that are made anew each time."""
-    gap: list[Mark] = []
-    """What stands between two of them."""
-    opening: list[Mark] = []
-    closing: list[Mark] = []
+    path: Path
+    tags: dict[str, list[Tag]]
+    """For 'text', 'heading', 'ul' and 'ol'."""
 
 
-class Form(Struct):
-    unit: Unit
+class RecordTemplate(Struct):
     slots: list[Slot]
+    body: Body
+    repeated: list[int]
+    """The elements that are made anew for each record."""
 
 
-class Mold(Struct):
-    """The form of each kind of block, within a record or outside one."""
-
-    unit: Unit
-    forms: dict[Kind, Form]
-
-
-class Frame(Struct):
-    """A section without its words."""
-
+class SectionTemplate(Struct):
     name: str
-    heading: Form
-    plain: Mold
-    record: Mold | None
-    unit: Unit
-    column: Path = (0,)
+    concept: str
+    heading: Slot
+    body: Body
+    record: RecordTemplate | None
+    repeated: list[int]
+    column: Path
     """The elements that it shares with the sections beside it."""
-    concept: str = ""
-    listing: bool = False
-    profile: dict[str, float] = {}
-    size: int = 0
+    track: Path
+    """Those down to the last that stands beside another, as a sidebar does."""
+    rules: tuple[Path, Path]
+    """The horizontal rules above and below its heading, or empty paths."""
+    label: str
+    """The look of its heading as CSS, for one that runs into its text."""
+    level: int
+    profile: dict[str, float]
+    size: int
     """The characters that it held."""
+    listing: bool
     regular: bool = True
     """Its heading looks like most of those in its column."""
-    stress: str = "b"
-    """The tag that sets a label off without making it rival the heading."""
 
     @property
     def line(self) -> int:
-        return self.heading.slots[0].line
+        return self.heading.line
 
 
 class Design(Struct):
-    shells: list[Shell]
-    root: Shell
+    tags: list[Tag]
+    root: Tag
     sheets: list[Node]
-    title: Form
-    photo: Mark | None
-    lead: list[Form]
-    """The last is for lines that have no like among the others."""
-    intro: Frame | None
-    """The prose between the lead and the first heading."""
-    frames: list[Frame]
-    apart: dict[Kind, Form]
+    title: Slot
+    photo: Path
+    byline: Body
+    byline_line: int
+    sections: list[SectionTemplate]
     peers: dict[str, int]
     plain: bool = False
     """The page had no sections, so only its style sheets are its own."""

@@ -3,15 +3,15 @@
 import re
 from itertools import accumulate, pairwise
 
-from .model import Document
+from .model import Article
 
 _WORD = re.compile(r"[^\W\d_]+")
 _SHORTEST = 4
 
 
 class Privacy:
-    def __init__(self, read: Document) -> None:
-        titles = [block.text for block in read.lead if block.kind == "title" and " " in block.text]
+    def __init__(self, read: Article) -> None:
+        titles = [read.title.text] if read.title and " " in read.title.text else []
         authors = [n.attrs["content"] for n in read.head if n.attrs.get("name") == "author"]
         self._name = _words(*titles, *authors)
         self._title = self._name | _words(*(node.text() for node in read.head))
@@ -24,11 +24,13 @@ class Privacy:
             ),
         ]
         self._pairs = {pair for text in said for pair in _pairs(text)}
-        heads = (b for section in read.sections for b in section.blocks() if b.kind == "head")
+        records = [e for chapter in read.chapters for e in chapter.entries if e.record]
+        names = [field.text for record in records for field in record.fields]
+        names += [record.paragraphs[0].text for record in records]
         self._values = {
             start
-            for part in (part for head in heads for part in head.parts)
-            for start in accumulate(_WORD.findall(part.text.lower())[:6])
+            for name in names
+            for start in accumulate(_WORD.findall(name.lower())[:6])
             if len(start) >= _SHORTEST
         }
 

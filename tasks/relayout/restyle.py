@@ -1,22 +1,18 @@
-"""One document in one design, as a whole page."""
+"""One article in one design, as a whole page."""
 
 from collections.abc import Iterator
 
 from msgspec import Struct
 
 from ..tree import Node
-from .align import Match, align, assign
+from .align import Placement, align, assign
 from .content import text
 from .fill import fill
-from .inline import joined
-from .model import Design, Document
+from .legible import RULES, make_legible
+from .model import Article, Design
 from .writer import to_html
 
 _VIEWPORT = {"name": "viewport", "content": "width=device-width, initial-scale=1"}
-_BASE_STYLE = (
-    "img{max-width:100%}pre{white-space:pre-wrap}[hidden]{display:none!important}"
-    "body{visibility:visible!important}"
-)
 
 
 class Restyled(Struct):
@@ -27,44 +23,42 @@ class Restyled(Struct):
     """Why the result is plainer than was asked for."""
 
 
-def restyle(page: Document, design: Design) -> Restyled:
-    """Align, fill and write."""
-    matches = align(page, design)
+def restyle(page: Article, design: Design) -> Restyled:
+    """Align, fill, check and write."""
+    placements = align(page, design)
     notes = list(_notes(page, design))
     head = [Node("meta", "", [], {"charset": "utf-8"}), Node("meta", "", [], _VIEWPORT), *page.head]
     if all(node.tag != "title" for node in head):
-        titles = (block.text for block in page.lead if block.kind == "title")
-        head.append(Node("title", "", [text(next(titles, ""))]))
+        head.append(Node("title", "", [text(page.title.text if page.title else "")]))
     head += [Node("meta", "", [], {"name": "unrender", "content": note}) for note in notes]
-    head += [Node("style", _BASE_STYLE), *design.sheets]
-    children = [Node("head", "", head), fill(page, design, matches)]
+    head += [Node("style", RULES), *design.sheets]
+    children = [Node("head", "", head), fill(page, design, placements)]
     root = Node("html", "", children, design.root.attrs | page.language)
-    return Restyled(to_html(root), "\n".join(_explain(matches, design)) + "\n", notes)
+    make_legible(root)
+    return Restyled(to_html(root), "\n".join(_explain(placements, design)) + "\n", notes)
 
 
-def _notes(page: Document, design: Design) -> Iterator[str]:
+def _notes(page: Article, design: Design) -> Iterator[str]:
     if design.plain:
         yield "the result is plain, as no sections were found in the page to imitate"
-    if not any(section.heading or section.concept for section in page.sections):
+    if not any(chapter.heading or chapter.concept for chapter in page.chapters):
         yield "the result is plain, as no sections were found in the page"
 
 
-def _explain(matches: list[Match], design: Design) -> Iterator[str]:
-    for section, place, frame, why, *_ in matches:
-        name = section.name or f"({section.concept or 'no heading'})"
-        target = f"{place.name} ({why})" if place else "new section"
-        yield f"{name} -> {target}" + f", in the form of {frame.name}" * (frame is not place)
-        heads = [block for block in section.blocks() if block.kind == "head"]
-        if heads and frame.record:
-            form = frame.record.forms["head"]
-            filled, below = assign(heads[0], form, design.peers)
+def _explain(placements: list[Placement], design: Design) -> Iterator[str]:
+    for chapter, same, template, why, _ in placements:
+        name = chapter.name or f"({chapter.concept or 'no heading'})"
+        target = f"{same.name} ({why})" if same else "new section"
+        yield f"{name} -> {target}" + f", in the form of {template.name}" * (template is not same)
+        heads = [entry.head for entry in chapter.entries if entry.head]
+        if heads and template.record:
+            filled, below = assign(heads[0], template.record.slots, design.peers)
             yield f"  {len(heads)} record{'s' * (len(heads) > 1)}; the first:"
-            for number, slot in enumerate(form.slots):
-                nodes = joined(filled[number]) if number in filled else [text("(removed)")]
-                parts = "".join(node.text() for node in nodes)
-                yield f"    {parts} -> {slot.role or f'slot {number + 1}'}"
-            yield from (f"    {part.text} -> a line below" for part in below)
-    used = [match.place for match in matches]
-    for frame in design.frames if not design.plain else ():
-        if not any(frame is place for place in used):
-            yield f"removed: {frame.name}"
+            for number, slot in enumerate(template.record.slots):
+                said = filled[number].text if number in filled else "(removed)"
+                yield f"    {said} -> {slot.concept or 'heading'}"
+            yield from (f"    {field.text} -> a line below" for field in below)
+    used = {placement.counterpart.line for placement in placements if placement.counterpart}
+    for section in design.sections if not design.plain else ():
+        if section.line not in used:
+            yield f"removed: {section.name}"

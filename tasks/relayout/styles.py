@@ -18,8 +18,16 @@ _GROUPS = frozenset(["media", "supports", "layer", "container", "scope", "font-f
 _ACTIVE = frozenset(["behavior", "-moz-binding", "-ms-behavior"])
 # Inline, these fit a box to the text that it held.
 _FITTED = re.compile(r"(?:max-|min-)?height|top|bottom|left|right|position|overflow.*|mso-.*")
+# A box with one of these is there for screen readers only.
+_CLIPPING = re.compile(
+    r"clip:rect.*|clip-path:inset\(\d+%\)|(?:max-)?width:[01](?:px)?|(?:left|top):-\d{4}.*"
+)
 _PERSONAL = re.compile(r"@|\d{3}")
-_SUBJECT = re.compile(r"(?<![\w:-])([\w-]++)\s*+(?:,|$)")
+# These pull a box over its neighbour, or take its text out of sight.
+_PULLING = re.compile(
+    r"margin(?:-top|-bottom|-block.*)?:-.*|text-indent:-\d{3}.*|(?:font-size|line-height):0[a-z]*"
+)
+_GENERATED = re.compile(r":(?:before|after)|::")
 _MOST_DEPTH = 12
 
 
@@ -28,8 +36,6 @@ class Styles:
 
     def __init__(self, dom: Node, privacy: Privacy) -> None:
         self._privacy = privacy
-        self.pinned: set[str] = set()
-        """The tags, classes and ids that are placed by coordinates."""
         nodes = [node for node in html_nodes(dom) if node.tag == "style" or _is_sheet(node)]
         self.complete = all(node.val or node.tag == "style" for node in nodes)
         """Every sheet is at hand, so a name that none of them uses has no effect."""
@@ -44,8 +50,10 @@ class Styles:
 
     def inline(self, style: str) -> str:
         items = tinycss2.parse_blocks_contents(style, True, True)
+        if any(map(_clips, items)):
+            return ""
         kept = [i for i in items if i.type == "declaration" and not _FITTED.fullmatch(i.lower_name)]
-        return self._items([item for item in kept if not _declares(item, "opacity", "0")], "", 0)
+        return self._items(kept, "", 0)
 
     def _sheet(self, node: Node) -> Node | None:
         media = {"media": node.attrs["media"]} if "media" in node.attrs else {}
@@ -68,7 +76,8 @@ class Styles:
             if item.type == "declaration" and item.lower_name not in _ACTIVE:
                 value = self._tokens(item.value, item.lower_name, base if fonts else "").strip()
                 name = serialize_identifier(item.name)
-                written.append(f"{name}:{value}{'!important' * item.important};")
+                if not _PULLING.fullmatch(f"{item.lower_name}:{value}"):
+                    written.append(f"{name}:{value}{'!important' * item.important};")
             elif item.type in ("qualified-rule", "at-rule"):
                 written.append(self._rule(item, base, depth))
         return "".join(written)
@@ -85,10 +94,8 @@ class Styles:
         if rule.content is None:
             return f"{prelude};\n"
         items = tinycss2.parse_blocks_contents(rule.content, True, True)
-        if not depth and ":" not in prelude:  # no script will fade it in
-            items = [item for item in items if not _declares(item, "opacity", "0")]
-        if any(_declares(item, "position", "absolute") for item in items):
-            self.pinned.update(_SUBJECT.findall(prelude))
+        if not _GENERATED.search(prelude) and any(map(_clips, items)):
+            return ""
         return f"{prelude}{{{self._items(items, base, depth + 1, keyword == 'font-face')}}}\n"
 
     def _tokens(self, tokens: list[Any], name: str, base: str, depth: int = 0) -> str:
@@ -129,9 +136,10 @@ class Styles:
         return f'"{serialize_string_value("" if telling and "font" not in name else value)}"'
 
 
-def _declares(item: Any, name: str, value: str) -> bool:
-    named = item.type == "declaration" and item.lower_name == name
-    return bool(named and tinycss2.serialize(item.value).strip() == value)
+def _clips(item: Any) -> bool:
+    return item.type == "declaration" and bool(
+        _CLIPPING.fullmatch(f"{item.lower_name}:{tinycss2.serialize(item.value).strip()}")
+    )
 
 
 def _is_sheet(node: Node) -> bool:

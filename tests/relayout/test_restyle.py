@@ -1,5 +1,7 @@
 """Alignment and filling: where each thing lands."""
 
+import re
+
 import pytest
 from relayout.pages import NEW, OLD, body, relayout
 
@@ -7,13 +9,15 @@ from unrender.flows import api
 
 HEADER = (
     '<header><h1 class="name">Ivo Tan</h1>'
-    '<div class="reach"><a href="mailto:ivo@example.org">ivo@example.org</a></div></header>'
+    '<div class="reach"><div><a href="mailto:ivo@example.org">ivo@example.org</a></div></div>'
+    "</header>"
 )
 
 
-def row(date, bold, italic, items=""):
+def row(date, bold, italic, items="", later=False):
     items = items and f"<ul>{items}</ul>"
-    return f'<tr><td class="when">{date}</td><td><b>{bold}</b><br><i>{italic}</i>{items}</td></tr>'
+    tr = '<tr data-unrender="record">' if later else "<tr>"
+    return f'{tr}<td class="when">{date}</td><td><b>{bold}</b><br><i>{italic}</i>{items}</td></tr>'
 
 
 def table(heading, *rows):
@@ -36,18 +40,19 @@ def test_concepts_put_each_field_in_its_slot():
                 "Writer",
                 "Bolt Inc",
                 '<li>Wrote <a href="work/a.html">features</a></li>',
+                later=True,
             ),
-            row("2006 - 2009", "Manager", "Crane LLC", "<li>Led a team</li>"),
+            row("2006 - 2009", "Manager", "Crane LLC", "<li>Led a team</li>", later=True),
         )
         + '<section><h2>Hobbies</h2><ul class="tags"><li>Chess</li><li>Rowing</li></ul></section>'
         + table("Education", row("1998", "BA in History", "Elm College"))
     )
 
 
-def test_without_a_topic_dates_find_their_column_and_the_rest_keeps_its_order():
+def test_without_a_topic_sections_move_and_lines_stay_whole():
     result = body(relayout())
     assert result.index("Experience") < result.index("Education")
-    assert table("Education", row("1998", "Elm College", "BA in History")) in result
+    assert "<b>Elm College</b>, BA in History, 1998<" in result
 
 
 def test_concepts_align_headings_that_share_no_word():
@@ -61,11 +66,35 @@ def test_a_borrowed_form_takes_the_peer_of_each_field():
     assert row("1998", "BA in History", "Elm College") in body(relayout(like=like, topic="resume"))
 
 
-def test_an_unfilled_slot_goes_with_its_brackets_and_an_unfilled_cell_stays():
+def test_an_unfilled_cell_stays():
     page = OLD.replace(", 1998", "")
     assert row("", "BA in History", "Elm College") in body(relayout(page, topic="resume"))
-    result = body(relayout(NEW.replace("2009", ""), OLD.replace(", 1998", " (1998)"), "resume"))
-    assert "<p><b>Oak University</b>, MSc in Physics</p>" in result
+
+
+def test_separate_lines_never_merge():
+    result = body(relayout(NEW, OLD, "resume"))
+    assert "<p><b>Oak University</b><br>MSc in Physics<br>2009</p>" in result
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["Elm College, Leeds", "School: Ash Academy, York (1995)"],
+        ["Elm College, BA in History, 1998, MA in Law, 2000"],
+        ["Elm College, BA in History, 1998 &amp; 99"],
+        ["Applied in 1998 for Elm College"],
+    ],
+)
+def test_lines_whose_fields_are_in_doubt_stay_whole_and_in_order(lines):
+    page = OLD.replace("<b>Elm College</b>, BA in History, 1998", "<br>".join(lines))
+    texts = [text for text in re.split("<[^>]*>", body(relayout(page, topic="resume"))) if text]
+    assert texts[texts.index("Education") + 1 :] == lines
+
+
+def test_a_run_in_heading_stays_in_its_line():
+    page = "<h1>Ivo Tan</h1><p><b>Skills:</b> maps, copy<p><b>Hobbies:</b> chess"
+    label = '<span style="font-size:24px;font-weight:bold;">Hobbies:</span> chess<'
+    assert label in relayout(page, topic="resume")
 
 
 def test_a_sentence_is_not_cut_into_fields():
@@ -84,11 +113,14 @@ def test_a_heading_that_spans_rows_leaves_its_column_free():
     )
 
 
-def test_a_design_of_line_breaks_keeps_its_rules_bullets_and_capitals():
+def test_a_design_of_line_breaks_keeps_its_rules_and_capitals():
     like = """<font size=6>Mara Quill</font><hr><b>EDUCATION:</b><br>MSc, Oak University, 2009
     <hr><b>HOBBIES:</b><br>• Welding<br>• Fortran"""
-    heading = '<hr><b><span style="text-transform:uppercase">Hobbies:</span></b>'
-    assert f"{heading}<br>• Chess<br>• Rowing" in body(relayout(like=like, topic="resume"))
+    heading = '<b><span style="text-transform:uppercase">Hobbies</span></b>'
+    expected = (
+        f'<hr><div style="margin-top:1em">{heading}</div><ul><li>Chess</li><li>Rowing</li></ul>'
+    )
+    assert expected in body(relayout(like=like, topic="resume"))
 
 
 def test_a_new_section_goes_to_the_main_column():
@@ -99,12 +131,32 @@ def test_a_new_section_goes_to_the_main_column():
     assert "<aside>" not in result
 
 
-def test_lines_that_had_coordinates_flow():
-    like = """<style>.t {position: absolute; opacity: 0}</style><h1 class=t>Mara Quill</h1>
-    <h2 class=t>Education</h2><p class=t>Physics<h2 class=t>Hobbies</h2><p class=t>Welding"""
-    result = relayout(like=like)
-    assert '<h2 class="t" style="position:static;' in result
-    assert "opacity" not in result
+def test_a_long_way_to_the_title_goes_to_the_end():
+    cart = "".join(f"<div>Currency {name}</div>" for name in "ABCDEFG")
+    result = body(relayout(OLD.replace("<h1>", cart + "<h1>")))
+    assert result.startswith(HEADER)
+    assert result.endswith(f'<footer data-unrender="boilerplate">{cart}</footer>')
+
+
+def test_a_tag_left_open_in_the_design_does_not_make_all_text_bold():
+    like = NEW.replace("<ul class=tags>", "<b><div><ul>").replace("Welding", "Arc")
+    assert '<div style="font-weight:normal"><ul><li>Chess' in body(
+        relayout(like=like, topic="resume")
+    )
+
+
+@pytest.mark.parametrize(
+    "scoped",
+    [
+        '<iframe srcdoc="{}"></iframe>',
+        "<div><template shadowrootmode=open>{}</template></div>",
+    ],
+)
+def test_frames_and_shadow_trees_lend_their_look_and_not_their_sheets(scoped):
+    inner = "<style>h2 {color: teal}</style><h2>Skills</h2><p>Arc<h2>Hobbies</h2><p>Golf"
+    result = relayout(like="<h1>Mara Quill</h1>" + scoped.format(inner))
+    assert (result.count("<html"), result.count("<body"), result.count("<style")) == (1, 1, 1)
+    assert '<h2 style="font-size:24px;font-weight:bold;color:teal;">Hobbies</h2>' in result
 
 
 def test_hidden_text_stays_hidden_unless_it_is_the_content():
@@ -139,13 +191,3 @@ def test_a_page_without_sections_gives_a_plain_result_that_says_so(page, like):
     assert '<meta name="unrender" content="the result is plain' in result
     assert ("Just one line." in result) == (like == NEW)
     assert ("Rowing" in result) == (page == OLD)
-
-
-def test_code_and_raised_text_keep_their_form():
-    page = (
-        "<h1>Ivo Tan</h1><h2>Skills</h2><p>Sums to 10<sup>4</sup></p>"
-        "<pre><code>if a:\n  b()</code></pre>"
-    )
-    result = api.relayout(page.encode(), NEW.encode())
-    assert "10<sup>4</sup>" in result
-    assert 'white-space:pre-wrap">if a:\n  b()</code>' in result
