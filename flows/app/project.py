@@ -7,6 +7,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from ...config.errors import PageError, UsageError
 from ...config.files import read_text
 from ...config.load import load_topic, topic_path
@@ -17,11 +19,15 @@ from ...tasks.schema.foreign import find_xml
 from ..build import build
 from ..engine.output import replace_file
 from ..engine.record import Record
+from ..engine.results import Pages, Result
 from ..engine.run import Run
 from ..engine.summary import problems
 from ..engine.tracker import Tracker
 from ..review import Built
 from ..train import train
+
+CANDIDATES = 500
+"""The next page is chosen from so many, picked by their content, so that choosing stays quick."""
 
 
 class Edition(NamedTuple):
@@ -120,11 +126,22 @@ def _options(name: str, values: Sequence[Path]) -> list[str | Path]:
 
 
 def _edition(run: Run, built: Built) -> Edition:
-    doubted = run.each(doubts, built.stages["consolidate"])
+    ruled = built.stages["consolidate"]
+    corrected = {ruled.corpus.ids[name] for name in built.applied.files}
+    sample = {*sorted(ruled.refs.keys() - ruled.corpus.repeats)[:CANDIDATES], *corrected}
+    doubted = run.each(
+        doubts, replace(ruled, refs={i: ruled.refs[i] for i in sample & ruled.refs.keys()})
+    )
     merged: dict[str, list[Value]] = {}
     for part in run.each_group(columns, built.applied.documents.groups(str)):
         for concept, values in part.items():
             merged.setdefault(concept, []).extend(values)
     for values in merged.values():
         values.sort()
-    return Edition(built, run.record, Curriculum(dict(doubted.named())), merged)
+    return Edition(built, run.record, Curriculum(_once_each(doubted)), merged)
+
+
+def _once_each(pages: Pages[Doubts]) -> dict[str, Doubts]:
+    """Copies of a page would seem to be other pages like it."""
+    names = {id: name for name, id in reversed(pages.corpus.ids.items()) if id in pages.refs}
+    return {name: Result[Doubts](pages.refs[id], pages.kind).load() for id, name in names.items()}

@@ -1,0 +1,100 @@
+"""Each edit of the review, from one whole tree to the next."""
+
+import random
+import re
+
+import pytest
+
+from unrender.config.errors import UsageError
+from unrender.config.load import load_topic
+from unrender.flows.convert import apply
+from unrender.flows.model import load_model
+from unrender.flows.rules import layout_rules
+from unrender.tasks.corrections.align import align
+from unrender.tasks.corrections.edit import Edit, edited
+from unrender.tasks.corrections.rewrite import rewrite
+from unrender.tasks.xml import from_xml, to_xml
+
+STRUCTURE = load_topic("resume").structure
+HTML = b"<h2>Past</h2><p>1999 Elm<p>2001 Oak<h2>Kit</h2><p>Saw<p>Axe<footer>Bye</footer>"
+FOUND = apply(layout_rules("lexbor", load_model(None), "headers"), HTML)
+LAYOUT, HEADINGS = FOUND["style"], FOUND["headers"]
+TEXT = "Past 1999 Elm 2001 Oak Kit Saw Axe Bye"
+START = b"""<resume><education val="Past"><entry><date val="1999"/>Elm 2001 Oak</entry></education>
+<section val="Kit">Saw Axe</section><other>Bye</other></resume>"""
+
+
+def after(tree, edit):
+    page = edited(align(LAYOUT, tree, STRUCTURE), edit, LAYOUT, HEADINGS, STRUCTURE)
+    return from_xml(to_xml(rewrite(page, LAYOUT, HEADINGS, STRUCTURE)))
+
+
+def drawn(node):
+    inside = " ".join(map(drawn, node.children))
+    if node.tag == "text":
+        return node.val
+    return f"{node.tag}{f'={node.val}' * bool(node.val)}{f'[{inside}]' * bool(inside)}"
+
+
+def edit_of(action, text, tag="", concept=""):
+    return Edit(action, TEXT.index(text), TEXT.index(text) + len(text), tag, concept)
+
+
+PAST, KIT = "education=Past[entry[date=1999 Elm 2001 Oak]]", "section=Kit[Saw Axe]"
+BYE = "other[Bye]"
+CASES = {
+    ("name", " Oak", "", "institution"): (
+        f"education=Past[entry[date=1999 Elm 2001 institution=Oak]] {KIT} {BYE}"
+    ),
+    ("name", "Kit", "", "skills"): f"{PAST} skills=Kit[Saw Axe] {BYE}",
+    ("name", "Axe", "", "awards"): f"{PAST} section=Kit[Saw] awards[Axe] {BYE}",
+    ("name", "Kit", "", "name"): f"{PAST} section[name=Kit Saw Axe] {BYE}",
+    ("name", "Bye", "", "contact"): f"{PAST} {KIT} contact[Bye]",
+    ("name", "Axe", "", "other"): f"{PAST} section=Kit[Saw] other[Axe Bye]",
+    ("name", "Saw Axe", "", "entry"): f"{PAST} section=Kit[entry[Saw Axe]] {BYE}",
+    ("rename", "1999", "date", "gpa"): f"{PAST.replace('date', 'gpa')} {KIT} {BYE}",
+    ("rename", "Kit", "section", "skills"): f"{PAST} skills=Kit[Saw Axe] {BYE}",
+    ("rename", "Kit", "section", "degree"): f"{PAST} Kit degree=Saw Axe {BYE}",
+    ("remove", "Past", "education"): f"Past date=1999 Elm 2001 Oak {KIT} {BYE}",
+    ("clear", "99 Elm"): f"education=Past[entry[1999 Elm 2001 Oak]] {KIT} {BYE}",
+    ("split", "Oak", "entry"): f"education=Past[entry[date=1999 Elm] entry[2001 Oak]] {KIT} {BYE}",
+    ("split", "Oak", "education"): (
+        f"education=Past[entry[date=1999 Elm]] education[entry[2001 Oak]] {KIT} {BYE}"
+    ),
+    ("join", "Kit", "section"): f"{PAST[:-1]} Kit Saw Axe] {BYE}",
+    ("confirm", ""): f"{PAST} {KIT} {BYE}",
+}
+
+
+@pytest.mark.parametrize("case", CASES, ids=" ".join)
+def test_an_edit(case):
+    assert drawn(after(from_xml(START), edit_of(*case))) == f"resume[{CASES[case]}]"
+
+
+@pytest.mark.parametrize(
+    ("case", "message"),
+    [
+        (("name", "Oak Kit", "", "entry"), "within one section"),
+        (("name", "Oak", "", "hobbit"), "not a concept"),
+        (("name", " ", "", "date"), "Select some text"),
+        (("join", "Past", "education"), "Nothing of its kind"),
+        (("remove", "Saw", "entry"), "no entry here"),
+    ],
+)
+def test_an_edit_that_cannot_be_made_says_why(case, message):
+    with pytest.raises(UsageError, match=message):
+        after(from_xml(START), edit_of(*case))
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_no_series_of_edits_loses_a_letter(seed):
+    draw, tree = random.Random(seed), from_xml(START)
+    names = ["education", "skills", "entry", "date", "name", "other"]
+    for _ in range(40):
+        action = draw.choice(["name", "name", "rename", "remove", "clear", "split", "join"])
+        start, end = sorted(draw.sample(range(len(TEXT) + 1), 2))
+        try:
+            tree = after(tree, Edit(action, start, end, *draw.choices(names, k=2)))
+        except UsageError:
+            continue
+        assert sorted(re.findall(r"\w", tree.text())) == sorted(TEXT.replace(" ", ""))
