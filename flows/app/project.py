@@ -14,7 +14,7 @@ from ...config.files import read_text
 from ...config.load import load_topic, topic_path
 from ...config.topic import Topic
 from ...tasks.review.columns import Value, columns
-from ...tasks.review.teaching import Curriculum, doubts
+from ...tasks.review.teaching import Curriculum, Doubts, doubts
 from ...tasks.schema.foreign import find_xml
 from ..build import build
 from ..engine.output import replace_file
