@@ -27,7 +27,8 @@ from unrender.tasks.sections.learn import learn
 from unrender.tasks.sections.scores import Fitted, shipped
 
 FILE = Path(__file__).parents[2] / "config/weights/sections.json"
-SPLITS = 3
+SPLITS = 2
+THRESHOLDS = {"corpus": 0.12, "corrections": 0.15}
 
 
 class Bench:
@@ -51,7 +52,7 @@ class Bench:
     def fitted(self, without: str = "") -> dict[str, Fitted]:
         start = self._weights[without]
         return {"topic": Fitted(start)} | {
-            mode: Fitted(taught.taught_weights(_but(without, examples), start), 0.2)
+            mode: Fitted(taught.taught_weights(_but(without, examples), start), THRESHOLDS[mode])
             for mode, examples in self._taught.items()
         }
 

@@ -50,14 +50,14 @@ def _outcomes(page: Labelled, sections: list) -> Iterator[tuple[float, bool]]:
 def calibration(sections: list[tuple[float, bool]]) -> tuple[float, float]:
     """Platt scaling."""
     chances, right = np.array(sections).T
-    odds, sign = logit(chances.clip(0.005, 0.995)), 2 * right - 1
+    odds, sign = logit(chances.clip(1e-4, 1 - 1e-4)), 2 * right - 1
     found = minimize(lambda ab: -log_expit(sign * (ab[0] * odds + ab[1])).sum(), (1, 0)).x
     return round(float(found[0]), 2), round(float(found[1]), 2)
 
 
 def reliability(sections: list[tuple[float, bool]], slope: float, offset: float) -> str:
     chances, right = np.array(sections).T
-    said = expit(slope * logit(chances.clip(0.005, 0.995)) + offset)
-    bins = np.digitize(said, (0.5, 0.7, 0.85))
+    said = expit(slope * logit(chances.clip(1e-4, 1 - 1e-4)) + offset)
+    bins = np.digitize(said, (0.6, 0.8, 0.9))
     groups = (bins == number for number in np.unique(bins))
     return "  ".join(f"{said[g].mean():.2f}: {right[g].mean():.2f} of {g.sum()}" for g in groups)

@@ -94,6 +94,8 @@ def _subsections(concept: str, present: list[str], markup: str, random: Random) 
     texts = [*random.sample(_DETAIL, random.randrange(3)), random.choice([word, f"{word} in May"])]
     if word in texts and other not in present and markup == "<p><b>{}</b></p>":
         concept, texts = other, [word]
+    elif markup[:2] == "<h" and random.random() < 0.3:  # as in a summary of the whole page
+        texts = [name.title() for name in _NAMES if name != concept][: random.choice([2, 3])]
     for text in random.sample(texts, len(texts)):
         yield concept, markup.format(text)
         yield from _body(concept, random)

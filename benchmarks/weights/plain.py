@@ -22,7 +22,7 @@ PRIOR: Weights = {
         "holds a heading of its rank": -2,
         "holds a heading of higher rank": -2,
     },
-    "has items": {"its items": 4},
+    "has items": {"its items": 4, "listed elsewhere": -4},
 }
 # All that being listed first may say of a concept is that it comes first on the page.
 _AT_THE_TOP = "at the top of a bare page"
@@ -30,7 +30,7 @@ _AT_THE_TOP = "at the top of a bare page"
 
 def stiffness(trait: str, measure: str) -> float | None:
     fixed = trait.startswith(OWN) or (trait == FIRST and not measure.startswith(_AT_THE_TOP))
-    return None if fixed else 1
+    return None if fixed else 1.5
 
 
 def example(page: Labelled, topic: Topic, weight: float) -> Example:

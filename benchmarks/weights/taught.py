@@ -65,6 +65,7 @@ def correction_examples(found: list[Pupils], plain: Weights) -> Iterator[Example
 def _examples(pupils: Pupils, habits: Habits) -> Iterator[Example]:
     for page, study in pupils:
         clues, weight = study.clues, min(60 / len(pupils), 1.3)
+        weight *= 0.3 if len(clues.roles) < len(page.concepts) else 1
         labels = page.labels(clues)
         yield Example(clues, study.taught(habits), labels, weight, page.unlabelled(clues))
 

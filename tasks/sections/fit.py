@@ -38,7 +38,8 @@ class Example:
             self.gain[named, column] = (0.1 * clues.fit[spans.opener, column] - taken)[named]
         # Of two readings that tag the same lines, that with fewer sections is the better.
         goes_on = labels[clues.rows.last_content[spans.first - 1]] * (spans.first > 0)[:, None]
-        needless = goes_on * (clues.fit[spans.opener] < 0.5)
+        plain = np.logical_or.outer(clues.openers.level == 0, [bool(r.record) for r in clues.roles])
+        needless = goes_on * ((clues.fit < 0.5) * (0.3 + 0.7 * plain))[spans.opener]
         self.target = (_PULL * self.gain - 3 * _swallowed(clues) - 2 * needless).astype(np.float32)
 
     def gradient(self, weights: Array) -> Array:

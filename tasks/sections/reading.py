@@ -12,9 +12,10 @@ from .clues import Clues
 from .decoder import best_spans, by_line, posterior
 from .habits import Habits
 from .rows import Array
-from .scores import Table, shipped
+from .scores import SHORT, Table, shipped
 
 _IMPOSSIBLE = -1e4
+_SHORT_THRESHOLD = 0.35  # on a short page, little is unforeseen and the chances are as they seem
 _REASONS = {
     "its items": "its items",
     "class or id": "class or id",
@@ -34,6 +35,7 @@ class Reading:
         self.clues, self.table, self.fitted = clues, Table(clues), shipped()["topic"]
         self.weights = self.table.weighted(self.fitted.weights)
         self.scores = self.table.scores(self.weights)
+        self._chances: dict[range, tuple[Array, Array, Array]] = {}
         if habits:
             self._follow(habits)
 
@@ -58,6 +60,11 @@ class Reading:
 
     def chances(self, lines: range) -> tuple[Array, Array, Array]:
         """The spans that start in these lines, their ends within them, and their chances."""
+        if lines not in self._chances:
+            self._chances[lines] = self._within(lines)
+        return self._chances[lines]
+
+    def _within(self, lines: range) -> tuple[Array, Array, Array]:
         table = self.table
         spans = np.arange(*table.first.searchsorted([lines.start, lines.stop]))
         first, last = table.first[spans], np.minimum(table.last[spans], lines.stop)
@@ -83,7 +90,8 @@ class Reading:
         opener, first = self.table.opener[spans], self.table.first[spans]
         belief = by_line(first - lines.start, last - lines.start, chances, len(lines))[:-1]
         content = self.clues.rows.content[lines.start : lines.stop, None]
-        sums = np.cumsum(np.vstack([belief[:1] * 0, (belief - self.fitted.threshold) * content]), 0)
+        threshold = _SHORT_THRESHOLD if SHORT in self.table.traits[0] else self.fitted.threshold
+        sums = np.cumsum(np.vstack([belief[:1] * 0, (belief - threshold) * content]), 0)
         opens = np.zeros((opener[-1] - opener[0] + 1, chances.shape[1]))
         np.add.at(opens, opener - opener[0], chances)
         worth = sums[last - lines.start] - sums[first - lines.start]
@@ -162,8 +170,8 @@ class Reading:
 
     def _calibrated(self, chance: float) -> float:
         slope, offset = self.fitted.calibration
-        chance = min(max(chance, 0.005), 0.995)
-        return round(1 / (1 + exp(-slope * log(chance / (1 - chance)) - offset)), 2)
+        chance = min(max(chance, 1e-4), 1 - 1e-4)
+        return round(1 / (1 + exp(-slope * log(chance / (1 - chance)) - offset)), 4)
 
 
 def _reason(shares: dict[str, float]) -> str:

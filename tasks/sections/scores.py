@@ -47,7 +47,7 @@ FIRST = "first in the topic"
 
 class Fitted(Struct, frozen=True):
     weights: Weights
-    threshold: float = 0.15
+    threshold: float = 0.1
     """A line is tagged from this chance on. The decoder is too sure of itself: such lines are
     right in about one case of three, and from there on a tag gains more than it spoils."""
     calibration: tuple[float, float] = (1, 0)

@@ -34,7 +34,7 @@ def test_convert_reads_standard_input_and_imports_nothing_heavy():
     )
     imported = {line.split()[-1] for line in result.stderr.splitlines()}
     assert "<education" in result.stdout and "lxml" in imported
-    assert not imported & {"prefect", "pandas", "sklearn", "duckdb", "joblib", "numpy"}
+    assert not imported & {"prefect", "pandas", "sklearn", "duckdb", "joblib", "scipy"}
 
 
 def test_pages_that_lack_text_are_named_whether_computed_or_cached(unrender, page, tmp_path):

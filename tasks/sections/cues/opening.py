@@ -29,6 +29,9 @@ def rivals(c: Clues) -> Measures:
     yield pro("the best heading for the concept", (c.fit >= c.fit.max(0)) * c.fit)
     others = np.maximum((c.fit >= 0.5).sum(0) - 1, 0)
     yield con("other headings name the concept", c.fit * np.log1p(others))
+    level = np.where(c.openers.level > 0, c.openers.level, 7)[:, None]
+    highest = np.where(c.fit >= 0.9, level, 7).min(0)
+    yield con("a higher heading element names the concept", c.fit * (level > highest) * (level < 7))
     yield pro("no heading names the concept", (c.fit == 0) * c.missing)
 
 
@@ -97,6 +100,9 @@ def ancestors(c: Clues) -> Measures:
     yield pro("just the name of a missing section", alone * (c.openers.level == 0)[:, None] * other)
     element = (c.openers.level > 0)[:, None]
     yield con("a heading element under one of another concept", other * c.fit * element)
+    # 'Aims and contents' gathers two sections, where 'Abstract' is one.
+    whole = np.append((c.wording[0] == 1).any(1), False)[parents, None]
+    yield con("under a heading that is just another concept's name", whole * other * c.fit)
     yield habit("under no heading", parents < 0)
 
 
@@ -110,6 +116,7 @@ def neighbours(c: Clues) -> Measures:
     latest = np.maximum.accumulate(np.where(named[before].max(1) >= NAMED, before, -1))
     last, unnamed = named[latest], c.unnamed[:, None]
     yield habit("after a heading of the concept", last * unnamed)
+    yield pro("after a heading of the concept, on a bare page", last * unnamed * c.rows.bareness)
     yield habit("before all named headings", (latest < 0) & c.unnamed)
     follows = np.pad(last, ((0, 0), (1, 0)))[:, :-1]
     yield pro("missing, and next in the topic", follows * c.missing)
