@@ -165,7 +165,8 @@ class Reading:
         number = c.openers.line[opener]
         fields = any(hit.concept not in c.index for hit in c.page.evidence.hits[number])
         values = any(token.type for token in c.page.tokens[number])
-        opens_page = number <= max(c.title, c.rows.next_content[0])
+        first = number == c.rows.next_content[0] and (role.opening or not c.openers.level[opener])
+        opens_page = first or number <= c.title
         return not (role.items or values or opens_page or (fields and role.record))
 
     def _calibrated(self, chance: float) -> float:
