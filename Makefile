@@ -19,6 +19,7 @@ agreement: .venv/installed
 
 weights: .venv/installed
 	$(BIN)/python benchmarks/weights $(LABELLED) $(ARGS)
+	$(BIN)/python benchmarks/weights/fields.py $(LABELLED)
 
 # The peers are large, so they get an environment of their own.
 bench: build/bench/installed

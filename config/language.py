@@ -60,6 +60,10 @@ class Language(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """Words that make a sentence of a text, or a lead-in to what follows."""
     page_turns: Phrases = Phrases()
     """The labels of links to neighbouring pages."""
+    page_names: Phrases = Phrases()
+    """What a title calls the page itself, beside the name of its subject."""
+    greetings: Phrases = Phrases()
+    """What may open a title before that name."""
     colophon: Phrases = Phrases()
     """What the last lines of a page say of the page itself."""
 

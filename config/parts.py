@@ -42,6 +42,18 @@ class Term(Struct, frozen=True):
     reject: tuple[str, ...] = ()
 
 
+class Signs(Struct, frozen=True):
+    """What the scorer of fields reads of a concept. No instance or label is in it, so that an edit
+    of those leaves most pages cached."""
+
+    concept: str
+    has_instances: bool = False
+    has_labels: bool = False
+    patterns: tuple[str, ...] = ()
+    select: tuple[str, ...] = ()
+    reject: tuple[str, ...] = ()
+
+
 class Role(Struct, frozen=True):
     """What one concept does in a document. `Concept` explains each field."""
 

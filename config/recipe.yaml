@@ -37,12 +37,14 @@ concepts:
   yield:
     kind: field
     extent: line
+    labels: [serves, servings, makes]
     patterns: ['(?i)^(?:yields?|serves|servings?|makes)\W{0,3}(?:about )?\d.{0,30}$', '(?i)^\d+ servings?$']
   times:
     kind: field
     type: duration
-    extent: line
-    patterns: ['(?i)^(?:prep|cook|total|active|bak|rest|chill)\w*(?: time)?\W{0,3}\d+ ?(?:m|h).{0,30}$']
+    labels: [total time, total, ready in, takes, prep time, prep, preparation time, cook time, cook,
+      cooking time, cooking, active time, active, hands-on time, inactive time, bake time, baking time,
+      rest time, resting time, chill time, chilling time, additional time]
 
 constraints:
   - parent(ingredients, ingredient)

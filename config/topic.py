@@ -35,6 +35,7 @@ from .parts import (
     Extent,
     Kind,
     Role,
+    Signs,
     Structure,
     Term,
     ValueType,
@@ -243,6 +244,17 @@ class Topic(_Keys):
             )
             for name, c in self.concepts.items()
         )
+
+    @property
+    def signs(self) -> tuple[Signs, ...]:
+        return tuple(
+            Signs(name, bool(c.instances), bool(c.labels), c.patterns, c.select, c.reject)
+            for name, c in self.concepts.items()
+        )
+
+    @property
+    def selectors(self) -> tuple[str, ...]:
+        return tuple(sorted({one for concept in self.concepts.values() for one in concept.select}))
 
     @property
     def structure(self) -> Structure:

@@ -6,6 +6,7 @@ from typing import Literal
 import msgspec
 
 from ..config.errors import UsageError
+from ..tasks.fields.templates import Sites
 from ..tasks.layout.separators import Separators
 from ..tasks.rules.bayes import Bayes
 from ..tasks.sections.habits import Habits
@@ -21,6 +22,8 @@ class Model(msgspec.Struct, frozen=True):
     """The wording and habits of each concept that is a section."""
     paper_bayes: Bayes | None = None
     """For the paper's rules, which can learn from corrected pages only through it."""
+    sites: Sites | None = None
+    """The templates that pages share, and what corrections showed of fields."""
 
 
 def load_model(path: str | Path | None) -> Model:

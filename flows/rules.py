@@ -20,6 +20,8 @@ PAGE = "read"
 """The name under which the first step finds the page."""
 OBSERVED = ["style", "headers", "tokenize", "candidates", "identify", "match"]
 """The steps whose results the decoder reads, in the order of `Observed`."""
+GROUPED = ["style", "headers", "partition", "tokenize", "identify", "decode"]
+"""Those that `group` reads."""
 
 
 class Narrowing(NamedTuple):
@@ -58,12 +60,14 @@ def check_choices(rules: Rules, parser: Parser) -> None:
 
 
 def layout_rules(
-    parser: Parser, model: Model, until: str = "partition", language: str | None = None
+    parser: Parser, model: Model, until: str = "partition", topic: Topic | None = None
 ) -> dict[str, Step]:
-    """Hadi et al. No topic is read, so these outlast any edit of a concept."""
+    """Hadi et al. Of a topic only the language and the selectors are read, so these outlast
+    other edits."""
+    read = (topic.language, topic.ignore, topic.selectors) if topic else (None, (), ())
     steps = {
         "parse": step(parse, [PAGE], parser),
-        "style": step(lines, ["parse"], language),
+        "style": step(lines, ["parse"], *read),
         "headers": step(headers, ["style"], model.separators),
         "partition": step(partition, ["style", "headers"]),
     }
@@ -76,7 +80,7 @@ def full_rules(topic: Topic, parser: Parser, model: Model) -> dict[str, Step]:
     from ..tasks.rules.reach import within_reach
     from ..tasks.sections import candidates, decode, wording
 
-    return layout_rules(parser, model, language=topic.language) | {
+    return layout_rules(parser, model, topic=topic) | {
         "tokenize": step(tokenize.tokenize, ["style"]),
         "identify": step(
             identify.identify, ["style", "headers", "tokenize"], topic.terms, model.bayes
@@ -86,8 +90,10 @@ def full_rules(topic: Topic, parser: Parser, model: Model) -> dict[str, Step]:
         "decode": step(decode.decode, OBSERVED, topic.structure, model.sections),
         "group": step(
             group.group,
-            ["style", "headers", "partition", "tokenize", "identify", "decode"],
+            GROUPED,
             topic.structure,
+            topic.signs,
+            model.sites,
         ),
         "consolidate": step(
             consolidate.consolidate, ["style", "headers", "group"], topic.structure

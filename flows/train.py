@@ -12,6 +12,7 @@ from ..config.load import load_topic
 from ..config.settings import Resources
 from ..config.topic import Topic
 from ..tasks.corrections.align import Aligned
+from ..tasks.fields.templates import Sites
 from ..tasks.layout import separators
 from ..tasks.layout.model import Layout
 from ..tasks.read.page import Page
@@ -28,10 +29,10 @@ from .engine.summary import count
 from .hosting.job import Plan, flow
 from .model import Model, load_model
 from .read import read_pages
-from .rules import OBSERVED, full_rules, layout_rules
+from .rules import GROUPED, OBSERVED, full_rules, layout_rules
 
 SAMPLE = 300
-"""So many pages teach the sections, besides the corrected ones. It bounds time and memory."""
+"""So many pages teach sections and templates, besides the corrected ones. It bounds time and memory."""
 _LABELS = {".csv", ".tsv", ".txt", ".xml"}
 
 
@@ -95,7 +96,7 @@ class Train(Struct, frozen=True):
 
     def _from_pages(self, run: Run, model: Model, topic: Topic | None, placed: list[Path]) -> Model:
         corrections, pages = read_corrections(placed), read_pages(run, self.sources)
-        steps = layout_rules(self.parser, model, "style", topic.language if topic else None)
+        steps = layout_rules(self.parser, model, "style", topic)
         layouts = apply_each(run, steps, pages)["style"]
         model = replace(model, separators=_separators(run, layouts))
         if not topic:
@@ -104,7 +105,11 @@ class Train(Struct, frozen=True):
         steps = full_rules(topic, self.parser, model)
         steps = {name: steps[name] for name in ("parse", *OBSERVED)}
         stages = apply_each(run, steps, _sample(pages, corrected))
-        return replace(model, format=2, sections=_habits(run, stages, corrected, topic))
+        model = replace(model, format=2, sections=_habits(run, stages, corrected, topic))
+        for name in ("partition", "decode"):
+            rule, inputs, parts, _ = full_rules(topic, self.parser, model)[name]
+            stages[name] = run.each(rule, *(stages[one] for one in inputs), *parts, name=name)
+        return replace(model, sites=_sites(run, stages, corrected, topic))
 
 
 def _all_examples(paths: list[Path], topic: Topic | None) -> list[bayes.Example]:
@@ -143,6 +148,29 @@ def _habits(
         source = f"{count(len(lessons), 'page')}, {len(corrected.refs) or 'none'} of them corrected"
         run.say(f"Learnt the wording of {count(len(concepts), 'section')} from {source}")
     return learnt
+
+
+def _sites(
+    run: Run, stages: Mapping[str, Pages[Any]], corrected: Pages[Aligned], topic: Topic
+) -> Sites | None:
+    from ..tasks.fields import learn
+
+    def of_all(pages: Pages[Any]) -> object:
+        return replace(pages, corpus=Corpus()).distinct()
+
+    pages, parts = [stages[name] for name in GROUPED], (topic.structure, topic.signs)
+    sites = run.once(learn.find_templates, of_all(run.each(learn.outline, pages[0]))).load()
+    if sites.templates:
+        ballots = run.each(learn.vote, *pages, *parts, sites)
+        sites = run.once(learn.agree, of_all(ballots), sites, name="fit-slots").load()
+        sharing = count(sum(template.pages for template in sites.templates), "page")
+        run.say(f"Learnt {count(len(sites.templates), 'template')} that {sharing} share")
+    if corrected.refs:
+        lessons = run.each(learn.compare, *pages, corrected, *parts, sites)
+        sites = run.once(learn.learn, of_all(lessons), sites, name="fit-fields").load()
+        slots = sum(len(one.corrected) + len(one.refused) for one in sites.templates)
+        run.say(f"Learnt {count(slots, 'slot')} and {count(len(sites.labels), 'label')} of fields from corrections")
+    return sites if sites.templates else None
 
 
 def _is_xml(path: Path) -> bool:

@@ -7,6 +7,7 @@ survives the mapping and reaches the tables and the JSON form.
 from ..config.parts import AMOUNTS
 
 CONFIDENCE = "confidence"
+SHARES = "shares"
 
 # On any element, even of XML from elsewhere. The mapping adds the last two.
 COMMON = {
@@ -32,6 +33,8 @@ STRUCTURE = {
     "header": "the header of that column",
     "syntax": "the language of a code block",
     "links": "the targets of all its links, with spaces between, where there are several",
+    "label": "the text that names a field on the page",
+    SHARES: "on an entry, the field that it has in common with the entry before",
     "struck": "'true' on text that is struck out",
 }
 

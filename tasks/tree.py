@@ -11,6 +11,8 @@ TEXT_NODE = "#text"
 SCOPE = "data-unrender-scope"  # "shadow" or "frame": the element's children are such a tree
 SLOTTED = "data-unrender-slotted"  # the element belongs to the tree around that shadow tree
 
+LINKED_DATA = "data-unrender-json-ld"  # the text of a JSON-LD script, which is no text of the page
+
 # Elements of a concept tree that are not the user's concepts.
 ENTRY = "entry"  # a record
 SECTION = "section"  # a section whose heading names no concept

@@ -1,5 +1,7 @@
 """From a DOM tree to lines of text with their effective style, without a browser."""
 
+from bisect import bisect
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
@@ -8,12 +10,14 @@ from msgspec.structs import replace
 from ..text.detect import page_language
 from ..tree import TEXT_NODE, Node
 from .code import Listings, language_of, verbatim
+from .css.selectors import select
 from .elements import NEVER_TEXT, names_of, span_of, tag_of
 from .features import MOST_LINES_IN_A_HEADING, describe
 from .formulas import formula
 from .inline import alternative, aside, is_icon, shifted, text_of
 from .lists import Counter, mark_lists
-from .model import LEVELS, Box, Ink, Layout, Line, Style, Zone
+from .model import LEVELS, Box, Ink, Layout, Line, Span, Style, Zone
+from .stated import statements
 from .style import Look, Styler
 from .tables import mark_data_tables
 from .typeset import Typesetter
@@ -23,15 +27,20 @@ _COUNT_WHEN_EMPTY = ("hr", "td", "th", "p", "div", "li")
 _LONGEST_HEADING = 300
 
 
-def lines(dom: Node, language: str | None = None) -> Layout:
+def lines(
+    dom: Node, language: str | None = None, ignore: Sequence[str] = (), marked: Sequence[str] = ()
+) -> Layout:
     """Cut the page into lines where a browser would.
 
     p                              box p
     ├ "Senior\\nEngineer"           ├ line "Senior Engineer"
     ├ br                     →     └ line "Acme Ltd", bold
     └ b ─ "Acme Ltd"
+
+    What the selectors `ignore` match gets lines of its own, in the zone `ignored`. The text of
+    those `marked` is noted in `selected`.
     """
-    reader = _Reader(dom)
+    reader = _Reader(dom, ignore, marked)
     reader.element(dom, "/html", Ink(Style()))
     layout = Layout(_metadata(dom), reader.boxes, reader.setter.lines)
     layout.language = page_language(dom, (line.text for line in layout.lines), language)
@@ -40,7 +49,28 @@ def lines(dom: Node, language: str | None = None) -> Layout:
     mark_lists(layout)
     describe(layout)
     mark_zones(layout)
+    for first, last in reader.ignored:
+        for line in layout.lines[first:last]:
+            line.zone = "ignored"
+    for selector, offsets in reader.selected.items():
+        layout.selected[selector] = [s for at in sorted(offsets) for s in _span(layout.lines, *at)]
+    layout.stated = statements(dom)
     return layout
+
+
+def _span(lines: list[Line], start: int, end: int) -> Iterator[Span]:
+    """The lines' own text between two offsets in the page's text, if there is any."""
+    first, last = (bisect(lines, at, key=lambda line: line.offset) for at in (start, end - 1))
+    held = []
+    for number in range(max(first - 1, 0), last):
+        line = lines[number]
+        left = max(start - line.offset, line.start)
+        text = line.text[left : end - line.offset]
+        if text.strip() and not line.lifted and line.zone != "ignored":
+            right = left + len(text.rstrip())
+            held.append((number, right - len(text if line.code else text.strip()), right))
+    if held:
+        yield Span(held[0][0], max(held[0][1], 0), held[-1][2], held[-1][0])
 
 
 def _metadata(dom: Node) -> dict[str, str]:
@@ -55,7 +85,7 @@ def _metadata(dom: Node) -> dict[str, str]:
 
 
 class _Reader:
-    def __init__(self, dom: Node) -> None:
+    def __init__(self, dom: Node, ignore: Sequence[str], marked: Sequence[str]) -> None:
         self.boxes: list[Box] = []
         self.setter = Typesetter()
         self._styler, self._listings = Styler(dom), Listings(dom)
@@ -67,6 +97,15 @@ class _Reader:
         """The text of the heading or term that is being read."""
         self._notes: list[tuple[str, Ink, Zone]] = []
         self.moved: list[str] = []
+        self._ignore = {id(node) for selector in ignore for node in select(dom, selector)}
+        self._marked: dict[int, list[str]] = defaultdict(list)
+        for selector in marked:
+            for node in select(dom, selector):
+                self._marked[id(node)].append(selector)
+        self.ignored: list[tuple[int, int]] = []
+        """The lines of each ignored block."""
+        self.selected: dict[str, list[tuple[int, int]]] = defaultdict(list)
+        """Where the text of each selector's elements starts and ends in the page's text."""
 
     def element(self, node: Node, step: str, ink: Ink, after: Sequence[Node] = ()) -> None:
         """`step` is its path from the box around it, and `after` are its next siblings."""
@@ -76,12 +115,15 @@ class _Reader:
         tags = f"{ink.tags}/{node.tag}" if ink.tags else node.tag
         own = Ink(seen.style, tags, _join(ink.names, names), href)
         self._above.append(seen)
+        start = self.setter.reached
         if self._replaced(node, names, own):
             self.moved.append("".join([box.step for box in self._around()][::-1]) + step)
         elif seen.block or tag != node.tag or (tag in WIDGETS and node.text().strip()):
             self._block(node, Box(tag, self._box, step, names, 0), seen, ink.tags, href)
         elif tag not in WIDGETS:
             self._inline(node, step, own, ink.style, after)
+        for selector in self._marked.get(id(node), ()):
+            self.selected[selector].append((start, self.setter.reached))
         self._above.pop()
 
     def _around(self) -> Iterator[Box]:
@@ -89,7 +131,11 @@ class _Reader:
 
     def _replaced(self, node: Node, names: str, ink: Ink) -> bool:
         """Deal with an element whose text does not belong in the line as it stands."""
-        if node.tag == "rp" or is_icon(node, names, ink.style):
+        if id(node) in self._ignore and not self._above[-1].block:
+            if ignored := text_of(node).strip("\u200b"):
+                self._notes.append((ignored, replace(ink, added=True), "ignored"))
+            self.setter.closed = self.setter.opened = True
+        elif node.tag == "rp" or is_icon(node, names, ink.style):
             self.setter.closed = self.setter.opened = True
         elif (text := formula(node, names)) is not None:
             self.setter.write(text, replace(ink, added=True))
@@ -148,6 +194,8 @@ class _Reader:
         if box.tag in LEVELS:
             self._close_heading(node, box, ink)
         box.last = len(setter.lines)
+        if id(node) in self._ignore:
+            self.ignored.append((box.first, box.last))
         if box.first == box.last and box.tag not in ("td", "th", "tr"):
             del self.boxes[self._box :]  # empty cells stay, as they keep the columns in step
         self._box = box.parent

@@ -12,7 +12,7 @@ LEVELS = {f"h{level}": level for level in range(1, 7)}
 _END = attrgetter("end")
 _CODE_TAGS = frozenset(["code", "tt", "kbd", "samp"])
 
-Zone = Literal["", "menu", "footer", "widget", "note"]
+Zone = Literal["", "menu", "footer", "widget", "note", "ignored"]
 Cell = Literal["", "column header", "row header", "data"]
 
 
@@ -191,6 +191,26 @@ class Heading(Struct, array_like=True, gc=False):
     until: int
 
 
+class Span(NamedTuple):
+    """The text from `start` in the line `line` to `end` in the line `last_line`."""
+
+    line: int
+    start: int
+    end: int
+    last_line: int
+
+
+class Statement(Struct, array_like=True, gc=False):
+    """A value that the page states for machines."""
+
+    format: str
+    property: str
+    depth: int
+    """1 for a property of what the page is about, 2 for one of a thing in that."""
+    text: str
+    source: str
+
+
 class Layout(Struct, array_like=True, gc=False):
     metadata: dict[str, str]
     """The head's title, keywords, description and author."""
@@ -201,6 +221,9 @@ class Layout(Struct, array_like=True, gc=False):
     """An ISO 639-1 code: the topic's, else the page's own, else found from its words."""
     moved: list[str] = []
     """The DOM paths of the elements whose text is not in the lines as and where it stands."""
+    selected: dict[str, list[Span]] = {}
+    """The text of the elements that each of the topic's selectors matches."""
+    stated: list[Statement] = []
 
     def around(self, box: int) -> Iterator[Box]:
         """This box and those around it, from the inside out."""

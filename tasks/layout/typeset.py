@@ -45,6 +45,11 @@ class Typesetter:
         return bool(self._parts or self._space)
 
     @property
+    def reached(self) -> int:
+        """The length of the page's text so far."""
+        return self._offset + self._length
+
+    @property
     def tail(self) -> str:
         """The end of the line so far."""
         return "".join(self._parts[-8:])[-20:] + self._space[:1] if self._parts else ""

@@ -46,7 +46,7 @@ def mark_zones(layout: Layout) -> None:
             line.zone = line.zone or "menu"
     for line in lines[max(len(lines) - _COLOPHON_LINES, 1) :]:
         if len(line.text) < 160 and _is_colophon(line, layout.language):
-            line.zone = "footer"
+            line.zone = "ignored" if line.zone == "ignored" else "footer"
 
 
 def _is_colophon(line: Line, language: str) -> bool:

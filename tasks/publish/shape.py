@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from ...config.parts import ROOT, Role, Structure
-from ..attributes import CONFIDENCE, NUMBERS, OF_TYPE
+from ..attributes import CONFIDENCE, NUMBERS, OF_TYPE, SHARES
 from ..schema.paths import FREE
 from ..tree import OTHER, Node
 
@@ -100,12 +100,20 @@ def records(nodes: list[Node], is_record: Callable[[Node], bool], strict: bool) 
             waiting = run
             continue
         for held in [[node] for node in run] if are_records else [run]:
-            found.append(Record(held, waiting, []))
+            found.append(Record(_with_shared(held, found), waiting, []))
             waiting = []
     if not found:
         return [Record(waiting, [], [])]
     found[-1].after.extend(waiting)
     return found
+
+
+def _with_shared(nodes: list[Node], earlier: list[Record]) -> list[Node]:
+    """A post that stands under the employer of the one before has that employer too."""
+    if not (earlier and (name := nodes[0].attrs.get(SHARES))):
+        return nodes
+    given = [node for top in earlier[-1].nodes for node in top.children if node.tag == name]
+    return [Node(nodes[0].tag, nodes[0].val, given + nodes[0].children, nodes[0].attrs)]
 
 
 def unique(wishes: Iterable[tuple[str, str]], fold: Callable[[str], str] = str) -> dict[str, str]:

@@ -8,7 +8,7 @@ from typing import Any, Literal, TypeVar
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode, SelectolaxError
 
 from ...config.errors import PageError
-from ..tree import TEXT_NODE, Node
+from ..tree import LINKED_DATA, TEXT_NODE, Node
 from .decode import decode
 from .depth import bound_depth
 from .forecast import check_markup, check_nodes
@@ -122,6 +122,10 @@ def _grow(
     return root, count
 
 
+def _is_linked_data(script: Node) -> bool:
+    return "ld+json" in script.attrs.get("type", "").lower()
+
+
 def _lexbor_children(element: LexborNode, below: _Level[LexborNode]) -> list[Node]:
     nodes: list[Node] = []
     text: list[str] = []
@@ -136,6 +140,8 @@ def _lexbor_children(element: LexborNode, below: _Level[LexborNode]) -> list[Nod
             if None in attrs.values():
                 attrs = {name: value or "" for name, value in attrs.items()}
             below.append((child, node := Node(child.tag or "", "", [], attrs)))
+            if node.tag == "script" and _is_linked_data(node):
+                attrs[LINKED_DATA] = child.text()
         elif child.is_comment_node and is_boundary(comment := child.comment_content or ""):
             node = Node(COMMENT, comment)
         else:
@@ -160,6 +166,8 @@ def _html5lib_children(element: Any, below: _Level[Any]) -> list[Node]:
             below.append(
                 (child, node := Node(child.tagName, "", [], dict(child.attributes.items())))
             )
+            if node.tag == "script" and _is_linked_data(node):
+                node.attrs[LINKED_DATA] = "".join(text.data for text in child.childNodes)
         elif child.nodeType == child.COMMENT_NODE and is_boundary(child.data):
             node = Node(COMMENT, child.data)
         else:

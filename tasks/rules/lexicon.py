@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache, lru_cache
 from itertools import accumulate
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import regex
 
@@ -19,8 +19,6 @@ from ..text.words import WORD, lemmas
 # A pattern that backtracks without end costs a page this many seconds, then the page is refused.
 PATTERN_SECONDS = 2
 _LINES_AT_ONCE = 200
-PATTERN = "pattern"  # the reason that a hit by a pattern gives
-FORM = "has the form of its type"  # and that of a number, a price, a quantity or a duration
 
 _SHORT_KATAKANA = regex.compile(r"[\p{Katakana}ー]{1,3}")
 
@@ -31,12 +29,15 @@ _MAY_MATCH_NEWLINE = re.compile(r"\\[^bBdwpS\W]|\\p(?!\{[LN])|\[[\^:]|\(\?\w*s|[
 
 words = lemmas
 
+Kind = Literal["instance", "pattern", "amount", "classifier"]
+
 
 class Hit(NamedTuple):
     start: int
     end: int
     concept: str
     why: str
+    kind: Kind = "instance"
 
 
 class Lexicon:
@@ -79,14 +80,14 @@ class Lexicon:
 
     def patterns(self, text: str) -> list[Hit]:
         return [
-            Hit(start, end, concept, PATTERN)
+            Hit(start, end, concept, "pattern", "pattern")
             for concept, pattern in self._patterns
             for start, end in _spans(concept, pattern, text)
         ]
 
     def amounts(self, text: str) -> list[Hit]:
         return [
-            Hit(amount.start, amount.end, concept, FORM)
+            Hit(amount.start, amount.end, concept, f"has the form of its type, {type}", "amount")
             for type, concepts in self._amounts.items()
             for amount in amounts(text, type, self._code)
             for concept in concepts
@@ -101,7 +102,9 @@ class Lexicon:
             for concept, pattern in self._patterns:
                 for number in _worth_a_search(concept, pattern, text, ends):
                     spans = _spans(concept, pattern, some[number])
-                    hits[first + number] += [Hit(*span, concept, PATTERN) for span in spans]
+                    hits[first + number] += [
+                        Hit(*span, concept, "pattern", "pattern") for span in spans
+                    ]
         return hits
 
 
@@ -127,13 +130,31 @@ def _worth_a_search(
 
 
 def _spans(concept: str, pattern: regex.Pattern[str], text: str) -> list[tuple[int, int]]:
+    return [match.span() for match in matches(concept, pattern.pattern, text)]
+
+
+def search(concept: str, pattern: str, text: str) -> regex.Match[str] | None:
+    """The first match of one of the user's patterns."""
+    compiled = _compiled(pattern)
     try:
-        return [m.span() for m in pattern.finditer(text, timeout=PATTERN_SECONDS) if m[0]]
+        return compiled.search(text, timeout=PATTERN_SECONDS)
     except TimeoutError:
-        raise PageError(
-            f"the pattern '{pattern.pattern}' of {concept} ran for over {PATTERN_SECONDS} s; "
-            "remove its nested repetition"
-        ) from None
+        raise _too_slow(concept, compiled) from None
+
+
+def matches(concept: str, pattern: str, text: str) -> list[regex.Match[str]]:
+    compiled = _compiled(pattern)
+    try:
+        return [match for match in compiled.finditer(text, timeout=PATTERN_SECONDS) if match[0]]
+    except TimeoutError:
+        raise _too_slow(concept, compiled) from None
+
+
+def _too_slow(concept: str, pattern: regex.Pattern[str]) -> PageError:
+    return PageError(
+        f"the pattern '{pattern.pattern}' of {concept} ran for over {PATTERN_SECONDS} s; "
+        "remove its nested repetition"
+    )
 
 
 @cache

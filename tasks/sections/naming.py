@@ -78,7 +78,7 @@ def _read(heading: Candidate, hits: list[Hit], matches: list[Match], language: s
     telling = _telling(text, language)
     parting = _parting(text, min(found)[0].end, language)
     said: dict[tuple[str, int], Said] = {}
-    for (start, end, concept, why), likeness in found:
+    for (start, end, concept, why, _), likeness in found:
         covered = sum(start <= at < end for at in telling)
         share = max(covered, 1) / (len(telling) + (not covered))
         phrase = lemmas(text[start:end], language)

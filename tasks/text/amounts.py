@@ -228,6 +228,9 @@ class _Reader:
             return first
         text, part, total = self._text, first, first.value * MINUTES[first.unit]
         while True:
+            again = self._units.starting(text, past_space(text, part.end))
+            if again and again[1] == part.unit:  # '2 hours hrs': one of them is for screen readers
+                part = part._replace(end=again[0])
             at = part.end + text.startswith(".", part.end)
             at = past_space(text, at + text.startswith(",", at))
             if (word := text[at : at + 8].partition(" ")[0]) in conjunctions(self._code):

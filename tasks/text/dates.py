@@ -59,7 +59,7 @@ def interval(text: str, code: str = DEFAULT) -> dict[str, str]:
 
     A single date has both bounds. An open range lacks one, and text without a sure year both.
     """
-    reader = _Reader(" ".join(text.split()), code)
+    reader = _Reader(" ".join(text.replace(": ", " ").split()), code)  # 'May 2001 TO: June 2004'
     found = list(reader.dates())
     found = [d for d in found if reader.is_credible(d)] or found
     found = [d for d in found if _is_sure(d)]

@@ -306,6 +306,7 @@ def test_menus_and_footers_go_under_other():
 def test_elements_carry_source_reason_dates_and_links():
     page = convert("<h2>Studies</h2><p>BA<br><a href=/elm>Elm College</a>, 1992 – June 1996")
     _, school, date = page.children[0].children[0].children
+    assert float(school.attrs.pop("confidence")) > 0.5
     assert school.attrs == {
         "href": "/elm",
         "source": "/html/body[1]/p[1]:3-14",

@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from ....config.parts import Structure
-from ...attributes import STRUCTURE, confidence
+from ...attributes import SHARES, STRUCTURE, confidence
+from ...fields.contest import why_stated
 from ...layout.model import Heading, Layout, Run
 from ...layout.structure import structure_of
 from ...text.values import attributes
 from ...tree import ENTRY, OTHER, TEXT, Node
-from .model import Field, Grouped, Section
+from .model import Field, Grouped, Section, Stated
 
 # What is left of the delimiters around a field says nothing.
 # A sign that clings to the next word is that word's, as in '.NET' and '--all'.
@@ -35,6 +36,7 @@ def consolidate(
     """
     writer = _Writer(layout, headings, page, structure)
     root = Node(structure.name, "", [], dict(layout.metadata))
+    root.children += (_stated(one, structure, layout.language) for one in page.stated)
     for section in page.sections:
         root.children += writer.until(section.first)
         if (node := writer.section(section)).val or node.children:
@@ -43,6 +45,13 @@ def consolidate(
     if writer.apart:
         root.children.append(Node(OTHER, "", writer.apart))
     return root
+
+
+def _stated(value: Stated, structure: Structure, language: str) -> Node:
+    text, source = value.statement.text, value.statement.source
+    attrs = {"source": f"{source}:0-0", "why": f"{why_stated(value.statement)}, not in the text"}
+    attrs |= attributes(text, structure.role(value.concept).type, language)
+    return Node(value.concept, text, [], attrs | confidence(value.confidence))
 
 
 def _state(run: Run) -> tuple[bool, bool]:
@@ -72,10 +81,11 @@ class _Writer:
         self._line = self._offset = 0
         self._zone = ""
         self._paths = layout.paths()
+        self._boilerplate = set(page.boilerplate)
 
     def section(self, section: Section) -> Node:
         node, zone = Node(section.concept), self._zone
-        if section.heading and self._line == section.first:
+        if section.heading and self._line == section.first not in self._boilerplate:
             node = self._node(section.concept, section.first, 0, section.first, section.heading)
             for name in STRUCTURE.keys() - {"links"}:  # they would pass for those of its content
                 node.attrs.pop(name, None)
@@ -85,6 +95,7 @@ class _Writer:
         node.attrs["why"] = section.why
         node.attrs |= confidence(section.confidence)
         entries = [Section(ENTRY, "", first, last) for first, last in section.entries]
+        shared = dict(section.shared)
         for part in sorted(entries + section.sections, key=lambda part: part.first):
             node.children += self.until(part.first)
             if part.concept != ENTRY:
@@ -92,6 +103,7 @@ class _Writer:
                 continue
             source = self._source(part.first, self._offset, part.last - 1)
             attrs = confidence(section.confidence) | {"source": source}
+            attrs |= {SHARES: shared[part.first]} if part.first in shared else {}
             node.children.append(Node(ENTRY, "", self.until(part.last), attrs))
         node.children += self.until(section.last)
         self._zone = zone
@@ -102,22 +114,52 @@ class _Writer:
         while self._line < stop:
             number = self._line
             for field in self._fields.pop(number, ()):
-                nodes += self._text(field.start)
+                self._place(nodes).extend(self._text(field.start))
                 nodes.append(self._field(field))
                 self._line, self._offset = field.last_line, field.end
             if self._line == number or self._line not in self._fields:
-                line = self._layout.lines[self._line]
-                place = nodes if line.zone in ("", self._zone) else self.apart
-                place += self._text(len(line.text))
+                self._place(nodes).extend(self._text(len(self._layout.lines[self._line].text)))
                 self._line, self._offset = self._line + 1, 0
         return nodes
 
+    def _place(self, nodes: list[Node]) -> list[Node]:
+        """Where the text of the present line goes."""
+        content = self._layout.lines[self._line].zone in ("", self._zone)
+        return nodes if content and self._line not in self._boilerplate else self.apart
+
     def _field(self, field: Field) -> Node:
         node = self._node(field.concept, field.line, field.start, field.last_line, field.end)
+        lines = self._layout.lines
+        for number in range(field.line + 1, field.last_line):
+            if lines[number].zone == "ignored":
+                self.apart.append(self._node(TEXT, number, 0, number, len(lines[number].text)))
         type = self._structure.role(field.concept).type
         node.attrs |= attributes(node.val, type, self._layout.language)
-        node.attrs["why"] = field.why
+        node.attrs |= {"label": field.label} if field.label else {}
+        node.attrs |= {"why": field.why} | confidence(field.confidence)
+        if field.parts:
+            node.val, node.children = "", list(self._parts(field))
         return node
+
+    def _parts(self, field: Field) -> Iterator[Node]:
+        """With all the text between them, signs too, so that the whole can be put together."""
+        number, reached = field.line, field.start
+        text = self._layout.lines[number].text
+        for part in field.parts:
+            start = part.start + text[part.start].isspace()
+            if text[reached:start].strip():
+                first, last = reached + text[reached].isspace(), len(text[:start].rstrip())
+                yield self._node(TEXT, number, first, number, last)
+            reached = len(text[: part.end].rstrip())
+            node = self._node(part.concept, number, start, number, reached)
+            type = self._structure.role(part.concept).type
+            node.attrs |= attributes(node.val, type, self._layout.language)
+            node.attrs |= {"why": part.why} | confidence(field.confidence)
+            yield node
+        if field.last_line > number or text[reached : field.end].strip():
+            reached += text[reached : reached + 1] == " "
+            at = (number, reached) if reached < len(text) else (number + 1, 0)
+            yield self._node(TEXT, *at, field.last_line, field.end)
 
     def _text(self, end: int) -> Iterator[Node]:
         """The line's text from where the writer stands. What is hidden or struck out stands by
@@ -139,6 +181,7 @@ class _Writer:
 
     def _node(self, tag: str, first: int, start: int, last: int, end: int) -> Node:
         lines = self._layout.lines[first : last + 1]
+        lines[1:-1] = (line for line in lines[1:-1] if line.zone != "ignored")
         text = ("\n" if any(line.code for line in lines) else " ").join([n.text for n in lines])
         stop = len(text) - len(lines[-1].text) + end
         runs = lines[0].runs_in(start, stop)

@@ -4,18 +4,23 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from ....config.parts import ROOT, Structure
+from ....config.parts import Signs, Structure
+from ...fields.contest import Judge
+from ...fields.model import Candidate, scales
+from ...fields.overrule import selected_fields, with_selected_sections
+from ...fields.pairs import spelt_out
+from ...fields.parts import with_parts
+from ...fields.templates import Sites, boilerplate, consult
 from ...layout.model import Heading, Layout
 from ...sections.items import LONGEST_LIST
 from ...sections.units import Units
 from ...tree import Node
-from .fields import loose_fields
-from .model import Evidence, Field, Grouped, Identified, Section, Token, gaps
+from .extents import shared_fields
+from .model import Evidence, Field, Grouped, Identified, Section, Token
 from .records import rows_of, segment
 from .repeats import Repeats, repeating_fields
 from .roles import Roles, roles_of
 from .slots import record_fields
-from .title import find_title
 
 
 def group(
@@ -26,27 +31,150 @@ def group(
     evidence: Evidence,
     decoded: list[Section],
     structure: Structure,
+    signs: tuple[Signs, ...],
+    sites: Sites | None = None,
 ) -> Grouped:
-    """In each section, repeating lines become records, and phrases become fields.
+    """In each section, repeating lines become records, and candidates compete for the fields.
 
     section education              section education
       1999  BA, Elm College     →  ├ entry: date, degree, institution
       2001  MA, Oak University     └ entry: date, degree, institution
     """
-    page = Identified(layout, header_tree, tokens, evidence.hits, evidence.named)
-    roles, repeats = roles_of(structure), Repeats(partitions)
-    foreign = [section for section in decoded if section.concept not in roles.opening[:1]]
-    title = find_title(page, roles.main, foreign) if roles.main else None
-    fields: list[Field] = []
-    sections = [
-        _filled(page, roles, section, repeats, fields)
-        for section in (_making_room(title, roles, decoded) if title else decoded)
-    ]
-    for gap in gaps(range(len(layout.lines)), sections):
-        fields += loose_fields(page, roles, Section(ROOT, "", gap.start, gap.stop))
-    if title:
-        fields = [field for field in fields if not field.overlaps(title)] + [title]
-    return Grouped(sections, sorted(fields, key=lambda field: (field.line, field.start)))
+    given = layout, header_tree, partitions, tokens, evidence, decoded, structure, signs, sites
+    return Grouping(*given).grouped
+
+
+class Grouping:
+    """One run of `group`, with all that it weighed. It takes the same arguments."""
+
+    def __init__(
+        self,
+        layout: Layout,
+        header_tree: list[Heading],
+        partitions: Node,
+        tokens: list[list[Token]],
+        evidence: Evidence,
+        decoded: list[Section],
+        structure: Structure,
+        signs: tuple[Signs, ...],
+        sites: Sites | None = None,
+    ) -> None:
+        self.page = page = Identified.of(layout, header_tree, tokens, evidence)
+        self._roles, self._repeats = roles_of(structure), Repeats(partitions)
+        self.judge = judge = Judge(page, self._roles, {one.concept: one for one in signs})
+        self._places: list[Section | None] = [None] * len(layout.lines)
+        self._free = set(range(len(layout.lines)))
+        """The lines that are in no record and no list of items."""
+
+        taught = consult(judge, sites) if sites else []
+        self._fields = list(selected_fields(judge, taught))
+        self._fixed = list(self._fields)
+        self._selected = {
+            one.concept for one in signs if any(layout.selected.get(s) for s in one.select)
+        }
+        sections = self._titled(with_selected_sections(judge, decoded))
+        sections = [self._filled(section) for section in sections]
+        settled = {field.concept for field in self._fields if self._roles.of[field.concept].one}
+        self._fields += judge.loose(self._places, self._free, settled | self._selected)
+        fields = sorted(self._fields, key=lambda field: (field.line, field.start))
+        for section in sections:
+            self._find_entries(section, fields)
+        self.grouped = Grouped(
+            sections,
+            [with_parts(layout, field, judge.signs[field.concept].patterns) for field in fields],
+            list(judge.stated({field.concept for field in fields})),
+            boilerplate(judge, sections, fields),
+        )
+
+    def candidates(self, line: int) -> list[Candidate]:
+        """Those on one line, the best first, each with its cues, its score and why it lost."""
+        found = (one for one in self.judge.candidates if one.line == line)
+        return sorted(found, key=lambda one: (bool(one.lost), -one.score))
+
+    def _titled(self, sections: list[Section]) -> list[Section]:
+        if not (role := self._roles.main):
+            return sections
+        title = next((field for field in self._fields if field.concept == role.concept), None)
+        foreign = [one for one in sections if one.concept not in self._roles.opening[:1]]
+        if not title and (title := self.judge.title(role, foreign)):
+            self._fields.append(title)
+        self.judge.title_line = title.line if title else None
+        return _making_room(title, self._roles, sections) if title else sections
+
+    def _filled(self, section: Section) -> Section:
+        """The section with its records or its items, whose fields are noted."""
+        filled = replace(section, entries=[], shared=[])
+        self._places[section.first : section.last] = [section] * (section.last - section.first)
+        for lines in section.stretches():
+            heading = section.heading if lines.start == section.first else 0
+            own = replace(section, first=lines.start, last=lines.stop, heading=heading)
+            if item := self._roles.of[section.concept].items:
+                self._free.difference_update(lines)
+                self._keep(self._items(item, own))
+            elif self._roles.record.get(section.concept):
+                self._free.difference_update(lines)
+                self._records(own, filled)
+        return replace(filled, sections=[self._filled(inner) for inner in section.sections])
+
+    def _keep(self, fields: Iterator[Field]) -> None:
+        judge = self.judge
+        for field in (field for field in fields if field.concept not in self._selected):
+            if not (
+                judge.rival(field) or judge.rejects(field.concept, field.text(self.page.layout))
+            ):
+                self._fields.append(judge.take(field))
+
+    def _items(self, item: str, section: Section) -> Iterator[Field]:
+        layout = self.page.layout
+        stretch = range(section.first + bool(section.heading), section.last)[:LONGEST_LIST]
+        units = Units(layout, self.page.hits, item)
+        items = units.items(stretch) if self._roles.allows(section.concept, item) else []
+        for lines in items:
+            first, last, scale = layout.lines[lines[0]], layout.lines[lines[-1]], scales()["item"]
+            cues = {
+                "candidate": 1,
+                "its section": section.confidence,
+                "instance": units.is_cued(lines),
+                "list item": first.bullet,
+            }
+            why, confidence = f"an item of {section.concept}", scale.confidence(scale.score(cues))
+            whole = first.start, len(first.text), cues, {"its section": why}
+            self.judge.candidates.append(
+                Candidate(item, lines[0], *whole, score=scale.score(cues), confidence=confidence)
+            )
+            yield Field(item, why, lines[0], first.start, len(last.text), lines[-1], confidence)
+
+    def _records(self, section: Section, filled: Section) -> None:
+        """Markup spells out the records where the topic has no signs for one of their fields.
+        Elsewhere they are read from the evidence."""
+        page, roles, record = self.page, self._roles, self._roles.record[section.concept]
+        body = range(section.first + bool(section.heading), section.last)
+        signs = [self.judge.signs[name] for name in record if not roles.of[name].type]
+        bare = any(not (one.has_instances or one.patterns) for one in signs)
+        if bare and (found := spelt_out(page, roles, record, body)):
+            filled.entries += ((lines.start, lines.stop) for lines, _ in found)
+            self._keep(field for _, fields in found for field in fields)
+            return
+        records = segment(page, rows_of(page, roles, section), self._repeats.starts)
+        entries = [(rows[0].line, rows[-1].line + 1) for rows in records]
+        fields = record_fields(self.judge, section.concept, records)
+        filled.entries += entries
+        filled.shared += shared_fields(page, record[0], entries, fields)
+        for (first, last), own in zip(entries, fields, strict=True):
+            fixed = {field.concept for field in self._fixed if first <= field.line < last}
+            self._keep(field for field in own if field.concept not in fixed)
+
+    def _find_entries(self, section: Section, fields: list[Field]) -> None:
+        """Where the topic names no record, partitions or fields may still repeat."""
+        roles, name = self._roles, section.concept
+        plain = not (roles.of[name].items or roles.record.get(name) or name in roles.opening)
+        for lines in section.stretches() if plain else ():
+            held = [f for f in fields if f.line in lines and not roles.of[f.concept].one]
+            own = Section(name, "", lines.start, lines.stop)
+            partitions = self._repeats.within(lines.start + 1, lines.stop)
+            section.entries += partitions or repeating_fields(self.page, own, held)
+        for inner in section.sections:
+            self._find_entries(inner, fields)
 
 
 def _making_room(title: Field, roles: Roles, sections: list[Section]) -> list[Section]:
@@ -60,52 +188,6 @@ def _making_room(title: Field, roles: Roles, sections: list[Section]) -> list[Se
             kept.append(replace(section, heading=0) if heads else section)
             home = []
         else:
-            kept += _cut(section, line)
+            kept += section.outside(range(line, line + 1))[:1]
     housing = [Section(name, "holds the main title", line, line + 1) for name in home]
     return sorted(kept + housing, key=lambda section: section.first)
-
-
-def _cut(section: Section, line: int) -> Iterator[Section]:
-    """What is left of a section before the line, and after it if that is where its text is."""
-    if section.first < line:
-        yield replace(section, last=line, sections=[s for s in section.sections if s.last <= line])
-    elif line + 1 < section.last:
-        inner = [s for s in section.sections if s.first > line]
-        yield replace(section, first=line + 1, heading=0, sections=inner)
-
-
-def _filled(
-    page: Identified, roles: Roles, section: Section, repeats: Repeats, fields: list[Field]
-) -> Section:
-    """The section with its entries. Its fields are added to `fields`."""
-    entries = []
-    for lines in section.stretches():
-        heading = section.heading if lines.start == section.first else 0
-        own = Section(section.concept, section.why, lines.start, lines.stop, heading)
-        fields += _fields(page, roles, own, repeats)
-        entries += own.entries
-    inner = [_filled(page, roles, one, repeats, fields) for one in section.sections]
-    return replace(section, entries=entries, sections=inner)
-
-
-def _fields(page: Identified, roles: Roles, section: Section, repeats: Repeats) -> list[Field]:
-    """Its entries are noted on the section."""
-    if item := roles.of[section.concept].items:
-        return list(_items(page, item, section))
-    if roles.record[section.concept]:
-        records = segment(page, rows_of(page, roles, section), repeats.starts)
-        section.entries = [(rows[0].line, rows[-1].line + 1) for rows in records]
-        return record_fields(page, roles, section.concept, records)
-    fields = list(loose_fields(page, roles, section))
-    if section.concept not in roles.opening:
-        partitions = repeats.within(section.first + 1, section.last)
-        section.entries = partitions or repeating_fields(page, section, fields)
-    return fields
-
-
-def _items(page: Identified, item: str, section: Section) -> Iterator[Field]:
-    stretch = range(section.first + bool(section.heading), section.last)[:LONGEST_LIST]
-    for lines in Units(page.layout, page.hits, item).items(stretch):
-        first, last = page.layout.lines[lines[0]], page.layout.lines[lines[-1]]
-        why = f"an item of {section.concept}"
-        yield Field(item, why, lines[0], first.start, len(last.text), lines[-1])

@@ -1,12 +1,13 @@
 """The concept instance rule, which here gathers evidence and leaves the choice to grouping."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
 
 from ....config.parts import Term
-from ...layout.model import Heading, Layout, Line
-from ...text.words import lemmas, words
+from ...layout.model import Heading, Layout, Line, Statement
+from ...text.words import lemmas, stop_words, words
 from ..bayes import Bayes
 from ..lexicon import Hit, lexicon
 from ..reach import Wording
@@ -41,7 +42,52 @@ def identify(
         concepts = {term.concept for term in terms}
         for line, tokens, known in zip(page.layout.lines, page.tokens, hits, strict=True):
             known += [h for h in _classified(line, tokens, known, bayes) if h.concept in concepts]
-    return Evidence(hits, _named(page, terms))
+    names = _label_terms(tuple((term.concept, term.labels) for term in terms))
+    labels, labelled = lexicon(names, layout.language), {}
+    for number, line in enumerate(layout.lines):
+        if line.zone == "ignored":
+            hits[number] = []
+        elif not line.code and (said := labels.instances(line.text)):
+            labelled[number] = said
+    return Evidence(
+        hits, _named(page, terms), labelled, _stated(layout, names), _label_words(layout, names)
+    )
+
+
+@lru_cache(maxsize=8)
+def _label_terms(labels: tuple[tuple[str, tuple[str, ...]], ...]) -> tuple[Term, ...]:
+    return tuple(Term(name, (_spaced(name), *own)) for name, own in labels)
+
+
+def _stated(layout: Layout, names: tuple[Term, ...]) -> dict[str, list[Statement]]:
+    """A property names a field if it ends in one of its labels, as `recipeCuisine` does, or has
+    the words of one in any order, as `datePublished` has."""
+    labels, found = lexicon(names, layout.language), defaultdict(list)
+    for statement in layout.stated:
+        said = words(_spaced(statement.property))
+        for text in dict.fromkeys([" ".join(said), " ".join(said[::-1])]):
+            for hit in labels.instances(text):
+                if hit.end == len(text) and (text == " ".join(said) or not hit.start):
+                    found[hit.concept].append((hit.start > 0, statement))
+    return {name: [s for _, s in sorted(own, key=lambda o: o[0])] for name, own in found.items()}
+
+
+def _label_words(layout: Layout, names: tuple[Term, ...]) -> dict[str, list[str]]:
+    """'Date:' may stand for 'publication date'."""
+    known = _by_word(names, layout.language)
+    short = (line.text.partition(":")[0] for line in layout.lines)
+    said = (lemmas(text, layout.language) for text in short if len(text) < _LONGEST_LABEL)
+    return {one[0]: known[one[0]] for one in said if len(one) == 1 and one[0] in known}
+
+
+@lru_cache(maxsize=8)
+def _by_word(names: tuple[Term, ...], code: str) -> dict[str, list[str]]:
+    known: dict[str, dict[str, None]] = defaultdict(dict)
+    for term in names:
+        for said in (lemmas(label, code) for label in term.instances):
+            for word in set(said) - stop_words(code) if len(said) > 1 else ():
+                known[word][term.concept] = None
+    return {word: list(concepts) for word, concepts in known.items()}
 
 
 def wording(layout: Layout, headings: list[Heading], all_tokens: list[list[Token]]) -> Wording:
@@ -74,7 +120,7 @@ def _broken_headings(page: Tokenized) -> Iterator[tuple[range, str]]:
 
 def _classified(line: Line, tokens: list[Token], known: list[Hit], bayes: Bayes) -> list[Hit]:
     return [
-        Hit(token.start, token.end, concept, "classifier")
+        Hit(token.start, token.end, concept, "classifier", "classifier")
         for token in tokens
         if not token.type
         and token.end - token.start <= _LONGEST_CLASSIFIED_TOKEN

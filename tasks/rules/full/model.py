@@ -3,9 +3,10 @@
 import re
 
 from msgspec import Struct
+from msgspec.structs import astuple, replace
 
 from ....config.parts import ValueType
-from ...layout.model import Heading, Layout
+from ...layout.model import Heading, Layout, Statement
 from ..lexicon import Hit
 
 SPACED_OUT = re.compile(r"(?:[^\W\d] ){3,}[^\W\d](?: ?:)?")  # E D U C A T I O N
@@ -30,6 +31,12 @@ class Evidence(Struct, array_like=True, gc=False):
     """For each line."""
     named: dict[str, list[str]]
     """The concepts that each class list, column header and label speaks of."""
+    labels: dict[int, list[Hit]] = {}
+    """By line, the names and `labels` of fields."""
+    stated: dict[str, list[Statement]] = {}
+    """By field, the statements whose property names it."""
+    label_words: dict[str, list[str]] = {}
+    """The fields that have a longer label with this word in it."""
 
 
 class Tokenized(Struct, gc=False):
@@ -40,8 +47,19 @@ class Tokenized(Struct, gc=False):
 
 
 class Identified(Tokenized):
+    """The page with the members of its `Evidence`."""
+
     hits: list[list[Hit]]
     named: dict[str, list[str]]
+    labels: dict[int, list[Hit]] = {}
+    stated: dict[str, list[Statement]] = {}
+    label_words: dict[str, list[str]] = {}
+
+    @classmethod
+    def of(
+        cls, layout: Layout, headings: list[Heading], tokens: list[list[Token]], found: Evidence
+    ) -> "Identified":
+        return cls(layout, headings, tokens, *astuple(found))
 
 
 class Field(Struct, array_like=True, gc=False):
@@ -53,6 +71,15 @@ class Field(Struct, array_like=True, gc=False):
     start: int
     end: int
     last_line: int
+    confidence: float = 1
+    label: str = ""
+    """The text that names it on the page."""
+    parts: list["Field"] = []
+
+    def text(self, layout: Layout) -> str:
+        lines = [line.text for line in layout.lines[self.line : self.last_line + 1]]
+        lines[-1] = lines[-1][: self.end]
+        return " ".join(lines)[self.start :]
 
     def overlaps(self, other: "Field") -> bool:
         start = max((self.line, self.start), (other.line, other.start))
@@ -72,6 +99,16 @@ class Section(Struct, array_like=True, gc=False):
     """The lines of each record."""
     sections: list["Section"] = []
     confidence: float = 1
+    shared: list[tuple[int, str]] = []
+    """The first line of each entry that shares a field with the one before, and that field."""
+
+    def outside(self, lines: range) -> list["Section"]:
+        """What is left of it before these lines, and after them."""
+        last, first = min(self.last, lines.start), max(self.first, lines.stop)
+        before = replace(self, last=last, sections=[s for s in self.sections if s.last <= last])
+        after = replace(self, first=first, sections=[s for s in self.sections if s.first >= first])
+        after.heading *= first == self.first
+        return [part for part in (before, after) if part.first < part.last]
 
     def stretches(self) -> list[range]:
         """Its own lines: those around the sections in it."""
@@ -84,8 +121,19 @@ def gaps(lines: range, sections: list[Section]) -> list[range]:
     return [range(a, b) for a, b in zip(edges[::2], edges[1::2], strict=True) if a < b]
 
 
+class Stated(Struct, array_like=True, gc=False):
+    """The value of a `one` field that the page states for machines, and that its text lacks."""
+
+    concept: str
+    statement: Statement
+    confidence: float
+
+
 class Grouped(Struct, array_like=True, gc=False):
     """The outermost sections, and all fields, in reading order."""
 
     sections: list[Section]
     fields: list[Field]
+    stated: list[Stated] = []
+    boilerplate: list[int] = []
+    """The lines that belong to the site's template."""

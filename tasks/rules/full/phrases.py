@@ -4,19 +4,22 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 from itertools import pairwise
 
-from ..lexicon import FORM, PATTERN, Hit
+from msgspec.structs import replace
+
+from ..lexicon import Hit
 from .model import Identified, Section, Token
 from .pieces import pieces
 from .roles import Roles
 
 # How much each kind of evidence counts.
 _TYPE, _LABEL, _COLUMN, _PATTERN, _INSTANCE, _CLASS = 9, 5, 5, 3.5, 3, 2.5
+_CLASSIFIER = 0.6
 CUE = 2.25  # from this weight on, evidence also helps to tell where records begin
 
 
 class Phrase:
     __slots__ = (
-        "bracketed", "end", "evidence", "forms", "is_prose", "joined", "label", "line",
+        "bracketed", "end", "evidence", "given", "is_prose", "joined", "label", "line",
         "small_words", "start", "text", "type", "words",
     )  # fmt: skip
 
@@ -32,8 +35,8 @@ class Phrase:
         self.is_prose = wordy and not token.type
         self.evidence: dict[str, tuple[float, str]] = {}
         """For each concept, a weight and the strongest reason."""
-        self.forms: set[str] = set()
-        """The concepts whose type of amount it holds."""
+        self.given: set[str] = set()
+        """The concepts that the user's pattern or label gives it."""
 
     def add(self, concept: str, weight: float, why: str) -> None:
         known, reason = self.evidence.get(concept, (0, why))
@@ -62,17 +65,27 @@ def section_phrases(page: Identified, roles: Roles, section: Section) -> list[li
             hits = _outermost(hits) if len(hits) > 1 else hits
             tokens = [token for token in page.tokens[number] if token.start >= start]
             text = lines[number].text
+            tokens = [_overruled(token, hits, roles) if token.type else token for token in tokens]
             tokens = pieces(text, tokens, hits, roles.record[section.concept], page.layout.language)
             found.append([Phrase(number, text, token) for token in tokens])
             for phrase in found[-1]:
                 _weigh(page, roles, phrase, hits, allowed)
-    _pass_on_labels(page, [phrase for held in found for phrase in held], allowed)
+    _pass_on_labels(page, roles, [phrase for held in found for phrase in held], allowed)
     return [held for held in found if held]
+
+
+def _overruled(token: Token, hits: list[Hit], roles: Roles) -> Token:
+    """What the user's pattern matches is no phone number or date, whatever it looks like."""
+    for hit in hits:
+        covers = hit.kind == "pattern" and hit.start <= token.start and token.end <= hit.end
+        if covers and roles.of[hit.concept].type != token.type:
+            return replace(token, type=None)
+    return token
 
 
 def _outermost(hits: list[Hit]) -> list[Hit]:
     """An instance that ends another concept's pattern is part of it, as 'CO' in 'Denver, CO'."""
-    patterns = {hit.end: hit for hit in hits if hit.why == PATTERN}
+    patterns = {hit.end: hit for hit in hits if hit.kind == "pattern"}
     return [
         hit
         for hit in hits
@@ -88,8 +101,8 @@ def _weigh(
             phrase.add(name, _TYPE, f"has the form of its type, {phrase.type}")
         return
     for hit in (hit for hit in hits if phrase.start <= hit.start < phrase.end):
-        if hit.why == FORM:
-            phrase.forms.add(hit.concept)
+        if hit.kind == "pattern":
+            phrase.given.add(hit.concept)
         if weight := _hit_weight(phrase, hit):
             phrase.add(hit.concept, weight, hit.why)
     if page.named and not (phrase.is_prose or phrase.joined):
@@ -101,12 +114,14 @@ def _weigh(
 
 def _hit_weight(phrase: Phrase, hit: Hit) -> float:
     covered = (min(hit.end, phrase.end) - hit.start) / len(phrase.text)
-    if hit.why == FORM:
+    if hit.kind == "amount":
         return CUE * covered * (covered >= 0.5)  # many fields may share one type
-    if hit.why == PATTERN:
+    if hit.kind == "pattern":
         return _PATTERN * (1 + covered) / 2
     if phrase.is_prose:
         return 0
+    if hit.kind == "classifier":
+        return _CLASSIFIER
     last = hit.end >= phrase.end - 1  # a name says last what it is: a 'School Nurse' is a nurse
     return _INSTANCE + 0.5 * last - 1.5 * (phrase.bracketed or phrase.is_clause)
 
@@ -121,7 +136,9 @@ def _names(page: Identified, phrase: Phrase) -> Iterator[tuple[str, float, str]]
         yield box.names, _CLASS, "class or id"
 
 
-def _pass_on_labels(page: Identified, found: list[Phrase], allowed: Collection[str]) -> None:
+def _pass_on_labels(
+    page: Identified, roles: Roles, found: list[Phrase], allowed: Collection[str]
+) -> None:
     """'Employer: Elm Books' says what the value is, and 'Employer' itself is no value. In a cell
     of its own a label needs no colon."""
     said = Counter(phrase.text for phrase in found)
@@ -133,7 +150,11 @@ def _pass_on_labels(page: Identified, found: list[Phrase], allowed: Collection[s
         line = page.layout.lines[label.line]
         if label.label or page.layout.in_cell(line):
             alone = label.label or label.words > line.text.count(" ")
-            if names and alone and not (value.type or value.label or value.text in page.named):
-                value.add(names[-1], _LABEL, f"label '{label.text}'")
+            if names and alone and not (value.label or value.text in page.named):
+                if value.type and label.label and not roles.of[names[-1]].type:
+                    value.type, value.evidence = None, {}  # the label beats the recogniser
+                if not value.type or value.type == roles.of[names[-1]].type:
+                    value.given.add(names[-1])
+                    value.add(names[-1], _LABEL, f"label '{label.text}'")
             label.evidence.clear()
             label.label = True

@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ....config.language import DEFAULT, language
-from ..lexicon import FORM, PATTERN, Hit
+from ..lexicon import Hit
 from .model import Token
 
 Cut = tuple[int, int]
@@ -50,14 +50,18 @@ def pieces(
         piece
         for token in _joined(text, tokens, hits)
         for piece in _split(
-            text, token, [hit for hit in hits if hit.why != FORM], record, _grammar(code)
+            text,
+            token,
+            [hit for hit in hits if hit.kind in ("instance", "pattern")],
+            record,
+            _grammar(code),
         )
     ]
 
 
 def _joined(text: str, tokens: list[Token], hits: list[Hit]) -> list[Token]:
     """A hit may span a delimiter, though an instance does not span a comma."""
-    spanning = [h for h in hits if h.why in (PATTERN, FORM) or "," not in text[h.start : h.end]]
+    spanning = [h for h in hits if h.kind != "instance" or "," not in text[h.start : h.end]]
     joined = tokens[:1]
     for token in tokens[1:]:
         before = joined[-1]
@@ -113,7 +117,7 @@ def _between_fields(
         if spaced and (later.concept, hit.concept) == record[:2]:
             if text.startswith(words.of, later.end) and any(of in between for of in words.of):
                 yield later.start - 1, later.start
-            elif hit.why != PATTERN and between.istitle():
+            elif hit.kind != "pattern" and between.istitle():
                 yield hit.end, hit.end + 1
 
 
@@ -123,6 +127,6 @@ def _before_patterns(
     """A lesser field may trail a name, as a town does."""
     for hit in hits:
         before = text[token.start : hit.start]
-        trails = hit.why == PATTERN and hit.concept not in record and before.endswith(" ")
+        trails = hit.kind == "pattern" and hit.concept not in record and before.endswith(" ")
         if trails and not before.endswith(words.placing):
             yield hit.start - 1, hit.start

@@ -1,7 +1,7 @@
 """A topic's structure, arranged for the questions that the full rules ask of it."""
 
 from collections import defaultdict
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from msgspec.structs import replace
 
@@ -27,8 +27,17 @@ class Roles:
         self.main = next((role for role in roles if role.main), None)
         plain = [r.concept for r in roles if r.kind != "section" and not r.main]
         plain = [name for name in plain if name not in items]
-        self.fields = _Fields(structure, plain)
+        self.loose = set(plain)
+        """The fields that may stand in no record and no list."""
+        self.of_type: dict[str, list[str]] = defaultdict(list)
+        for role in (role for role in roles if role.type):
+            self.of_type[role.type or ""].append(role.concept)
+        self.fields = _Fields(structure, [name for name in plain if not self.of[name].one])
+        self.outers, self.allows = structure.outers, cache(self.fields.allows)
         self.record = {name: self._record(name) for name in [*self.sections, SECTION, ROOT]}
+
+    def is_field(self, name: str) -> bool:
+        return name in self.of and self.of[name].kind != "section" and name not in (ROOT, SECTION)
 
     def within(self, path: tuple[str, ...]) -> list[Role]:
         """The sections that may stand directly under these, each with the record that it has."""
@@ -67,16 +76,16 @@ class _Fields(dict[str, list[str]]):
             self._related[constraint.concepts[0]].add(constraint.concepts[-1])
 
     def __missing__(self, section: str) -> list[str]:
-        self[section] = [name for name in self._places if self._allows(section, name)]
+        self[section] = [name for name in self._places if self.allows(section, name)]
         return self[section]
 
     def own(self, section: str) -> tuple[str, ...]:
         """Those that this section may hold, and an unnamed one may not."""
         related = self._related[section].union(self._structure.role(section).parts)
         fields = sorted(filter(self._places.__contains__, related), key=self._places.__getitem__)
-        return tuple(f for f in fields if self._allows(section, f) and not self._allows(SECTION, f))
+        return tuple(f for f in fields if self.allows(section, f) and not self.allows(SECTION, f))
 
-    def _allows(self, section: str, field: str) -> bool:
+    def allows(self, section: str, field: str) -> bool:
         return self._structure.allows_path([*self._path(section), field])
 
     def _path(self, section: str) -> list[str]:

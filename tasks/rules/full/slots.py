@@ -3,8 +3,12 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
+from ....config.parts import AMOUNTS, Role
+from ...fields.contest import Judge
+from ...fields.model import Candidate, Cues, scales
+from ...text.words import stop_words
 from ...tree import SECTION
-from .fields import Choices, fields
+from .extents import Choices, grown
 from .model import Field, Identified
 from .phrases import Phrase
 from .records import Row
@@ -15,30 +19,28 @@ Slot = tuple[object, ...]
 Votes = dict[Slot, Counter[str]]
 """How often each concept has the most evidence in a slot. '' stands for none."""
 
-_ENOUGH = 1.0
 # What a name with no evidence is worth as a record's first field, and as its second.
 _GUESSES = (1.5, 1.2)
 _HEAD_LINES = 5
 
 
-def record_fields(
-    page: Identified, roles: Roles, section: str, records: list[list[Row]]
-) -> list[Field]:
+def record_fields(judge: Judge, section: str, records: list[list[Row]]) -> list[list[Field]]:
     """Where one record's bold line is an organization, so is the next one's.
 
     **Acme Ltd**    Editor          organization  position
     **Blue Heron**  Wordsmith   →   organization  position
     """
+    page, roles = judge.page, judge.roles
     _drop_labels([row for record in records for row in record])
     heads = [list(_slots(page, _head(record))) for record in records]
     votes = _votes(heads)
-    found: list[Field] = []
+    found: list[list[Field]] = []
     for record, head in zip(records, heads, strict=True):
-        chosen = _assign(roles, section, head, votes)
+        chosen = _assign(judge, section, head, votes)
         phrases = [phrase for _, phrase in head]
         rest = [p for row in record for p in row.phrases if p.evidence and p not in phrases]
         chosen |= _afterthoughts(roles, section, dict(enumerate(rest, len(head))), chosen)
-        found += fields(page, roles, phrases + rest, chosen)
+        found.append(grown(page, roles, phrases + rest, chosen))
     return found
 
 
@@ -89,35 +91,73 @@ def _strongest(phrase: Phrase) -> str:
     return max(phrase.evidence, key=phrase.weight, default="")
 
 
-def _assign(roles: Roles, section: str, head: list[tuple[Slot, Phrase]], votes: Votes) -> Choices:
-    """The best offers first, each field and each phrase once. Earlier phrases are preferred."""
-    expected = [name for name in roles.record[section] if not roles.of[name].type]
-    is_record = any(phrase.evidence for _, phrase in head)
+def _assign(judge: Judge, section: str, head: list[tuple[Slot, Phrase]], votes: Votes) -> Choices:
+    """The best candidates first, each field and each phrase once. Earlier phrases are preferred."""
+    roles = judge.roles
+    record = [name for name in roles.record[section] if not roles.of[name].one]
+    expected = [name for name in record if not roles.of[name].type]
+    is_record = any(phrase.type or phrase.evidence.keys() & record for _, phrase in head)
     guesses = dict(zip(expected, _GUESSES, strict=False)) if is_record else {}
     offers = []
     for i, (slot, phrase) in enumerate(head):
-        for concept in {*phrase.evidence, *expected}:
-            if bool(phrase.type) == bool(roles.of[concept].type):
-                worth, why = _worth(phrase, concept, votes[slot], guesses.get(concept, 0))
-                if worth >= _ENOUGH:
-                    offers.append((i / 8 - worth, i, concept, why))
+        for concept in dict.fromkeys([*phrase.evidence, *expected]):
+            if _may_be(phrase, roles.of[concept]):
+                guess = guesses.get(concept, 0) * _likeness_to_a_name(phrase, judge.page)
+                one = _candidate(phrase, concept, _cues(phrase, concept, votes[slot], guess))
+                one.lost = "rejected" if judge.rejects(concept, phrase.text) else one.lost
+                offers.append((i / 8 - one.score, i, concept, one))
     chosen: Choices = {}
-    for _, i, concept, why in sorted(offers):
-        if i not in chosen and all(concept != filled for filled, _ in chosen.values()):
-            chosen[i] = concept, why
+    for _, i, concept, one in sorted(offers):
+        rival = chosen.get(i) or next((c for c in chosen.values() if c.concept == concept), None)
+        if rival and not one.lost:
+            one.lost = f"beaten by {'another ' * (rival.concept == concept)}{rival.concept}"
+        if not one.lost:
+            chosen[i] = one
+    judge.candidates += (offer[-1] for offer in offers)
     return chosen
 
 
-def _worth(phrase: Phrase, concept: str, votes: Counter[str], guess: float) -> tuple[float, str]:
+def _may_be(phrase: Phrase, role: Role) -> bool:
+    """A pattern or a label may name a value that the recogniser of its type missed."""
+    if phrase.type or not role.type:
+        return phrase.type == role.type
+    digits = sum(map(str.isdigit, phrase.text))
+    if role.type in AMOUNTS:
+        return role.concept in phrase.evidence and digits > 0
+    return role.concept in phrase.given and (digits > 0 or role.type in ("email", "url"))
+
+
+def _candidate(phrase: Phrase, concept: str, cues: Cues) -> Candidate:
+    scale = scales()["record"]
+    guessed = (
+        "as in other records"
+        if cues.get("as in other records")
+        else "the name that its record lacks"
+    )
+    why = phrase.evidence[concept][1] if concept in phrase.evidence else guessed
+    one = Candidate(concept, phrase.line, phrase.start, phrase.end, cues, {"candidate": why})
+    one.score = scale.score(cues)
+    one.confidence, one.lost = scale.confidence(one.score), "too little evidence" * (one.score < 0)
+    return one
+
+
+def _cues(phrase: Phrase, concept: str, votes: Counter[str], guess: float) -> Cues:
     """The phrase's own evidence, with that of its slot in the other records."""
-    own, why = phrase.evidence.get(concept, (0, ""))
-    alike, unlike = _agreement(phrase, concept, votes)
-    if phrase.label and (phrase.words < 3 or phrase.small_words) and not (own or alike):
-        return 0, ""
-    rival = max((phrase.weight(name) for name in phrase.evidence if name != concept), default=0)
-    guess = guess * _likeness_to_a_name(phrase) - 0.3 * phrase.joined - phrase.bracketed
-    worth = own + 3.5 * alike - 1.5 * unlike + guess - 0.4 * rival
-    return worth, why or ("as in other records" if alike else "the name that its record lacks")
+    own, (agreeing, differing) = phrase.weight(concept), _agreement(phrase, concept, votes)
+    if phrase.label and (phrase.words < 3 or phrase.small_words) and not (own or agreeing):
+        return {"candidate": 1}
+    rivals = (phrase.weight(name) for name in phrase.evidence if name != concept)
+    cues = {
+        "candidate": 1,
+        "evidence": own,
+        "as in other records": agreeing,
+        "unlike other records": differing,
+        "the name that its record lacks": guess,
+        "after a comma": phrase.joined,
+        "in brackets": phrase.bracketed,
+        "evidence for another field": max(rivals, default=0),
+    }
+    return {name: float(value) for name, value in cues.items() if value}
 
 
 def _agreement(phrase: Phrase, concept: str, votes: Counter[str]) -> tuple[float, float]:
@@ -127,7 +167,16 @@ def _agreement(phrase: Phrase, concept: str, votes: Counter[str]) -> tuple[float
     return agreeing / (others - 0.7 * silent + 0.5), (others - silent - agreeing) / (others + 1)
 
 
-def _likeness_to_a_name(phrase: Phrase) -> float:
+def _likeness_to_a_name(phrase: Phrase, page: Identified) -> float:
+    line = page.layout.lines[phrase.line].text
+    small = not stop_words(page.layout.language).isdisjoint(line.split())
+    if (
+        small
+        and line[-1] in ".!"
+        and len(line.rpartition(" ")[2]) > 4
+        and len(page.tokens[phrase.line]) == 1
+    ):
+        return 0  # a sentence, however short
     if phrase.words > 8 or sum(map(str.isalpha, phrase.text)) < 2:
         return 0
     return 0.4 if phrase.is_clause and phrase.words > 2 else 0.85 if phrase.small_words else 1
@@ -135,10 +184,14 @@ def _likeness_to_a_name(phrase: Phrase) -> float:
 
 def _afterthoughts(roles: Roles, section: str, rest: dict[int, Phrase], chosen: Choices) -> Choices:
     """The section's own lesser fields may stand among the description, as a grade does."""
-    taken = {*roles.fields[SECTION], *roles.record[section], *(name for name, _ in chosen.values())}
+    taken = {
+        *roles.fields[SECTION],
+        *roles.record[section],
+        *(one.concept for one in chosen.values()),
+    }
     found: Choices = {}
     for i, phrase in rest.items():
         if concept := next((name for name in phrase.evidence if name not in taken), None):
             taken.add(concept)
-            found[i] = concept, phrase.evidence[concept][1]
+            found[i] = _candidate(phrase, concept, _cues(phrase, concept, Counter([concept]), 0))
     return found

@@ -1,0 +1,1 @@
+"""Finding fields: candidates compete under one scorer, whose cues know no topic."""

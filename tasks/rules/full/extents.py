@@ -1,0 +1,104 @@
+"""How far the fields of a record reach: over phrases, over two dates, and over later records."""
+
+from collections.abc import Iterator
+
+from ....config.language import language
+from ....config.parts import Role
+from ...fields.model import Candidate
+from ...layout.features import alike
+from ...text.words import fold, words
+from .model import Field, Identified
+from .phrases import Phrase
+from .roles import Roles
+
+Choices = dict[int, Candidate]
+"""For some phrases, by their index."""
+
+_MOST_TOKENS_IN_A_PHRASE = 3
+
+
+def grown(page: Identified, roles: Roles, phrases: list[Phrase], chosen: Choices) -> list[Field]:
+    """The chosen phrases, each with its concept's extent."""
+    found: list[Field] = []
+    for i, one in sorted(chosen.items()):
+        role, text = roles.of[one.concept], page.layout.lines[one.line].text
+        start, end = _bounds(page, role, phrases, i, chosen)
+        end += text.startswith(")", end) and text.count("(", start, end) > text.count(
+            ")", start, end
+        )
+        last, end = (_range_end(page, one) if role.type == "date" else None) or (one.line, end)
+        why = one.reasons["candidate"]
+        field = Field(one.concept, why, one.line, start, end, last, one.confidence)
+        if role.extent == "line":
+            found = [other for other in found if not other.overlaps(field)]
+        if not (found and found[-1].overlaps(field)):
+            found.append(field)
+    return found
+
+
+def _bounds(
+    page: Identified, role: Role, phrases: list[Phrase], i: int, chosen: Choices
+) -> tuple[int, int]:
+    phrase, concept = phrases[i], role.concept
+    start, end = phrase.start, phrase.end
+    hits = [h for h in page.hits[phrase.line] if h.concept == concept and start <= h.start < end]
+    formed = [hit for hit in hits if hit.kind in ("pattern", "amount")]
+    if role.extent == "match" and hits and not phrase.type:
+        return (formed or hits)[0][:2]
+    if role.extent == "line":
+        held = (p for p in phrases if p.line == phrase.line and (p is phrase or not p.label))
+        return min(p.start for p in held), len(page.layout.lines[phrase.line].text)
+    for j in range(i + 1, min(i + _MOST_TOKENS_IN_A_PHRASE, len(phrases))):
+        is_free = j not in chosen and phrases[j].evidence.keys() <= {concept}
+        if not (role.extent == "phrase" and phrases[j].joined and is_free):
+            break
+        end = phrases[j].end
+    if formed and role.parts:  # its signs may be all that a group has
+        before = (h for h in page.hits[phrase.line] if h.concept == concept and h.end > start)
+        return min(start, *(hit.start for hit in before)), max(end, formed[0].end)
+    return start, end
+
+
+def _range_end(page: Identified, date: Candidate) -> tuple[int, int] | None:
+    """FROM: [May 2001  TO: June 2004], on one line or in the cells or lines that follow."""
+    own, between = language(page.layout.language), ""
+    for number in range(date.line, min(date.line + 3, len(page.tokens))):
+        text, start = page.layout.lines[number].text, date.end if number == date.line else 0
+        later = next(
+            (t for t in page.tokens[number] if t.type == "date" and t.start >= start), None
+        )
+        between += f" {text[start : later.start if later else None]}"
+        said = words(between)
+        if later and len(said) == 1 and said[0] in map(fold, own.to):
+            return number, later.end
+        if len(said) == 2 and said[0] in map(fold, own.to) and said[1] in map(fold, own.present):
+            return number, len(text[: later.start if later else None].rstrip())
+        if later:
+            break
+    return None
+
+
+def shared_fields(
+    page: Identified, name: str, entries: list[tuple[int, int]], fields: list[list[Field]]
+) -> Iterator[tuple[int, str]]:
+    """The entries that lack the field `name`, and stand under the line that gave it to the last.
+
+    **Acme Ltd**
+    Editor, 2004
+    Clerk, 2001      has the organization too
+    """
+    lines, head, posts = page.layout.lines, None, []
+    for (first, last), own in zip(entries, fields, strict=True):
+        if given := next((field for field in own if field.concept == name), None):
+            head = given.line if given.line == first else None
+            posts = [(f.concept, f.line) for f in own if f.line > given.line]
+            alone = last == first + 1
+        elif head is not None and own:
+            opening = lines[own[0].line]
+            repeats = any(
+                c == own[0].concept and alike(lines[n].face, opening.face) for c, n in posts
+            )
+            if repeats or (alone and not alike(lines[head].face, opening.face)):
+                yield first, name
+            else:
+                head = None
