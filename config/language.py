@@ -46,6 +46,8 @@ class Language(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
     regions: Phrases = Phrases()
     phone: Phrases = Phrases()
+    type_labels: dict[str, Phrases] = {}
+    """The labels that a concept has for being named after a type."""
     identifiers: Phrases = Phrases()
 
     numbers: dict[str, float] = {}

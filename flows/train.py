@@ -169,7 +169,9 @@ def _sites(
         lessons = run.each(learn.compare, *pages, corrected, *parts, sites)
         sites = run.once(learn.learn, of_all(lessons), sites, name="fit-fields").load()
         slots = sum(len(one.corrected) + len(one.refused) for one in sites.templates)
-        run.say(f"Learnt {count(slots, 'slot')} and {count(len(sites.labels), 'label')} of fields from corrections")
+        run.say(
+            f"Learnt {count(slots, 'slot')} and {count(len(sites.labels), 'label')} of fields from corrections"
+        )
     return sites if sites.templates else None
 
 

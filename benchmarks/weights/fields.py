@@ -49,7 +49,9 @@ class Choice(NamedTuple):
     exists: bool
 
 
-def choices(corpus: str, site: str, page: Path, topic: Topic, gold: list[list[str]]) -> Iterator[Choice]:
+def choices(
+    corpus: str, site: str, page: Path, topic: Topic, gold: list[list[str]]
+) -> Iterator[Choice]:
     scorer = importlib.import_module("score_fields")
     steps = full_rules(topic, "lexbor", Model(1))
     results, step = apply(steps, page), steps["group"]
@@ -66,7 +68,13 @@ def choices(corpus: str, site: str, page: Path, topic: Topic, gold: list[list[st
             given = [one.cues for one in own], texts, right, bool(true)
             yield Choice("main" if role.main else "one", corpus, site, role.concept, *given)
         for one, text in zip(own, texts, strict=True) if not (role.one or role.main) else ():
-            scale = "item" if "its section" in one.cues else "record" if "candidate" in one.reasons else "loose"
+            scale = (
+                "item"
+                if "its section" in one.cues
+                else "record"
+                if "candidate" in one.reasons
+                else "loose"
+            )
             if true and not one.lost:
                 right = [any(scorer.alike(text, value) for value in true)]
                 yield Choice(scale, corpus, site, role.concept, [one.cues], [text], right, right[0])
@@ -83,7 +91,9 @@ def read(folder: Path) -> Iterator[Choice]:
         topic = api.load_topic(name)
         for page in sorted((folder / "corpora" / name).glob("*.html")):
             records = json.loads(page.with_suffix(".gold.json").read_text("utf-8"))["records"]
-            yield from choices(name, page.stem, page, topic, [f for r in records for f in r["fields"]])
+            yield from choices(
+                name, page.stem, page, topic, [f for r in records for f in r["fields"]]
+            )
 
 
 def fit(scale: str, found: list[Choice]) -> dict[str, float]:
@@ -105,14 +115,19 @@ def fit(scale: str, found: list[Choice]) -> dict[str, float]:
     ]
 
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
-        total, slope = _STIFFNESS * ((weights - start) ** 2).sum() / 2, _STIFFNESS * (weights - start)
+        total, slope = (
+            _STIFFNESS * ((weights - start) ** 2).sum() / 2,
+            _STIFFNESS * (weights - start),
+        )
         for values, right, share in data:
             odds = np.exp((scores := values @ weights) - scores.max())
             total += share * np.log(odds.sum() / odds[right].sum())
             slope += share * (odds / odds.sum() - odds * right / odds[right].sum()) @ values
         return total, slope
 
-    bounds = [(w, w) if n in _FIXED else (0, None) if w > 0 else (None, 0) for n, w in prior.items()]
+    bounds = [
+        (w, w) if n in _FIXED else (0, None) if w > 0 else (None, 0) for n, w in prior.items()
+    ]
     best = minimize(loss, start, jac=True, bounds=bounds, method="L-BFGS-B", tol=1e-5).x
     return dict(zip(prior, best.round(2).tolist(), strict=True))
 
@@ -132,7 +147,9 @@ def calibrate(outcomes: list[tuple[float, bool]]) -> tuple[float, float]:
 
     def loss(line: np.ndarray) -> float:
         given = line[0] * odds + line[1]
-        return float((np.logaddexp(0, given) - right * given).sum() + (line[0] - 1) ** 2 + line[1] ** 2)
+        return float(
+            (np.logaddexp(0, given) - right * given).sum() + (line[0] - 1) ** 2 + line[1] ** 2
+        )
 
     slope, offset = minimize(loss, [1, 0], bounds=[(0.2, None), (None, None)]).x.round(2).tolist()
     return slope, offset
@@ -151,7 +168,9 @@ def show(results: list[tuple[Choice, tuple[float, bool] | None]], scales: dict[s
     for one, outcome in results:
         if one.scale in ("main", "one") and (outcome or one.exists):
             site = one.site * (one.corpus not in ("resume", "recipe"))
-            cells[one.corpus, site, one.concept].append((2 * bool(outcome and outcome[1]), bool(outcome) + one.exists))
+            cells[one.corpus, site, one.concept].append(
+                (2 * bool(outcome and outcome[1]), bool(outcome) + one.exists)
+            )
         if outcome:
             sure = scales[one.scale].confidence(outcome[0])
             bins[sum(sure >= edge for edge in (0.5, 0.7, 0.8, 0.9))].append((sure, outcome[1]))

@@ -76,6 +76,7 @@ LOOSE = EVIDENCE | {
     "prose": -1.5,
     "in a sentence": -1.6,
     "date in a sentence": -3,
+    "label in a sentence": -6,
     "amount among other words": -2,
     "labelled elsewhere": -3,
 }
@@ -114,6 +115,7 @@ MAIN = {
     "after a section": -1,
     "in a section": -1.5,
     "heads a section": -5,
+    "only small words": -4,
     "one word": -0.5,
     "one word, as a name": -1.2,
     "small letters, as a name": -1.5,

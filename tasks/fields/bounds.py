@@ -3,7 +3,7 @@
 import regex
 
 from ...config.language import DEFAULT, language
-from ..text.words import conjunctions, fold, stop_words
+from ..text.words import conjunctions, fold, stop_words, words
 
 _WORD = regex.compile(r"[\p{L}\p{N}]+(?:[-'’&.+#]+[\p{L}\p{N}]+)*[+#]*|\S")
 _POSSESSIVE = regex.compile(r"['’]s?(?=\s|$)")
@@ -35,7 +35,7 @@ class Words:
         while first and free[first - 1] and self._is_proper(first - 1):
             first -= 1
         first = first if proper else self._modified(first, free)
-        linked = False
+        linked = any(word in language(self._code).of for word in self._said[first : last + 1])
         while step := self._goes_on(last, free, proper, linked):
             last, linked = last + step, linked or step > 1
         return self._spans[first][0], self._spans[last][1]
@@ -85,6 +85,13 @@ def subject(text: str, start: int, end: int, code: str) -> tuple[int, int]:
     tail = regex.compile(rf"(?i)\W*\b(?:{names})\b").search(text, start, end)
     end = tail.start() if tail else end
     return start, owner.start() if (owner := _POSSESSIVE.search(text, start, end)) else end
+
+
+def is_filler(text: str, code: str) -> bool:
+    """Whether it has only small words and those by which a page speaks of itself: 'About me'."""
+    own = [language(each) for each in (code, DEFAULT)]
+    phrases = (phrase for one in own for phrase in (*one.page_names, *one.greetings))
+    return stop_words(code).union(*map(words, phrases)).issuperset(words(text))
 
 
 def bare_name(text: str, start: int, end: int, code: str) -> tuple[int, int]:

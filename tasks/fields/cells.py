@@ -5,7 +5,7 @@ Height: 6-9 | Weight: 289 lbs       label "Height", cell "6-9", label "Weight", 
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from itertools import pairwise
 from typing import Literal, NamedTuple
@@ -53,7 +53,8 @@ class Cell(NamedTuple):
 class Cells:
     """Lines are cut when they are first asked for, as most hold no field."""
 
-    def __init__(self, page: Identified) -> None:
+    def __init__(self, page: Identified, is_field: Callable[[str], bool]) -> None:
+        self._is_field = is_field
         self._page, self._lines = page, page.layout.lines
         self._own: dict[int, tuple[list[Label], list[Cell]]] = {}
         self._cells: dict[int, list[Cell]] = {}
@@ -102,6 +103,7 @@ class Cells:
         typed = [token for token in self._page.tokens[number] if token.type]
         colons = [m.start() for m in _COLON.finditer(line.text, start, end)]
         colons = [at for at in colons if not any(t.start < at < t.end for t in typed)]
+        hits = [hit for hit in hits if self._is_field(hit.concept)]
         set_off = [h for h in hits if start <= h.start < end and _is_set_off(line, h, start, end)]
         reached = start
         for at, hit in sorted(
@@ -141,14 +143,15 @@ class Cells:
         text = line.text[start:end].strip(_EDGES)
         said = lemmas(text, page.layout.language)
         fits: dict[str, float] = {}
-        for hit in page.labels.get(number, ()):
-            if start <= hit.start < end:
-                share = len(lemmas(line.text[hit.start : hit.end])) / max(len(said), 1)
-                fits[hit.concept] = min(fits.get(hit.concept, 0) + share, 1)
+        for first, last, concept in sorted({hit[:3] for hit in page.labels.get(number, ())}):
+            if start <= first < end:
+                share = len(lemmas(line.text[first:last])) / max(len(said), 1)
+                fits[concept] = min(fits.get(concept, 0) + share, 1)
         if not fits and manner == "colon":
             fits = dict.fromkeys(page.named.get(text, ()), 1)
         if not fits and len(said) == 1:
             fits = dict.fromkeys(page.label_words.get(said[0], ()), 0)
+        fits = {name: fit for name, fit in fits.items() if self._is_field(name)}
         return Label(number, start, end, text, manner, fits)
 
     def _as_label(self, number: int) -> Label | None:
@@ -170,7 +173,9 @@ class Cells:
         if line.cell == "column header":
             return None
         if line.column and line.position:
-            names = dict.fromkeys(self._page.named.get(line.column, ()), 1.0)
+            names = dict.fromkeys(
+                filter(self._is_field, self._page.named.get(line.column, ())), 1.0
+            )
             if names:
                 return Label(-1, 0, 0, line.column, "column", names)
         if self._is_captioned(number):

@@ -25,7 +25,12 @@ class Judge:
     """Scores a page's candidates, and remembers them all with the reason that each lost."""
 
     def __init__(self, page: Identified, roles: Roles, signs: Mapping[str, Signs]) -> None:
-        self.page, self.roles, self.signs, self.cells = page, roles, signs, Cells(page)
+        self.page, self.roles, self.signs, self.cells = (
+            page,
+            roles,
+            signs,
+            Cells(page, roles.is_field),
+        )
         self.candidates: list[Candidate] = []
         self.title_line: int | None = None
         self.taught: dict[str, list[str]] = defaultdict(list)

@@ -58,7 +58,9 @@ def labelling(c: Contest, one: Candidate) -> Measures:
     yield "candidate", 1
     if label := one.label:
         ours = one.concept in label.fits or is_labelled(one)
-        yield "another field's label", label.is_known and not is_labelled(one)
+        rival = label.is_known and label.fits.get(one.concept) != 1 and not is_labelled(one)
+        heads = 0 <= label.line != one.line and c.page.layout.lines[label.line].level
+        yield "another field's label", rival and not heads  # what a heading names may hold fields
         yield "unknown label", not (ours or label.is_known)
         if ours and label.line >= 0:
             line = c.page.layout.lines[label.line]
@@ -117,6 +119,7 @@ def extent(c: Contest, one: Candidate) -> Measures:
     yield "prose", is_prose(text) and c.role.extent != "line"
     told = is_prose(around) and around != text
     yield "in a sentence", told
+    yield "label in a sentence", told and "label before its form" in one.cues
     yield "date in a sentence", told and c.role.type == "date"
     if "amount" in one.cues and not is_labelled(one):
         yield "amount among other words", 2 * len(text) < len(around)

@@ -75,6 +75,12 @@ class Offers:
         if role.extent == "match":
             forms += (hit[:2] for hit in self._own if start <= hit.start < end)
         if forms and (role.type or role.extent == "match") and role.extent != "line":
+            if (
+                role.type in AMOUNTS
+                and forms == [(start, end - 1)]
+                and self._text[end - 2].isalpha()
+            ):
+                return [(start, end)]  # the stop of an abbreviated unit
             return forms[:1] if role.one else forms
         start = min([start, *(a for a, _ in forms)])  # a pattern's match is never cut
         end = max([end, *(b for _, b in forms)])

@@ -12,7 +12,7 @@ from ..layout.features import main_run
 from ..rules.full.model import Identified, Section
 from ..text.words import lemmas
 from ..tree import SECTION
-from .bounds import bare_name, subject
+from .bounds import bare_name, is_filler, subject
 from .cells import Cells, trimmed
 from .model import Candidate, Cues
 
@@ -117,6 +117,7 @@ class Titles:
             "after a section": number > self._first,
             "in a section": named and size <= above,
             "heads a section": named and section is not None and section.first == number,
+            "only small words": is_filler(text, self._code),
             "one word": len(said) < 2,
             "one word, as a name": is_name and len(said) < 2,
             "small letters, as a name": is_name and len(said) > 1 and text[1:].islower(),

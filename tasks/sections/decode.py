@@ -8,7 +8,6 @@ from ..rules.full.model import Evidence, Section, Token
 from ..rules.full.roles import roles_of
 from .clues import Clues
 from .habits import Habits, nearest
-from .items import with_lists
 from .model import Candidates, Match, Observed
 from .reading import Reading
 
@@ -55,10 +54,8 @@ class Decoder:
 
     def tree(self) -> list[Section]:
         named = self._within((), range(len(self._page.layout.lines)))
-        if not (reading := self.reading(())):
-            return named
-        named = with_lists(self._page.layout, named, reading.clues.lists)
-        return sorted([*named, *reading.unnamed(named)], key=lambda section: section.first)
+        unnamed = reading.unnamed(named) if (reading := self.reading(())) else ()
+        return sorted([*named, *unnamed], key=lambda section: section.first)
 
     def _within(self, path: tuple[str, ...], lines: range) -> list[Section]:
         found = reading.sections(lines) if (reading := self.reading(path)) else []

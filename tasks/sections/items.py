@@ -7,12 +7,9 @@ itself. So every stretch that could hold it is read, and the most convincing one
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
 from ...config.parts import Role
 from ..layout.features import kind_of
 from ..layout.model import Layout
-from ..rules.full.model import Section
 from .model import Observed
 from .naming import Naming
 from .units import WIDEST_GAP, Units
@@ -41,35 +38,6 @@ def item_lists(page: Observed, roles: Sequence[Role], namings: dict[int, Naming]
             reader = _Reader(page, role.concept, role.items, namings, found)
             found += _chosen(page.layout, list(reader.readings()))
     return found
-
-
-def with_lists(layout: Layout, sections: list[Section], lists: list[ItemList]) -> list[Section]:
-    """A list is read as a whole, so it is neither cut in pieces nor left out. Where a page has
-    one, a section of its concept that only repeats or discusses it loses its name."""
-    for found in lists:
-        lines = found.lines
-        held = [s for s in sections if s.first < lines.stop and lines.start < s.last]
-        own = [section for section in held if section.concept == found.concept]
-        if len(own) == 1 and own[0].first <= found.items[0].start and lines.stop <= own[0].last:
-            continue
-        heading = 0 if found.heading is None else len(layout.lines[found.heading].text)
-        sure = max((section.confidence for section in own), default=0.5)
-        whole = Section(found.concept, "its items", lines.start, lines.stop, heading, confidence=sure)
-        if own and own[0].first <= lines.start:
-            whole = replace(own[0], last=max(lines.stop, own[-1].last))
-        if not (V&1 if own else V&2): continue
-        rest = [part for s in sections for part in s.outside(range(whole.first, whole.last))]
-        sections = sorted([*rest, whole], key=lambda section: section.first)
-    return [section for section in sections if not (V&4 and _is_echo(layout, section, lists))]
-
-V=7
-def _is_echo(layout: Layout, section: Section, lists: list[ItemList]) -> bool:
-    own = [found for found in lists if found.concept == section.concept]
-    if not own or any(section.first < n.lines.stop and n.lines.start < section.last for n in own):
-        return False
-    said = {layout.lines[lines[-1]].text for found in own for lines in found.items}
-    again = sum(line.text in said for line in layout.lines[section.first : section.last])
-    return V&8 or 2 * again > min(len(said), section.last - section.first)
 
 
 def _chosen(layout: Layout, readings: list[ItemList]) -> list[ItemList]:

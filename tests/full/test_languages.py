@@ -107,7 +107,7 @@ def test_a_recipe_has_amounts_and_minutes():
         "<h1>Flan</h1><p>Total time: 1 hr 5 mins<h2>Ingredients</h2><ul><li>1½ cups milk<li>4 eggs"
     )
     assert fields(html, load_topic("recipe"), "times", "ingredient") == [
-        ("times", "Total time: 1 hr 5 mins", "65", "min"),
+        ("times", "1 hr 5 mins", "65", "min"),
         ("ingredient", "1½ cups milk", "1.5", "cup"),
         ("ingredient", "4 eggs", "4"),
     ]
@@ -130,4 +130,4 @@ def test_the_questions_asked_of_a_topic_grow_as_its_concepts_do(monkeypatch):
 def test_a_line_of_times_needs_a_duration_somewhere_in_it():
     line = "Prep time: 20 minutes, then leave it to stand overnight in a cold place"
     html = f"<h1>Flan</h1><p>{line}<p>Total time<h2>Ingredients</h2><ul><li>4 eggs"
-    assert fields(html, load_topic("recipe"), "times") == [("times", line, "20", "min")]
+    assert fields(html, load_topic("recipe"), "times") == [("times", "20 minutes", "20", "min")]

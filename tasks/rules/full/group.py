@@ -109,7 +109,6 @@ class Grouping:
             heading = section.heading if lines.start == section.first else 0
             own = replace(section, first=lines.start, last=lines.stop, heading=heading)
             if item := self._roles.of[section.concept].items:
-                self._free.difference_update(lines)
                 self._keep(self._items(item, own))
             elif self._roles.record.get(section.concept):
                 self._free.difference_update(lines)
@@ -129,7 +128,8 @@ class Grouping:
         stretch = range(section.first + bool(section.heading), section.last)[:LONGEST_LIST]
         units = Units(layout, self.page.hits, item)
         items = units.items(stretch) if self._roles.allows(section.concept, item) else []
-        for lines in items:
+        for lines in (lines for lines in items if not self._is_labelled(lines[0], item)):
+            self._free.difference_update(lines)
             first, last, scale = layout.lines[lines[0]], layout.lines[lines[-1]], scales()["item"]
             cues = {
                 "candidate": 1,
@@ -143,6 +143,17 @@ class Grouping:
                 Candidate(item, lines[0], *whole, score=scale.score(cues), confidence=confidence)
             )
             yield Field(item, why, lines[0], first.start, len(last.text), lines[-1], confidence)
+
+    def _is_labelled(self, number: int, item: str) -> bool:
+        """'Cook: 20 minutes' is a time, and no step."""
+        line, hits = self.page.layout.lines[number], self.page.hits[number]
+        formed = {hit.concept for hit in hits if hit.kind in ("pattern", "amount")} - {item}
+        if line.bullet or line.text[-1] == "." or not formed:
+            return False
+        cells = self.judge.cells.of(number)
+        named = {name for c in cells if c.label for name, fit in c.label.fits.items() if fit == 1}
+        opening = {hit.concept for hit in self.page.labels.get(number, ()) if not hit.start}
+        return not formed.isdisjoint(named if line.prose else named | opening)
 
     def _records(self, section: Section, filled: Section) -> None:
         """Markup spells out the records where the topic has no signs for one of their fields.

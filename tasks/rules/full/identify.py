@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
 
+from ....config.language import DEFAULT, language
 from ....config.parts import Term
 from ...layout.model import Heading, Layout, Line, Statement
 from ...text.words import lemmas, stop_words, words
@@ -42,7 +43,7 @@ def identify(
         concepts = {term.concept for term in terms}
         for line, tokens, known in zip(page.layout.lines, page.tokens, hits, strict=True):
             known += [h for h in _classified(line, tokens, known, bayes) if h.concept in concepts]
-    names = _label_terms(tuple((term.concept, term.labels) for term in terms))
+    names = _label_terms(tuple((term.concept, term.labels) for term in terms), layout.language)
     labels, labelled = lexicon(names, layout.language), {}
     for number, line in enumerate(layout.lines):
         if line.zone == "ignored":
@@ -55,8 +56,12 @@ def identify(
 
 
 @lru_cache(maxsize=8)
-def _label_terms(labels: tuple[tuple[str, tuple[str, ...]], ...]) -> tuple[Term, ...]:
-    return tuple(Term(name, (_spaced(name), *own)) for name, own in labels)
+def _label_terms(labels: tuple[tuple[str, tuple[str, ...]], ...], code: str) -> tuple[Term, ...]:
+    def of_type(name: str) -> Iterator[str]:
+        for each in dict.fromkeys([code, DEFAULT]):
+            yield from language(each).type_labels.get(name.lower(), ())
+
+    return tuple(Term(name, (_spaced(name), *own, *of_type(name))) for name, own in labels)
 
 
 def _stated(layout: Layout, names: tuple[Term, ...]) -> dict[str, list[Statement]]:

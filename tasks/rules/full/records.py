@@ -5,6 +5,7 @@ from functools import cache
 from itertools import takewhile
 from typing import NamedTuple
 
+from ....config.language import language
 from ...layout.features import first_run, kind_of
 from .model import Identified, Section
 from .phrases import CUE, Phrase, section_phrases
@@ -58,7 +59,7 @@ def _row(
         phrases[0].text if labels[phrases[0].text] > 1 else "",
     )
     lead = list(takewhile(lambda phrase: not phrase.is_prose, phrases))
-    dated = any(phrase.type == "date" for phrase in lead)
+    dated = any(phrase.type == "date" for phrase in lead) and not _ends_range(page, phrases)
     cues = frozenset(c for p in lead for c in record if not p.type and p.weight(c) >= CUE)
     if len(lead) < len(phrases) or len(line.text) > _HEAD_CHARACTERS:
         # A sentence heads a record only if it starts by naming one.
@@ -77,6 +78,13 @@ def _row(
     if not head:
         return Row(number, phrases, False, form, False, frozenset())
     return Row(number, lead, True, form, dated, cues)
+
+
+def _ends_range(page: Identified, phrases: list[Phrase]) -> bool:
+    """'TO: June 2004' is the second half of a date."""
+    first, lines = phrases[0], page.layout.lines
+    before = lines[first.line - 1].text if first.type else first.text
+    return before.rstrip(" :").casefold() in language(page.layout.language).to
 
 
 def segment(page: Identified, rows: list[Row], openings: set[int]) -> list[list[Row]]:
