@@ -32,7 +32,7 @@ from .read import read_pages
 from .rules import GROUPED, OBSERVED, full_rules, layout_rules
 
 SAMPLE = 300
-"""So many pages teach sections and templates, besides the corrected ones. It bounds time and memory."""
+"""So many pages teach sections and templates, besides corrected ones. It bounds the cost."""
 _LABELS = {".csv", ".tsv", ".txt", ".xml"}
 
 
@@ -169,9 +169,8 @@ def _sites(
         lessons = run.each(learn.compare, *pages, corrected, *parts, sites)
         sites = run.once(learn.learn, of_all(lessons), sites, name="fit-fields").load()
         slots = sum(len(one.corrected) + len(one.refused) for one in sites.templates)
-        run.say(
-            f"Learnt {count(slots, 'slot')} and {count(len(sites.labels), 'label')} of fields from corrections"
-        )
+        labels = count(len(sites.labels), "label")
+        run.say(f"Learnt {count(slots, 'slot')} and {labels} of fields from corrections")
     return sites if sites.templates else None
 
 

@@ -156,7 +156,7 @@ def calibrate(outcomes: list[tuple[float, bool]]) -> tuple[float, float]:
 
 
 def held_out(scale: str, found: list[Choice]) -> Iterator[tuple[Choice, tuple[float, bool] | None]]:
-    """Each corpus by weights that have not seen it. Only single values have their weights fitted."""
+    """Each corpus by weights that have not seen it. Only single values are fitted."""
     for corpus in dict.fromkeys(one.corpus for one in found):
         others = [one for one in found if one.corpus != corpus]
         weights = fit(scale, others) if scale in ("main", "one") else PRIORS[scale]

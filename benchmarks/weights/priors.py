@@ -25,12 +25,13 @@ EVIDENCE = {
     "within another field's pattern": -7,
     "label is a link": -2,
     "is a label": -4,
-    "small letters": -0.5,
+    "small letters": -0.2,
     "only the match is asked for": 1.5,
     "column header": -6,
 }
 
 ONE = EVIDENCE | {
+    "amount": 5.5,
     "usual on its site": 6,
     "on every page of its site": -0.5,
     "unknown label": -1.2,

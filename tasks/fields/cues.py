@@ -152,14 +152,16 @@ def company(c: Contest) -> None:
     said = Counter(text for _, text in places)
     alike = Counter(kind for _, kind in {(one.line, markup(one)) for one in c.candidates})
     labelled = any(map(is_labelled, c.candidates))
-    earlier: dict[bool, dict[object, int]] = {True: {}, False: {}}
+    earlier: dict[bool, list[tuple[int, int]]] = {True: [], False: []}
     for one in c.candidates:
-        peers = earlier[is_labelled(one)]
+        ends = earlier[is_labelled(one)]
+        if not ends or ends[-1] <= (one.line, one.start):
+            ends.append((one.line, one.end))
         cues = {
             "labelled elsewhere": float(labelled and "amount" in one.cues and not is_labelled(one)),
             "said again": log1p(said[c.text(one)] - 1),
             "one of a list": log1p(alike[markup(one)] - 1),
             "one of a column": log1p(alike[markup(one)] - 1) * bool(c.line(one).column),
-            "after others": log1p(peers.setdefault(one.line, len(peers))) + one.start / 1000,
+            "after others": log1p(len(ends) - 1),
         }
         one.cues |= {name: value for name, value in cues.items() if value}

@@ -56,7 +56,8 @@ def with_selected_sections(judge: Judge, decoded: list[Section]) -> list[Section
             heading, last = header.end, header.until if span.line == span.last_line else last
         if span.line >= reached.get(concept, 0) and not judge.rejects(concept, line.text):
             reached[concept] = last
-            sections = _placed(judge, sections, Section(concept, why, span.line, last, heading))
+            new = Section(concept, why, span.line, last, heading, selected=True)
+            sections = _placed(judge, sections, new)
     return sections
 
 

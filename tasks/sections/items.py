@@ -4,12 +4,18 @@ A page may name such a list several times: in its contents, in its chatter and o
 itself. So every stretch that could hold it is read, and the most convincing one is offered.
 """
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from ...config.parts import Role
 from ..layout.features import kind_of
 from ..layout.model import Layout
+from ..rules.full.model import Identified, Section
+from ..tree import SECTION
 from .model import Observed
 from .naming import Naming
 from .units import WIDEST_GAP, Units
@@ -38,6 +44,37 @@ def item_lists(page: Observed, roles: Sequence[Role], namings: dict[int, Naming]
             reader = _Reader(page, role.concept, role.items, namings, found)
             found += _chosen(page.layout, list(reader.readings()))
     return found
+
+
+def without_echoes(
+    page: Identified, roles: Mapping[str, Role], sections: list[Section]
+) -> list[Section]:
+    """Beside a list, a section of its concept that only repeats it, or talks of it and shows no
+    item, loses its name."""
+
+    def cued(section: Section) -> set[str]:
+        item, body = (
+            roles[section.concept].items,
+            range(section.first + bool(section.heading), section.last),
+        )
+        lines = (n for n in body if any(hit.concept == item for hit in page.hits[n]))
+        return {page.layout.lines[number].text for number in lines}
+
+    lists = [(one, cued(one)) for one in sections if roles[one.concept].items]
+    said: dict[str, set[str]] = defaultdict(set)
+    echoes = set()
+    for section, texts in sorted(lists, key=lambda pair: (-len(pair[1]), -pair[0].heading)):
+        known, lines = said[section.concept], page.layout.lines[section.first : section.last]
+        talks = not texts and section.heading and not any(line.bullet for line in lines)
+        if known and not section.selected and (talks or 2 * len(texts & known) > len(texts) > 1):
+            echoes.add(section.first)
+        known |= texts
+    unnamed = partial(replace, concept=SECTION, why="names a section in vain", sections=[])
+    return [
+        unnamed(s) if s.first in echoes else s
+        for s in sections
+        if s.heading or s.first not in echoes
+    ]
 
 
 def _chosen(layout: Layout, readings: list[ItemList]) -> list[ItemList]:

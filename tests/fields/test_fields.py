@@ -246,7 +246,8 @@ def test_a_sentence_is_not_guessed_to_be_a_degree():
         "<p>Prep time 10 minutes | Cook time 65 minutes",
         "<table><tr><td>Prep Time:<td>10 min<tr><td>Cook Time:<td>1 h 5 min</table>",
         "<table><tr><td>Prep<td>Cook<tr><td>10 min<td>65 min</table>",
-        "<div><p>Prep Time<p>10 minutes mins</div><div><p>Cook Time<p>1 hour hr 5 minutes mins</div>",
+        "<div><p>Prep Time<p>10 minutes mins</div>"
+        "<div><p>Cook Time<p>1 hour hr 5 minutes mins</div>",
     ],
 )
 def test_each_time_of_a_recipe_is_in_minutes(markup):

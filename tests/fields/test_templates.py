@@ -48,8 +48,8 @@ def test_pages_agree_on_slots_and_boilerplate_goes_to_other():
     ]
 
 
-CORRECTED = """<t><title val="Iron Saw"/><text val="Works on wet wood, 8"/><text val="Made for us by"/>
-<maker val="Ivo Tan"/><text val="(Leeds)"/></t>"""
+CORRECTED = """<t><title val="Iron Saw"/><text val="Works on wet wood, 8"/>
+<text val="Made for us by"/><maker val="Ivo Tan"/><text val="(Leeds)"/></t>"""
 FIRST = page("Iron Saw", "Made for us by Ivo Tan (Leeds)", "Works on wet wood")
 
 

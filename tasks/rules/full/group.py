@@ -12,7 +12,7 @@ from ...fields.pairs import spelt_out
 from ...fields.parts import with_parts
 from ...fields.templates import Sites, boilerplate, consult
 from ...layout.model import Heading, Layout
-from ...sections.items import LONGEST_LIST
+from ...sections.items import LONGEST_LIST, without_echoes
 from ...sections.units import Units
 from ...tree import Node
 from .extents import shared_fields
@@ -73,7 +73,7 @@ class Grouping:
             one.concept for one in signs if any(layout.selected.get(s) for s in one.select)
         }
         sections = self._titled(with_selected_sections(judge, decoded))
-        sections = [self._filled(section) for section in sections]
+        sections = [self._filled(one) for one in without_echoes(page, self._roles.of, sections)]
         settled = {field.concept for field in self._fields if self._roles.of[field.concept].one}
         self._fields += judge.loose(self._places, self._free, settled | self._selected)
         fields = sorted(self._fields, key=lambda field: (field.line, field.start))

@@ -101,6 +101,8 @@ class Section(Struct, array_like=True, gc=False):
     confidence: float = 1
     shared: list[tuple[int, str]] = []
     """The first line of each entry that shares a field with the one before, and that field."""
+    selected: bool = False
+    """The user's selector made it."""
 
     def outside(self, lines: range) -> list["Section"]:
         """What is left of it before these lines, and after them."""
