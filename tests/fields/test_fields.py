@@ -234,6 +234,13 @@ def test_from_and_to_make_one_range(gap):
     )
 
 
+def test_from_and_to_make_one_range_across_other_fields():
+    rows = "<tr><td>FROM: May 2001<td>Acme Ltd<tr><td>TO: June 2004<td>Editor"
+    (row,) = api.extract(f"<h2>Work</h2><table>{rows}</table>".encode(), "resume")["experience"]
+    assert row["date"] == ["May 2001", "June 2004"]
+    assert (row["date_start"][0], row["date_end"][0]) == ("2001-05", "2004-06")
+
+
 def test_a_sentence_is_not_guessed_to_be_a_degree():
     html = "<h2>Education</h2><p>Elm College, 1999<p>Weather in Palo Alto."
     assert [row["degree"] for row in api.extract(html.encode(), "resume")["education"]] == [[]]

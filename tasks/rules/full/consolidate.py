@@ -134,7 +134,8 @@ class _Writer:
             if lines[number].zone == "ignored":
                 self.apart.append(self._node(TEXT, number, 0, number, len(lines[number].text)))
         type = self._structure.role(field.concept).type
-        node.attrs |= attributes(node.val, type, self._layout.language)
+        value = f"{node.val} - {field.until}" if field.until else node.val
+        node.attrs |= attributes(value, type, self._layout.language)
         node.attrs |= {"label": field.label} if field.label else {}
         node.attrs |= {"why": field.why} | confidence(field.confidence)
         if field.parts:

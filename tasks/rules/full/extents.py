@@ -9,6 +9,7 @@ from ...layout.features import alike
 from ...text.words import fold, words
 from .model import Field, Identified
 from .phrases import Phrase
+from .records import Row, ends_range
 from .roles import Roles
 
 Choices = dict[int, Candidate]
@@ -53,9 +54,9 @@ def _bounds(
         if not (role.extent == "phrase" and phrases[j].joined and is_free):
             break
         end = phrases[j].end
-    if formed and role.parts:  # its signs may be all that a group has
-        before = (h for h in page.hits[phrase.line] if h.concept == concept and h.end > start)
-        return min(start, *(hit.start for hit in before)), max(end, formed[0].end)
+    for hit in page.hits[phrase.line]:  # a pattern's match is never cut
+        if hit.concept == concept and hit.kind == "pattern" and hit.start < end and start < hit.end:
+            start, end = min(start, hit.start), max(end, hit.end)
     return start, end
 
 
@@ -76,6 +77,21 @@ def _range_end(page: Identified, date: Candidate) -> tuple[int, int] | None:
         if later:
             break
     return None
+
+
+def with_range_end(
+    page: Identified, roles: Roles, record: list[Row], fields: list[Field]
+) -> list[Field]:
+    """Where other fields part 'FROM:' from 'TO:', each is a date; the first has the range."""
+    first = next((field for field in fields if roles.of[field.concept].type == "date"), None)
+    for row in (row for row in record if first and row.line > first.last_line):
+        date = next((token for token in page.tokens[row.line] if token.type == "date"), None)
+        if first and date and ends_range(page, row.line):
+            at = row.line, date.start, date.end, row.line
+            second = Field(first.concept, "ends a range", *at, first.confidence)
+            first.until = second.text(page.layout)
+            return [*(field for field in fields if not field.overlaps(second)), second]
+    return fields
 
 
 def shared_fields(

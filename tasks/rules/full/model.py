@@ -75,6 +75,8 @@ class Field(Struct, array_like=True, gc=False):
     label: str = ""
     """The text that names it on the page."""
     parts: list["Field"] = []
+    until: str = ""
+    """The date that ends its range, where other fields stand between the two."""
 
     def text(self, layout: Layout) -> str:
         lines = [line.text for line in layout.lines[self.line : self.last_line + 1]]

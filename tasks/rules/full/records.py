@@ -59,7 +59,7 @@ def _row(
         phrases[0].text if labels[phrases[0].text] > 1 else "",
     )
     lead = list(takewhile(lambda phrase: not phrase.is_prose, phrases))
-    dated = any(phrase.type == "date" for phrase in lead) and not _ends_range(page, phrases)
+    dated = any(phrase.type == "date" for phrase in lead) and not ends_range(page, number)
     cues = frozenset(c for p in lead for c in record if not p.type and p.weight(c) >= CUE)
     if len(lead) < len(phrases) or len(line.text) > _HEAD_CHARACTERS:
         # A sentence heads a record only if it starts by naming one.
@@ -80,10 +80,10 @@ def _row(
     return Row(number, lead, True, form, dated, cues)
 
 
-def _ends_range(page: Identified, phrases: list[Phrase]) -> bool:
+def ends_range(page: Identified, number: int) -> bool:
     """'TO: June 2004' is the second half of a date."""
-    first, lines = phrases[0], page.layout.lines
-    before = lines[first.line - 1].text if first.type else first.text
+    first, lines = page.tokens[number][0], page.layout.lines
+    before = lines[number - 1].text if first.type else lines[number].text[first.start : first.end]
     return before.rstrip(" :").casefold() in language(page.layout.language).to
 
 

@@ -8,7 +8,7 @@ from ...fields.contest import Judge
 from ...fields.model import Candidate, Cues, scales
 from ...text.words import stop_words
 from ...tree import SECTION
-from .extents import Choices, grown
+from .extents import Choices, grown, with_range_end
 from .model import Field, Identified
 from .phrases import Phrase
 from .records import Row
@@ -40,7 +40,9 @@ def record_fields(judge: Judge, section: str, records: list[list[Row]]) -> list[
         phrases = [phrase for _, phrase in head]
         rest = [p for row in record for p in row.phrases if p.evidence and p not in phrases]
         chosen |= _afterthoughts(roles, section, dict(enumerate(rest, len(head))), chosen)
-        found.append(grown(page, roles, phrases + rest, chosen))
+        found.append(
+            with_range_end(page, roles, record, grown(page, roles, phrases + rest, chosen))
+        )
     return found
 
 
