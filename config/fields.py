@@ -3,7 +3,7 @@
 from typing import Annotated
 
 import regex
-from cssselect2 import SelectorError, compile_selector_list
+from cssselect2 import SelectorError, parser
 from lxml.etree import QName
 from pydantic import AfterValidator, BeforeValidator, Field
 
@@ -58,9 +58,14 @@ def _language(tag: str) -> str:
 
 
 def _selector(selector: str) -> str:
+    # The rules' own matcher has the last word, so that no page can refuse what a topic allowed.
+    from ..tasks.layout.css.selectors import is_valid
+
     try:
-        if any(one.pseudo_element for one in compile_selector_list(selector)):
+        if any(one.pseudo_element for one in parser.parse(selector)):
             raise SelectorError("it names a pseudo-element")
+        if not is_valid(selector):
+            raise SelectorError("a part of it is unknown")
     except (SelectorError, RecursionError) as error:
         raise ValueError(
             f"'{selector}' is not a CSS selector of elements ({error.args[-1]}); "

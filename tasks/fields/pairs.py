@@ -84,7 +84,9 @@ def _rows(
         if (at := line.position) and not line.zone and line.cell != "column header":
             tables[at.table].setdefault((at.row, at.column), []).append(number)
     for cells in tables.values():
-        if any(_labels_a_field(page, record, held[0]) for held in cells.values()):
+        narrow = len({column for _, column in cells}) < len(record)
+        packed = narrow and any(len(held) > 1 for held in cells.values())  # several fields a cell
+        if packed or any(_labels_a_field(page, record, held[0]) for held in cells.values()):
             continue
         columns = _columns(page, roles, record, cells)
         for _, places in groupby(cells, key=lambda place: place[0]):

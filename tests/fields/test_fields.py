@@ -209,6 +209,28 @@ def test_lists_and_tables_fill_a_record_by_position_or_header(markup, first):
     ]
 
 
+@pytest.mark.parametrize(
+    "row",
+    [
+        "<div><h3>{}</h3><p>{}<p>{}@example.org<p>Office: Elm Hall, East Wing</div>",
+        "<tr><td><b>{}</b><br>{}<td>{}@example.org<br>Office: Elm Hall, East Wing",
+    ],
+)
+def test_a_directory(row):
+    chosen = topic(
+        faculty={"kind": "section", "record": ["person", "rank", "email", "office"]},
+        rank={"kind": "field", "instances": ["professor", "lecturer"]},
+    )
+    people = [("Mara Lind", "Professor", "mara"), ("Ivo Tan", "Lecturer", "ivo")]
+    body = "".join(row.format(*person) for person in people)
+    html = "<h1>Music</h1><h2>Faculty</h2>" + (f"<table>{body}</table>" if "<tr>" in row else body)
+    rows = api.extract(html.encode(), chosen)["faculty"]
+    assert [(r["person"], r["rank"], r["email"], r["office"]) for r in rows] == [
+        ([name], [rank], [f"{box}@example.org"], ["Elm Hall, East Wing"])
+        for name, rank, box in people
+    ]
+
+
 def test_posts_under_one_employer_each_have_it():
     html = (
         "<h2>Work</h2><h3>Acme Ltd</h3><p><i>Editor</i>, 2004-2008<ul><li>Read the proofs.</ul>"

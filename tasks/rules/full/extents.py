@@ -49,6 +49,8 @@ def _bounds(
     if role.extent == "line":
         held = (p for p in phrases if p.line == phrase.line and (p is phrase or not p.label))
         return min(p.start for p in held), len(page.layout.lines[phrase.line].text)
+    if concept in phrase.given and not (hits or role.type):
+        return start, _labelled_end(page, phrase, chosen)
     for j in range(i + 1, min(i + _MOST_TOKENS_IN_A_PHRASE, len(phrases))):
         is_free = j not in chosen and phrases[j].evidence.keys() <= {concept}
         if not (role.extent == "phrase" and phrases[j].joined and is_free):
@@ -58,6 +60,19 @@ def _bounds(
         if hit.concept == concept and hit.kind == "pattern" and hit.start < end and start < hit.end:
             start, end = min(start, hit.start), max(end, hit.end)
     return start, end
+
+
+def _labelled_end(page: Identified, phrase: Phrase, chosen: Choices) -> int:
+    """A label names all that follows it, commas included, up to another field."""
+    end = phrase.end
+    taken = [one.start for one in chosen.values() if one.line == phrase.line]
+    taken += (hit.start for hit in page.hits[phrase.line])
+    for token in (token for token in page.tokens[phrase.line] if token.start >= phrase.end):
+        is_other = token.type or token.label or any(token.start <= at < token.end for at in taken)
+        if is_other or not token.joined:
+            break
+        end = token.end
+    return end
 
 
 def _range_end(page: Identified, date: Candidate) -> tuple[int, int] | None:
