@@ -101,10 +101,10 @@ class _Index:
                 yield "spelling", other
         sharing = sorted({o for piece in _pieces(word) for o in self._by_piece.get(piece, ())})
         for other in sharing:
-            if len(other.stem) >= _SHORTEST_PIECE and root.endswith(other.stem):
+            if word.endswith(other.text) or (_is_long(other) and root.endswith(other.stem)):
                 yield "compound", other
         for other in sharing:
-            if len(other.stem) >= _SHORTEST_PIECE and other.stem in word:
+            if other.text in word or (_is_long(other) and other.stem in word):
                 yield "prefix", other
         yield from (("word", other) for other in same)
         for other in sharing:
@@ -115,6 +115,11 @@ class _Index:
 @lru_cache(maxsize=32)
 def _index(terms: tuple[Term, ...], language: str) -> _Index:
     return _Index(terms, language)
+
+
+def _is_long(word: _Word) -> bool:
+    """A short stem would be found inside other words by chance."""
+    return len(word.stem) >= _SHORTEST_PIECE
 
 
 def _pieces(word: str) -> set[str]:
