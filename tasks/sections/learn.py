@@ -98,7 +98,9 @@ def learn(studies: Sequence[Study]) -> Habits:
     habits = replace(habits, corrections=from_corrections(corrected, 1))
     habits = replace(habits, weights=_tuned(corrected, held_out, start))
     beliefs = [study.belief(study.taught(habits), start, habits.weights) for study in studies]
-    return replace(habits, corpus=_corpus_views(studies, beliefs))
+    corpus = _corpus_views(studies, beliefs)
+    weights = _tuned(corrected, replace(held_out, corpus=corpus), start)
+    return replace(habits, corpus=corpus, weights=weights)
 
 
 def from_corpus(studies: Sequence[Study], weights: Weights) -> Habits:

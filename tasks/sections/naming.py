@@ -77,10 +77,12 @@ def _read(heading: Candidate, hits: list[Hit], matches: list[Match], language: s
     ]
     telling = _telling(text, language)
     parting = _parting(text, min(found)[0].end, language)
+    # 'For example:' leads in to what follows, within its section.
+    leads_in = text[-1] in ":：" and is_stop_word(fold(text.split()[0]), language) and " " in text
     said: dict[tuple[str, int], Said] = {}
     for (start, end, concept, why, _), likeness in found:
         covered = sum(start <= at < end for at in telling)
-        share = max(covered, 1) / (len(telling) + (not covered))
+        share = max(covered, 1) / (len(telling) + (not covered) + leads_in)
         phrase = lemmas(text[start:end], language)
         own_name = phrase == lemmas(concept, language)
         rank: tuple[object, ...]
