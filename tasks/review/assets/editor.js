@@ -80,7 +80,7 @@ function showPicked() {
     const crumbs = picked.path.filter(kindOf).map((element) => button(() => pick(element), chip(element.tag)));
     const reason = [picked.why, picked.confidence].filter(Boolean).join(", ");
     parts = [make("p", "crumbs", ...crumbs), make("p", "quote", reason), action("Remove", "Del", remove)];
-    parts.push(action("Split here", "/", () => reshape("split")), action("Join up", "+", () => reshape("join")));
+    parts.push(action("Split", "/", () => reshape("split")), action("Join", "+", () => reshape("join")));
   }
   $("picked").replaceChildren(...parts);
   drawTags();

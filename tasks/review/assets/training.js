@@ -53,7 +53,7 @@ views.results = {
     const none = make("p", "quiet", "Correct two pages or more, then train.");
     $("estimate").replaceChildren(...(state.estimate ? estimateOf(state.estimate) : [none]));
     $("command").textContent = state.commands.join("\n");
-    $("summary").textContent = state.summary.join("\n");
+    $("summary").textContent = [state.error, ...state.summary].join("\n").trim();
   },
 };
 
