@@ -40,4 +40,4 @@ def test_recipes_under_30_minutes_are_one_query(server, tmp_path):
         )
     api.build(pages, "recipe", tmp_path / "out", cache=tmp_path / "cache", workers=1)
     rows = api.open_repository(tmp_path / "out").sql(RECIPES["Recipes under 30 minutes"]["sql"])
-    assert rows.values.tolist() == [["quick", 25]]
+    assert rows.values.tolist() == [["quick.html", 25]]
