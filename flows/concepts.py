@@ -11,16 +11,18 @@ from ..config.load import load_topic, topic_path
 from ..config.settings import Resources
 from ..tasks.read.parse import Parser
 from ..tasks.review.accept import accept
-from ..tasks.review.draft import draft
+from ..tasks.review.draft import SAMPLE, draft
 from ..tasks.review.passages import passages
 from ..tasks.review.suggest import Suggestion, Suggestions
+from ..tasks.rules.full.tokenize import tokenize
+from ..tasks.sections.candidates import candidates
 from .engine.execute import execute
 from .engine.record import Record
 from .engine.run import Run, apply_each
 from .model import Model
 from .read import read_pages
 from .review import suggestions_for
-from .rules import full_rules, layout_rules
+from .rules import full_rules, layout_rules, step
 
 
 def draft_topic(
@@ -30,10 +32,13 @@ def draft_topic(
     drafts = [""]
 
     def steps(run: Run) -> None:
-        rules = layout_rules(parser, model, until="headers")
-        stages = apply_each(run, rules, read_pages(run, sources))
-        if (found := run.each(passages, stages["style"], stages["headers"])).refs:
-            drafts.append(run.once(draft, found.distinct(), name).load())
+        rules = layout_rules(parser, model, until="headers") | {
+            "tokenize": step(tokenize, ["style"]),
+            "candidates": step(candidates, ["style", "headers", "tokenize"]),
+            "passages": step(passages, ["style", "headers", "tokenize", "candidates"]),
+        }
+        if (found := apply_each(run, rules, read_pages(run, sources))["passages"]).refs:
+            drafts.append(run.once(draft, found.distinct(SAMPLE), name).load())
 
     record = execute(steps, None, resources)
     return drafts[-1], record
@@ -47,11 +52,7 @@ def find_suggestions(
 
     def steps(run: Run) -> None:
         stages = apply_each(run, full_rules(loaded, parser, model), read_pages(run, sources))
-        found.append(
-            suggestions_for(
-                run, stages["style"], stages["headers"], stages["consolidate"], loaded
-            ).load()
-        )
+        found.append(suggestions_for(run, stages, loaded).load())
 
     record = execute(steps, None, resources)
     return found[-1], record

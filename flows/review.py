@@ -9,24 +9,29 @@ from ..config.thresholds import Thresholds
 from ..config.topic import Topic
 from ..tasks.layout.headers import headers
 from ..tasks.layout.lines import lines
-from ..tasks.layout.model import Heading, Layout
 from ..tasks.review.changes import changes, snapshot
 from ..tasks.review.columns import columns
-from ..tasks.review.passages import passages
 from ..tasks.review.reasons import reasons
 from ..tasks.review.report import overview, report
 from ..tasks.review.sheet import sheet
-from ..tasks.review.suggest import SAMPLE, Suggestions, learn_offers, suggest, suggestions_csv
-from ..tasks.review.survey import heading_hits, survey
+from ..tasks.review.suggest import (
+    SAMPLE,
+    Suggestions,
+    learn_offers,
+    sightings,
+    suggest,
+    suggestions_csv,
+)
+from ..tasks.review.survey import survey
 from ..tasks.review.vitals import vitals
 from ..tasks.rules.coverage import Coverage
 from ..tasks.schema.majority import bounds
-from ..tasks.tree import Node
 from .corrections import Applied
 from .engine.output import MARK
 from .engine.results import Pages, Result
 from .engine.run import Run
 from .model import Model
+from .rules import OBSERVED, full_rules
 from .schema import Delivered
 
 EMBEDDED = 5_000_000  # bytes of pages, up to which report.html holds them itself
@@ -66,7 +71,7 @@ def review(
     if "partition" not in stages:
         explained = run.each(reasons, documents, stages["identify"], layouts, topic.terms)
 
-    suggestions = suggestions_for(run, layouts, headings, explained, topic)
+    suggestions = suggestions_for(run, stages, topic)
     run.write("suggestions.csv", run.once(suggestions_csv, suggestions))
     if best := suggestions.load().instances[:3]:
         run.say(f"Suggested: {', '.join(f'{row.instance!r} for {row.concept}' for row in best)}")
@@ -104,14 +109,26 @@ def review(
 
 
 def suggestions_for(
-    run: Run,
-    layouts: Pages[Layout],
-    headings: Pages[list[Heading]],
-    documents: Pages[Node],
-    topic: Topic,
+    run: Run, stages: Mapping[str, Pages[Any]], topic: Topic
 ) -> Result[Suggestions]:
-    found = run.each(passages, layouts, headings)
-    hits = run.each(heading_hits, found, topic.terms)
-    surveys = run.each(survey, found, hits, documents, topic.structure)
-    offers = run.once(learn_offers, surveys.distinct(SAMPLE), topic.terms, name="offers")
-    return run.once(suggest, surveys.distinct(), offers)
+    """An added page costs its own survey and its group's count, unless it falls in the sample."""
+    stages = stages if "decode" in stages else _by_full_rules(run, stages, topic)
+    surveys = run.each(survey, *(stages[name] for name in (*OBSERVED, "group")), topic.structure)
+    sample = surveys.distinct(SAMPLE)
+    offers = run.once(learn_offers, sample, topic.structure, topic.terms, name="offers")
+    corpus = surveys.corpus
+    firsts = {id: name for name, id in reversed(corpus.ids.items()) if id not in corpus.repeats}
+    groups = surveys.groups(lambda name: name if firsts.get(corpus.ids[name]) == name else "")
+    return run.once(suggest, run.each_group(sightings, groups, offers), offers)
+
+
+def _by_full_rules(
+    run: Run, stages: Mapping[str, Pages[Any]], topic: Topic
+) -> dict[str, Pages[Any]]:
+    """The paper's rules find no headings, so a build with them also reads its pages this way."""
+    full = {name: stages[name] for name in ("parse", "style", "headers")}
+    for name, (rule, inputs, parts, _) in full_rules(topic, "lexbor", Model(1)).items():
+        if name not in (*full, "consolidate"):
+            given = (full[earlier] for earlier in inputs)
+            full[name] = run.each(rule, *given, *parts, name=f"full-{name}")
+    return full

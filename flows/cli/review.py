@@ -110,7 +110,7 @@ def suggest(
     else:
         click.echo("No instance to suggest.")
     if found.unplaced:
-        click.echo("\nRecurring headings that resemble no concept, and may deserve their own:")
+        click.echo("\nHeadings and labels that recur and resemble no concept, so may be new ones:")
         _print([("heading", "pages", "example"), *(row[1:] for row in found.unplaced[:top])])
     if path and rows:
         accept_into(path, rows)

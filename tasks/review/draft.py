@@ -1,26 +1,25 @@
 """A first topic file, from the headings that recur in a corpus."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from itertools import islice
-from statistics import median
 from unicodedata import normalize
 
 from ...config.errors import UnrenderError
 from ...config.parts import RESERVED
-from ..rules.lexicon import words
+from ..text.words import lemmas
 from ..tree import SECTION
 from .accept import quoted
-from .passages import Passage, sections
-from .resemblance import Vocabulary, cosine
-from .suggest import SAMPLE, excerpt
+from .passages import Passage, ancestors, excerpt
+from .synonyms import Corpus, Group, Use, spellings
 
+SAMPLE = 500
 _LEAST_SHARE = 0.06  # of the pages, for a heading to recur
 _MOST_CONCEPTS = 25
-_FIELD_WORDS = 8
-_ALIKE = 0.3
+_SAME_WORDS = 0.75  # likenesses, where 1 is that of two halves of one concept
+_SAME_FORM = 0.8
 _NAME_PART = re.compile(r"[^\W\d_]+")
 
 
@@ -29,8 +28,7 @@ class _Draft:
     """A concept in the making."""
 
     instances: list[str]
-    uses: list[tuple[int, Passage]]
-    """Each passage with the number of its page."""
+    uses: list[Use]
 
     @property
     def pages(self) -> set[int]:
@@ -39,15 +37,13 @@ class _Draft:
     @property
     def is_field(self) -> bool:
         """A label with a few words after it, as in 'Room: B12'."""
-        labels = sum(passage.run_in for _, passage in self.uses)
-        size = median(passage.sketch.size for _, passage in self.uses)
-        return 2 * labels >= len(self.uses) and size <= _FIELD_WORDS
+        return 2 * sum(passage.label for _, passage in self.uses) >= len(self.uses)
 
 
 def draft(corpus: Collection[list[Passage]], name: str) -> str:
-    pages = list(islice(corpus, SAMPLE))
+    pages = list(corpus)
     least = max(2, round(_LEAST_SHARE * len(pages)))
-    drafts = _merged(list(islice(_recurring(pages, least), _MOST_CONCEPTS)))
+    drafts = _merged(list(islice(_recurring(pages, least), _MOST_CONCEPTS)), pages)
     if not drafts:
         raise UnrenderError(
             f"no heading recurs on {least} of these pages; give more pages, or copy a shipped topic"
@@ -60,59 +56,61 @@ def element_name(text: str) -> str:
     return f"{name}-item" if name in (*RESERVED, SECTION) else name
 
 
-def _key(heading: str) -> str:
-    return f" {' '.join(words(heading))} "
+def _headings(pages: list[list[Passage]], least: int) -> dict[str, list[Use]]:
+    """By wording, the labels, and the headings that stand under no recurring one."""
+    spread = Counter(key for page in pages for key in {passage.key for passage in page})
+    found: dict[str, list[Use]] = {}
+    for number, page in enumerate(pages):
+        for passage, above in zip(page, ancestors(page), strict=True):
+            inner = any(p.could_be_instance and spread[p.key] >= least for p in above)
+            if passage.could_be_instance and (passage.label or not inner):
+                found.setdefault(passage.key, []).append((number, passage))
+    return found
 
 
 def _recurring(pages: list[list[Passage]], least: int) -> Iterator[_Draft]:
     """Each heading takes the longer ones that hold it: 'Grading' takes 'Grading policy'."""
-    spread = Counter(key for page in pages for key in {_key(p.heading) for p in page})
-    left: dict[str, list[tuple[int, Passage]]] = defaultdict(list)
-    for number, page in enumerate(pages):
-        main = sections(page, lambda heading: heading if spread[_key(heading)] > 1 else "")
-        for passage in page:
-            label = passage.run_in and passage.sketch.size <= _FIELD_WORDS
-            if (label or passage in main) and not re.search(r"[\d,]", passage.heading):
-                left[_key(passage.heading)].append((number, passage))
+    left = _headings(pages, least)
     common = sorted(left, key=lambda key: (-len(left[key]), len(key), key))[: 20 * _MOST_CONCEPTS]
     holders = {key: [other for other in left if key in other] for key in common}
     while offers := [
-        _Draft([_spellings(left[key])[0]], uses)
+        _Draft([spellings(left[key])[0]], uses)
         for key, keys in holders.items()
-        if key in left
+        if len({page for page, _ in left.get(key, ())}) > 1
         # A word that seldom stands alone, such as 'total', is no heading of its own.
-        if len(uses := [use for k in keys for use in left.get(k, ())]) <= 6 * len(left[key])
+        if len(uses := [use for k in keys for use in left.get(k, ())]) <= 4 * len(left[key])
     ]:
         best = max(offers, key=lambda offer: len(offer.pages))
         if len(best.pages) < least:
             break
         for _, passage in best.uses:
-            left.pop(_key(passage.heading), None)
+            left.pop(passage.key, None)
         yield best
 
 
-def _spellings(uses: list[tuple[int, Passage]]) -> list[str]:
-    return [text for text, _ in Counter(p.heading.lower() for _, p in uses).most_common()]
-
-
-def _merged(drafts: list[_Draft]) -> list[_Draft]:
-    """Headings are synonyms if like text stands under them and no page has both."""
-    vocabulary = Vocabulary([p.sketch.text for one in drafts for _, p in one.uses])
-    centres = {id(d): vocabulary.centre(p.sketch.text for _, p in d.uses) for d in drafts}
-    kept: list[_Draft] = []
+def _merged(drafts: list[_Draft], pages: list[list[Passage]]) -> list[_Draft]:
+    """A wrong merge is harder to notice than a missed one, so a doubtful pair stays apart."""
+    corpus = Corpus([passage for page in pages for passage in page], len(pages))
+    kept: list[tuple[_Draft, Group]] = []
     for one in drafts:
-        likeness = [
-            cosine(centres[id(one)], centres[id(other)])
-            * (one.is_field == other.is_field and 5 * len(one.pages & other.pages) < len(one.pages))
-            for other in kept
+        group = Group(one.uses, corpus)
+        same = [
+            other
+            for other, first in kept
+            if one.is_field == other.is_field and _are_synonyms(group, first, other.pages)
         ]
-        if max(likeness, default=0) >= _ALIKE:
-            other = kept[likeness.index(max(likeness))]
-            other.instances += one.instances
-            other.uses += one.uses
+        if len(same) == 1:
+            same[0].instances += one.instances
+            same[0].uses += one.uses
         else:
-            kept.append(one)
-    return kept
+            kept.append((one, group))
+    return [one for one, _ in kept]
+
+
+def _are_synonyms(one: Group, other: Group, taken: set[int]) -> bool:
+    """The text under them cannot be told apart, and they avoid each other's pages."""
+    apart = 10 * len(one.pages & taken) < len(one.pages) and one.stands_in_for(other) >= 1
+    return apart and one.words_like(other) >= _SAME_WORDS and one.form_like(other) >= _SAME_FORM
 
 
 def _lines(name: str, drafts: list[_Draft], pages: int) -> Iterator[str]:
@@ -125,9 +123,9 @@ def _lines(name: str, drafts: list[_Draft], pages: int) -> Iterator[str]:
     yield f"  {'main-' * ('title' in (name, *named))}title:"
     yield "    kind: field\n    main: true\n    extent: line"
     for concept, one in sorted(named.items(), key=lambda item: item[1].is_field):
-        seen = f"On {len(one.pages)} pages, as: {', '.join(_spellings(one.uses))}"
-        example = f"Such as: {one.uses[0][1].sketch.text}"
-        instances = [quoted(text) for text in one.instances if words(text) != words(concept)]
+        seen = f"On {len(one.pages)} pages, as: {', '.join(spellings(one.uses))}"
+        example = f"Such as: {one.uses[0][1].example}"
+        instances = [quoted(text) for text in one.instances if lemmas(text) != lemmas(concept)]
         yield f"\n  # {excerpt(seen)}\n  # {excerpt(example)}\n  {concept}:"
         yield "    kind: field\n    extent: phrase" if one.is_field else "    kind: section"
         yield f"    instances: [{', '.join(instances)}]"

@@ -2,30 +2,29 @@
 
 import csv
 import io
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from msgspec import Struct
 
-from ...config.parts import Term
+from ...config.parts import Structure, Term
 from ..publish.cells import as_text
-from ..rules.lexicon import Lexicon, words
-from .headings import heading_offers
-from .offer import Offer
+from ..rules.lexicon import lexicon
+from ..text.words import lemmas
+from .offers import Offer, heading_offers, value_offers
 from .survey import Survey
-from .tokens import token_offers
 
-SAMPLE = 500  # pages to learn from, which bounds time and memory; all pages are counted
+SAMPLE = 300  # pages to learn from, which bounds time and memory; all pages are counted
 MOST = 100
-_EXAMPLE = 90  # characters
+_NAMED_PAGES = 5
 
 
 class Suggestion(NamedTuple):
     concept: str
     instance: str
     pages: int
-    """Those with a heading or a token that it would identify anew."""
+    """Those with a heading, a label or a value that it would identify anew."""
     example: str
 
 
@@ -33,82 +32,68 @@ class Suggestions(Struct):
     instances: list[Suggestion]
     """The best first."""
     unplaced: list[Suggestion]
-    """Recurring headings that resemble no concept enough. Each may deserve its own."""
+    """Recurring headings and labels that resemble no concept enough. Each may deserve its own."""
     where: dict[str, list[str]] = {}
     """For each instance of both lists, the names of a few pages that have it."""
 
 
-class Offers(Struct):
-    ranked: list[Offer]
-    for_fields: list[Offer]
+class Sighting(NamedTuple):
+    pages: int
+    names: list[str]
+    """Of the first few."""
 
 
-def learn_offers(surveys: Iterable[Survey], terms: tuple[Term, ...]) -> Offers:
+def learn_offers(
+    surveys: Iterable[Survey], structure: Structure, terms: tuple[Term, ...]
+) -> list[Offer]:
     """A step of its own, as a page that is added to a large corpus is seldom in the sample."""
     sample = list(surveys)
-    sections, fields = list(heading_offers(sample)), list(token_offers(sample))
-    offers = _new(sorted(sections + fields, reverse=True), terms)
-    offers += _new(_unplaced(sample, _finder(offers)), terms)
-    return Offers(offers, [offer for offer in offers if offer in fields])
+    offers = sorted([*heading_offers(sample, structure), *value_offers(sample)], reverse=True)
+    taken = {tuple(lemmas(instance)) for term in terms for instance in term.instances}
+    kept: dict[bool, list[Offer]] = {True: [], False: []}
+    for offer in sorted(offers, key=lambda offer: not offer.concept):
+        if (phrase := tuple(lemmas(offer.instance))) not in taken:
+            taken.add(phrase)
+            kept[bool(offer.concept)].append(offer)
+    return kept[True][:MOST] + kept[False][:MOST]
 
 
-def suggest(surveys: Iterable[Survey], learnt: Offers) -> Suggestions:
-    offers, for_fields = learnt.ranked, learnt.for_fields
-    pages = _count(surveys, [offer for offer in offers if offer not in for_fields], for_fields)
-    rows = [
-        Suggestion(o.concept, o.instance, pages[o.instance], excerpt(o.example)) for o in offers
-    ]
+def sightings(surveys: Iterable[tuple[str, Survey]], offers: list[Offer]) -> dict[str, Sighting]:
+    """Where each offer would identify something anew. A duplicate page has no name."""
+    in_headings, in_values = (
+        tuple(Term(o.instance, (o.instance,)) for o in offers if o.in_values == kind and o.concept)
+        for kind in (False, True)
+    )
+    unplaced = {offer.instance for offer in offers if not offer.concept}
+    names = defaultdict(list)
+    for name, page in (pair for pair in surveys if pair[0]):
+        headings = [s.passage.heading for s in page.samples if s.standing in ("open", "lesser")]
+        found = _held(in_headings, headings, page.language)
+        found |= _held(in_values, [v.text for v in page.values if v.open], page.language)
+        whole = {tuple(lemmas(heading, page.language)) for heading in headings}
+        found |= {text for text in unplaced if tuple(lemmas(text, page.language)) in whole}
+        for instance in found:
+            names[instance].append(name)
+    return {text: Sighting(len(names[text]), names[text][:_NAMED_PAGES]) for text in sorted(names)}
+
+
+def _held(terms: tuple[Term, ...], texts: list[str], language: str) -> set[str]:
+    finder = lexicon(terms, language)
+    return {hit.concept for text in texts for hit in finder.instances(text)} if terms else set()
+
+
+def suggest(groups: Iterable[dict[str, Sighting]], offers: list[Offer]) -> Suggestions:
+    pages, where = Counter[str](), defaultdict[str, list[str]](list)
+    for group in groups:
+        for instance, seen in group.items():
+            pages[instance] += seen.pages
+            where[instance] += seen.names[: _NAMED_PAGES - len(where[instance])]
+    rows = [Suggestion(o.concept, o.instance, pages[o.instance], o.example) for o in offers]
     return Suggestions(
         [row for row in rows if row.concept and row.pages],
-        sorted((row for row in rows if not row.concept), key=lambda row: -row.pages),
+        sorted((row for row in rows if not row.concept and row.pages), key=lambda row: -row.pages),
+        dict(sorted(where.items())),
     )
-
-
-def _new(offers: Iterable[Offer], terms: tuple[Term, ...]) -> list[Offer]:
-    """The first offer of each instance that the topic does not have."""
-    known = {tuple(words(instance)) for term in terms for instance in term.instances}
-    first: dict[tuple[str, ...], Offer] = {}
-    for offer in offers:
-        first.setdefault(tuple(words(offer.instance)), offer)
-    return [offer for phrase, offer in first.items() if phrase not in known][:MOST]
-
-
-def _unplaced(sample: list[Survey], offered: Lexicon) -> Iterator[Offer]:
-    left = [
-        {tuple(words(s.heading)): s for s in page.sections if s.unknown and not s.concept}
-        for page in sample
-    ]
-    example = {said: section for page in left for said, section in page.items()}
-    for said, pages in Counter(said for page in left for said in page).most_common():
-        if pages > 1 and not offered.instances(example[said].heading):
-            yield Offer(0, "", example[said].heading.lower(), example[said].text)
-
-
-def _count(surveys: Iterable[Survey], sections: list[Offer], fields: list[Offer]) -> Counter[str]:
-    in_headings, in_tokens = _finder(sections), _finder(fields)
-    concepts = {offer.instance: offer.concept for offer in sections}
-    pages: Counter[str] = Counter()
-    for page in surveys:
-        hits = [
-            hit
-            for section in page.sections
-            for hit in in_headings.instances(section.heading)
-            if not section.concept or section.concept != concepts[hit.concept]
-        ]
-        hits += in_tokens.instances(" ".join(token.text for token in page.tokens if token.open))
-        pages.update({hit.concept for hit in hits})
-    return pages
-
-
-def _finder(offers: list[Offer]) -> Lexicon:
-    """Its hits have the instance for their concept."""
-    return Lexicon(tuple(Term(offer.instance, (offer.instance,)) for offer in offers))
-
-
-def excerpt(text: str) -> str:
-    """One short line, with no control codes."""
-    line = "".join(filter(str.isprintable, " ".join(text.replace("\n", " · ").split())))
-    return line if len(line) <= _EXAMPLE else line[: _EXAMPLE - 1].rstrip() + "…"
 
 
 def suggestions_csv(suggestions: Suggestions) -> str:

@@ -1,123 +1,143 @@
-"""What one page has to say about the instances that its topic lacks."""
+"""What the rules made of one page's passages and values, and so what its topic may lack."""
 
-import re
+from collections import Counter
 from collections.abc import Iterator
-from itertools import islice, takewhile
-from typing import NamedTuple
+from itertools import islice
+from typing import Literal
 
 from msgspec import Struct
 
-from ...config.parts import Structure, Term
-from ..rules.lexicon import Hit, lexicon, words
-from ..tree import OTHER, SECTION, Node
-from .passages import Passage, Sketch, bare, sections, sketch
+from ...config.parts import Structure
+from ..layout.model import Heading, Layout
+from ..rules.full.model import Evidence, Field, Grouped, Section, Token
+from ..rules.full.roles import roles_of
+from ..sections.model import Candidates, Match, Observed
+from ..sections.naming import Naming, namings
+from ..tree import SECTION
+from .passages import VALUE_WORDS, Passage, Passages, ancestors
 
-_MOST_TOKENS = 400
-_TOKEN_WORDS = 6
-_TOKEN_EDGE = re.compile(r"[,;:|•·()]| [-–—/] ")
-_KEPT = 200  # characters of a token
-_FROM_THE_TOPIC = ("instance", "pattern", "label", "column")
+_MOST_VALUES = 200
+_LONGEST_VALUE = 80
 
-
-class Sample(NamedTuple):
-    heading: str
-    concept: str
-    """Empty if the heading names none."""
-    unknown: list[str]
-    """The heading's longer words, but for those that name the concept."""
-    sketch: Sketch
-    opened: bool = False
-    """The rules start a section here too."""
-
-    @property
-    def text(self) -> str:
-        return f"{self.heading}: {self.sketch.text}"
+Standing = Literal["known", "open", "lesser", "mixed"]
+"""
+known   an instance names its concept, or it is a section with no heading
+open    nothing in the topic names it
+lesser  the same, but it stands under a section's heading, so it can only be a field's label
+mixed   it holds an instance to no avail, or is a field's value
+"""
 
 
-class Token(NamedTuple):
+class Sample(Struct, array_like=True, gc=False):
+    passage: Passage
+    standing: Standing
+    concept: str = ""
+    """What the rules took it for, if anything. `section` is a section that they cannot name."""
+    confidence: float = 0
+    near: dict[str, float] = {}
+    """The sections whose instances its heading resembles, and how much."""
+    peers: float = 0
+    """The share of the headings set like it that name a concept."""
+
+
+class Value(Struct, array_like=True, gc=False):
+    """A field's text, or a short token outside all fields."""
+
     text: str
     concept: str
-    """The field that it is. Empty for headings and for text with no concept."""
     open: bool
-    """It could be a field, and nothing in the topic says which. The rules may have guessed."""
+    """No instance, pattern or label on its line names a field for it."""
 
 
 class Survey(Struct, array_like=True, gc=False):
-    sections: list[Sample]
-    lesser: list[tuple[str, str]]
-    """The other headings, each with the concept of the section that it stands in."""
-    examples: list[Sample]
-    """Further text of known sections: under lesser headings, or with no heading."""
-    tokens: list[Token]
-
-
-def heading_hits(found: list[Passage], terms: tuple[Term, ...]) -> list[list[Hit]]:
-    """All that a survey reads of the instances, so a page that an edit misses keeps its survey."""
-    return [lexicon(terms).instances(passage.heading) for passage in found]
+    language: str
+    samples: list[Sample]
+    values: list[Value]
 
 
 def survey(
-    found: list[Passage], all_hits: list[list[Hit]], document: Node, structure: Structure
+    layout: Layout,
+    tree: list[Heading],
+    tokens: list[list[Token]],
+    candidates: Candidates,
+    evidence: Evidence,
+    matches: list[Match],
+    grouped: Grouped,
+    structure: Structure,
 ) -> Survey:
-    """Sections are taken from the header tree, as the rules miss most where instances are few."""
-    titles = {role.concept for role in structure.roles if role.kind != "field" and not role.main}
-    chosen = {bare(child.val): child.tag for child in document.children if child.children}
-    samples = []
-    for passage, hits in zip(found, all_hits, strict=True):
-        naming = [hit for hit in hits if hit.concept in titles]
-        # Neither the page's own title nor a field's label opens a section.
-        is_label = passage.run_in and any(_is_whole(hit, passage) for hit in hits)
-        if naming or not (is_label or passage.in_title):
-            samples.append((passage, _sample(passage, naming, chosen.get(passage.heading))))
-    named = {sample.heading: sample.concept for _, sample in samples}
-    looks = {p.look for p in sections([passage for passage, _ in samples], named.__getitem__)}
-    tokens = list(islice(_tokens(document, structure), _MOST_TOKENS))
-    page, around = Survey([], [], [], tokens), ""
-    for passage, sample in samples:
-        if passage.look in looks:
-            page.sections.append(sample)
-            around = sample.concept
-        else:
-            page.lesser.append((sample.heading, around))
-            page.examples += [sample] if sample.concept else []
-    page.examples += _openings(document, titles, {sample.heading for sample in page.sections})
-    return page
+    page = Observed(layout, tree, tokens, candidates, evidence, matches)
+    sections = list(grouped.sections)
+    for section in sections:
+        sections += section.sections
+    samples = _samples(page, sections, grouped.fields, structure)
+    values = islice(_values(page, grouped.fields, structure), _MOST_VALUES)
+    return Survey(layout.language, _with_peers(list(samples)), list(values))
 
 
-def _is_whole(hit: Hit, passage: Passage) -> bool:
-    return hit.end - hit.start == len(passage.heading)
+def _with_peers(samples: list[Sample]) -> list[Sample]:
+    alike = Counter(sample.passage.kin for sample in samples)
+    known = Counter(sample.passage.kin for sample in samples if sample.standing == "known")
+    for sample in samples:
+        sample.peers = round(known[sample.passage.kin] / alike[sample.passage.kin], 2)
+    return samples
 
 
-def _sample(passage: Passage, hits: list[Hit], chosen: str | None) -> Sample:
-    """Of several concepts that a heading names, it has the one that the rules chose."""
-    concept, rest = "", passage.heading
-    if hit := max(hits, key=lambda hit: hit.concept == chosen, default=None):
-        concept, rest = hit.concept, f"{rest[: hit.start]} {rest[hit.end :]}"
-    unknown = [word for word in words(rest) if len(word) > 3 and word.isalpha()]
-    return Sample(passage.heading, concept, unknown, passage.sketch, chosen is not None)
+def _samples(
+    page: Observed, sections: list[Section], fields: list[Field], structure: Structure
+) -> Iterator[Sample]:
+    names, reader = set(roles_of(structure).sections), Passages(page)
+    said = namings(page, names)
+    opened = {section.first: section for section in sections if section.heading}
+    found, taken = reader.headed(opened), {f.line for f in fields if not f.start}
+    for passage, above in zip(found, ancestors(found), strict=True):
+        under = any(p.line in opened and opened[p.line].concept != SECTION for p in above)
+        section = opened.get(passage.line)
+        naming, lesser = said.get(passage.line), under and not section
+        sample = _sample(page, passage, section, naming, lesser, names)
+        is_value = passage.line in taken and sample.standing != "known"
+        yield Sample(passage, "mixed") if is_value else sample
+    for section in (section for section in sections if not section.heading):
+        passage = reader.of(range(section.first, section.last))
+        yield Sample(passage, "known", section.concept, section.confidence)
 
 
-def _openings(document: Node, titles: set[str], headings: set[str]) -> Iterator[Sample]:
-    """The sections that open a page unnamed, unless they run on over a heading that was missed."""
-    for node in takewhile(lambda node: not node.val, document.children):
-        lines = [child.text() for child in node.children]
-        if not headings or not headings.isdisjoint(map(bare, lines)):
-            return
-        if node.tag in titles and lines:
-            yield Sample("", node.tag, [], sketch(lines, 0))
+def _sample(
+    page: Observed,
+    passage: Passage,
+    section: Section | None,
+    naming: Naming | None,
+    lesser: bool,
+    sections: set[str],
+) -> Sample:
+    text = page.layout.lines[passage.line].text
+    end = text.find(passage.heading) + len(passage.heading)
+    named = [hit.concept for hit in page.evidence.hits[passage.line] if hit.start < end]
+    named += page.evidence.named.get(passage.heading, ())
+    if section and section.concept in named:
+        return Sample(passage, "known", section.concept, section.confidence)
+    if named:
+        is_label = passage.label and named[0] not in sections
+        return Sample(passage, "known", named[0], 1) if is_label else Sample(passage, "mixed")
+    near = {one.concept: round(naming.fit(one.concept), 2) for one in naming.said} if naming else {}
+    concept, confidence = (section.concept, section.confidence) if section else ("", 0)
+    return Sample(passage, "lesser" if lesser else "open", concept, confidence, near)
 
 
-def _tokens(document: Node, structure: Structure) -> Iterator[Token]:
-    fields = {role.concept: role for role in structure.roles if role.kind == "field"}
-    for node in (n for child in document.children if child.tag != OTHER for n in child.walk()):
-        why = node.attrs.get("why", "")
-        if why.startswith("heading") or node.tag == SECTION:
-            yield Token(node.val, "", False)
-        elif role := fields.get(node.tag):
-            # The instances of a typed or a main field are labels, not parts of its values.
-            concept = "" if role.type or role.main else node.tag
-            is_open = bool(concept) and not why.startswith(_FROM_THE_TOPIC)
-            yield Token(node.val[:_KEPT], concept, is_open)
-        else:
-            pieces = filter(None, map(str.strip, _TOKEN_EDGE.split(node.val[:_KEPT])))
-            yield from (Token(text, "", text.count(" ") < _TOKEN_WORDS) for text in pieces)
+def _values(page: Observed, fields: list[Field], structure: Structure) -> Iterator[Value]:
+    """The instances of a typed or a main field are labels, not parts of its values."""
+    by_line: dict[int, list[Field]] = {}
+    for field in fields:
+        by_line.setdefault(field.line, []).append(field)
+    for number, line in enumerate(page.layout.lines):
+        named = {hit.concept for hit in page.evidence.hits[number]}
+        own = by_line.get(number, [])
+        for field in own:
+            role, text = structure.role(field.concept), line.text[field.start : field.end]
+            plain = not (role.type or role.main) and len(text) <= _LONGEST_VALUE
+            concept = field.concept if plain else ""
+            yield Value(text[:_LONGEST_VALUE], concept, plain and concept not in named)
+        for token in () if line.zone or line.prose or line.code else page.tokens[number]:
+            text = line.text[token.start : token.end]
+            taken = any(f.start < token.end and token.start < f.end for f in own)
+            if not (taken or token.type or token.label) and text.count(" ") < VALUE_WORDS:
+                yield Value(text[:_LONGEST_VALUE], "", True)
