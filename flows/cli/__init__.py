@@ -41,6 +41,7 @@ def main() -> None:
 for command in (
     build.build,
     pages.convert,
+    pages.explain,
     app.review,
     review.init,
     review.suggest,

@@ -1,4 +1,4 @@
-"""The commands that need no Prefect server: `convert`, `outline` and `partition`."""
+"""The commands that need no Prefect server: `convert`, `explain`, `outline` and `partition`."""
 
 import sys
 from pathlib import Path
@@ -33,6 +33,19 @@ def convert(page: str, topic: str, form: str, **settings: Any) -> None:
         click.echo(json.format(json.encode(api.extract(_read(page), topic, **settings))))
     else:
         click.echo(api.convert(_read(page), topic, **settings).encode(), nl=False)
+
+
+@click.command()
+@page
+@options.topic
+@click.argument("text")
+@options.model
+@options.parser
+def explain(page: str, text: str, **settings: Any) -> None:
+    """Say why a page's TEXT was tagged as it was, or why it was not."""
+    from ..explain import explain_text
+
+    click.echo(explain_text(_read(page), text, **settings))
 
 
 @click.command()

@@ -76,7 +76,7 @@ class Judge:
             one.cues |= {name: float(value) for name, value in titles.cues(one).items() if value}
             if lines[one.line].zone in ("menu", "widget"):
                 one.lost = f"not allowed in a {lines[one.line].zone}"
-        title = next(self._decide(self._scored(role, candidates)), None)
+        title = next(iter(self._decide(self._scored(role, candidates))), None)
         self.title_line = title.line if title else None
         return title
 
@@ -90,7 +90,7 @@ class Judge:
                 for one in offered:
                     one.lost = self._misplaced(one, places[one.line])
                 candidates += self._scored(role, offered)
-        return list(self._decide(candidates))
+        return self._decide(candidates)
 
     def stated(self, filled: set[str]) -> Iterator[Stated]:
         """For the `one` fields that the text lacks."""
@@ -185,7 +185,7 @@ class Judge:
                 one.cues["stated"] = 1
             if one.line in self.constant:
                 one.cues["on every page of its site"] = 1
-            one.score = scale.score(one.cues)
+            one.weigh(scale)
             if self.rejects(one.concept, contest.text(one)):
                 one.lost = "rejected"
             elif (one.concept, (one.line, one.start, one.end)) in self.refused:
@@ -194,9 +194,9 @@ class Judge:
         self.candidates += candidates
         return candidates
 
-    def _decide(self, candidates: list[Candidate]) -> Iterator[Field]:
+    def _decide(self, candidates: list[Candidate]) -> list[Field]:
         """The best first. No text is taken twice, and a `one` field is filled once."""
-        lines, filled = self.page.layout.lines, dict[str, str]()
+        lines, filled, fields = self.page.layout.lines, dict[str, str](), []
         for one in sorted(candidates, key=lambda one: -one.score):
             role = self.roles.of[one.concept]
             field = Field(one.concept, "", one.line, one.start, one.end, one.line, one.confidence)
@@ -217,7 +217,8 @@ class Judge:
                     "another field's label",
                 }
                 field.label = one.label.text if one.label and named else ""
-                yield self.take(field)
+                fields.append(self.take(field))
+        return fields
 
 
 def scale_of(role: Role) -> Scale:

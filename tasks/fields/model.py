@@ -27,10 +27,19 @@ class Candidate(Struct):
     confidence: float = 0
     lost: str = ""
     """Why it is no field. Empty if it is one."""
+    scale: "Scale | None" = None
 
     def add(self, cue: str, why: str, value: float = 1) -> None:
         if value > self.cues.get(cue, 0):
             self.cues[cue], self.reasons[cue] = value, why
+
+    def weigh(self, scale: "Scale") -> None:
+        self.scale, self.score = scale, scale.score(self.cues)
+
+    def shares(self) -> dict[str, float]:
+        """What each cue adds to its score."""
+        weights = self.scale.weights if self.scale else {}
+        return {name: weights.get(name, 0) * value for name, value in self.cues.items()}
 
 
 class Scale(Struct, frozen=True):

@@ -25,7 +25,7 @@ def sheet(layout: Layout, header_tree: list[Heading], document: Node) -> str:
             "bullet": line.bullet and not line.marker,
         }
         lines.append((line.text, next(filter(kinds.get, kinds), "")))
-    finder, elements = _Finder(layout), []
+    finder, elements = Finder(layout), []
     for depth, node in _levels(document, 0):
         start, end = finder.span(node) if depth else (0, 0)
         val = None if node.val == finder.text[start:end] else node.val
@@ -45,7 +45,7 @@ def _levels(node: Node, depth: int) -> Iterator[tuple[int, Node]]:
         yield from _levels(child, depth + 1)
 
 
-class _Finder:
+class Finder:
     """Finds elements in the page's text."""
 
     def __init__(self, layout: Layout) -> None:

@@ -40,20 +40,20 @@ class Decoder:
     """The concepts that may stand in one section compete only with one another."""
 
     def __init__(self, page: Observed, structure: Structure, habits: Sequence[Habits]) -> None:
-        self._page, self._roles, self._habits = page, roles_of(structure), habits
+        self.page, self._roles, self._habits = page, roles_of(structure), habits
         self._readings: dict[tuple[str, ...], Reading] = {}
 
     def reading(self, path: tuple[str, ...]) -> Reading | None:
         """That for the sections in this one, if the topic has any."""
         roles = self._roles.within(path)
-        if not (roles and self._page.has_content):
+        if not (roles and self.page.has_content):
             return None
         if (names := tuple(role.concept for role in roles)) not in self._readings:
-            self._readings[names] = Reading(Clues(self._page, roles), nearest(self._habits, names))
+            self._readings[names] = Reading(Clues(self.page, roles), nearest(self._habits, names))
         return self._readings[names]
 
     def tree(self) -> list[Section]:
-        named = self._within((), range(len(self._page.layout.lines)))
+        named = self._within((), range(len(self.page.layout.lines)))
         unnamed = reading.unnamed(named) if (reading := self.reading(())) else ()
         return sorted([*named, *unnamed], key=lambda section: section.first)
 

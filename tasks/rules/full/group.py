@@ -137,11 +137,11 @@ class Grouping:
                 "instance": units.is_cued(lines),
                 "list item": first.bullet,
             }
-            why, confidence = f"an item of {section.concept}", scale.confidence(scale.score(cues))
-            whole = first.start, len(first.text), cues, {"its section": why}
-            self.judge.candidates.append(
-                Candidate(item, lines[0], *whole, score=scale.score(cues), confidence=confidence)
-            )
+            why = f"an item of {section.concept}"
+            one = Candidate(item, lines[0], first.start, len(first.text), cues)
+            one.weigh(scale)
+            self.judge.candidates.append(one)
+            confidence = scale.confidence(one.score)
             yield Field(item, why, lines[0], first.start, len(last.text), lines[-1], confidence)
 
     def _is_labelled(self, number: int, item: str) -> bool:

@@ -138,7 +138,7 @@ def _candidate(phrase: Phrase, concept: str, cues: Cues) -> Candidate:
     )
     why = phrase.evidence[concept][1] if concept in phrase.evidence else guessed
     one = Candidate(concept, phrase.line, phrase.start, phrase.end, cues, {"candidate": why})
-    one.score = scale.score(cues)
+    one.weigh(scale)
     one.confidence, one.lost = scale.confidence(one.score), "too little evidence" * (one.score < 0)
     return one
 
