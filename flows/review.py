@@ -100,8 +100,7 @@ def review(
     values = run.once(columns, documents.named(), LISTED) if embedded else None
     run.write("report.html", run.once(report, data, sheets.named() if embedded else [], values))
 
-    digests = [documents.refs[documents.corpus.ids[name]].digest for name in figures.by_name()]
-    run.write(SNAPSHOT, now := run.once(snapshot, figures.named(), digests, delivered.dtd))
+    run.write(SNAPSHOT, now := run.once(snapshot, figures.named(), delivered.dtd))
     with suppress(OSError):  # A first build has nothing to be compared with.
         for line in changes((out / SNAPSHOT).read_bytes(), now.load()):
             run.say(line)

@@ -25,19 +25,16 @@ class _Snapshot(Struct):
     """Most pages do not change, so they are never decoded."""
 
 
-def snapshot(pages: Iterable[tuple[str, Vitals]], digests: list[bytes], dtd: str) -> bytes:
-    """What the next build is compared with. `digests` are those of the pages' documents."""
-    encoded = {
-        name: Raw(json.encode(_Page(digest[:8].hex(), vitals.elements)))
-        for (name, vitals), digest in zip(pages, digests, strict=True)
-    }
+def snapshot(pages: Iterable[tuple[str, Vitals]], dtd: str) -> bytes:
+    """What the next build is compared with."""
+    encoded = {name: Raw(json.encode(_Page(page.digest, page.elements))) for name, page in pages}
     return json.encode(_Snapshot(FORMAT, dtd, encoded))
 
 
 def changes(before: bytes, after: bytes) -> list[str]:
     """Lines for the summary. There are none if the earlier snapshot cannot be read."""
     if before == after:
-        return ["Since the last build: no page's XML changed"]
+        return ["Since the last build: no page changed"]
     try:
         old, new = (json.decode(data, type=_Snapshot) for data in (before, after))
         return (
@@ -60,7 +57,7 @@ def _pages(old: dict[str, Raw], new: dict[str, Raw]) -> Iterator[str]:
         for kind, names in kinds.items()
         if names
     ]
-    yield f"Since the last build: {'; '.join(told) or 'no page’s XML changed'}".replace("’", "'")
+    yield f"Since the last build: {'; '.join(told) or 'no page changed'}"
     gained: Counter[str] = Counter()
     lost: Counter[str] = Counter()
     for name in (name for names in kinds.values() for name in names):

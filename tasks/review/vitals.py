@@ -1,9 +1,11 @@
 """The few figures of a document that the report and the change summary add up."""
 
 from collections import Counter
+from hashlib import blake2b
 
-from msgspec import Struct
+from msgspec import Struct, json
 
+from ..attributes import CONFIDENCE
 from ..rules.coverage import Coverage, coverage
 from ..tree import OTHER, SECTION, TEXT, Node
 
@@ -14,6 +16,8 @@ class Vitals(Struct, array_like=True, gc=False):
     placed: float
     """The share of its text that stands in or under a concept. Menus and footers do not count."""
     coverage: Coverage
+    digest: str
+    """Of all but the confidences, which almost any edit of the topic moves a little."""
 
 
 def vitals(document: Node) -> Vitals:
@@ -21,7 +25,13 @@ def vitals(document: Node) -> Vitals:
     elements = Counter(node.tag for child in content for node in child.walk())
     size = len(document.val) + sum(len(node.val) for child in content for node in child.walk())
     loose = len(document.val) + sum(map(_loose, content))
-    return Vitals(dict(elements), 1 - loose / size if size else 0, coverage(document))
+    placed = 1 - loose / size if size else 0
+    return Vitals(dict(elements), placed, coverage(document), _digest(document))
+
+
+def _digest(document: Node) -> str:
+    nodes = [(n.tag, n.val, len(n.children), n.attrs | {CONFIDENCE: ""}) for n in document.walk()]
+    return blake2b(json.encode(nodes, order="sorted"), digest_size=8).hexdigest()
 
 
 def _loose(node: Node) -> int:

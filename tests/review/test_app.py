@@ -9,7 +9,7 @@ import pytest
 from lxml import etree
 from playwright.sync_api import expect
 
-expect.set_options(timeout=120_000)
+expect.set_options(timeout=60_000)
 
 PAGE = """<!doctype html><meta charset=utf-8><title>Pottery</title>
 <style>h2 {color: rgb(1, 2, 3); background: url(/probe)} @import "/probe";</style>

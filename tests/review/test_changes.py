@@ -7,7 +7,7 @@ def changes(record):
 
 def test_an_edit_is_told_by_page_concept_and_schema(courses):
     assert changes(courses.build()) == []
-    assert changes(courses.build()) == ["Since the last build: no page's XML changed"]
+    assert changes(courses.build()) == ["Since the last build: no page changed"]
     with courses.topic.open("a") as file:
         file.write("  materials: {kind: section}\n")
     assert changes(courses.build()) == [

@@ -96,7 +96,11 @@ def test_every_page_of_a_long_list_is_reached_by_scrolling(courses, show):
 
 
 def test_the_address_holds_the_view_and_search_puts_exact_names_first(courses, show):
-    for name, text in {"7": "<h2>Grading</h2><p>Exam", "497": "<p>Later", "empty": "<p>"}.items():
+    for name, text in {
+        "7": "<h2>Grading</h2><p>Exam",
+        "497": "<h1>Later</h1>",
+        "empty": "<p>",
+    }.items():
         (courses.pages / f"{name}.html").write_text(text)
     (courses.pages / "7th?.html").write_bytes(b"%PDF-1.4\0\1\2")
     summary = courses.build().summary
@@ -125,6 +129,7 @@ def test_a_given_schema_shows_only_its_own_paths(courses, show, tmp_path):
     dtd = tmp_path / "given.dtd"
     dtd.write_text("<!ELEMENT course (title?, grading*)><!ELEMENT title EMPTY>"
                    "<!ELEMENT grading EMPTY><!ATTLIST title val CDATA #IMPLIED>"
+                   "<!ATTLIST course val CDATA #IMPLIED>"
                    "<!ATTLIST grading val CDATA #IMPLIED>")  # fmt: skip
     courses.build(schema_file=dtd)
     page = show()
@@ -133,4 +138,4 @@ def test_a_given_schema_shows_only_its_own_paths(courses, show, tmp_path):
     assert kept == ["course", "title", "grading"]
     page.get_by_role("link", name="Columns").click()
     page.locator("#values tr", has_text="Linear Algebra").get_by_role("link").click()
-    expect(page.locator("#text .lit")).to_have_text("Linear Algebra")
+    expect(page.locator("#text mark.lit")).to_have_text("Linear Algebra")

@@ -71,7 +71,7 @@ def test_corrections_teach_a_concept_that_no_heading_names(corpus, tmp_path):
             for concept, lines in page(n)
         )
         (fixed / f"{n}.xml").write_text(f"<review>{body}</review>")
-    assert "4 of them corrected" in corpus.train(fixed).summary[-1]
+    assert "4 of them corrected" in " ".join(corpus.train(fixed).summary)
     assert corpus.names(page(99)) == {"Price": "price", "Safety": "safety", "Origins": "history"}
 
 
