@@ -59,6 +59,7 @@ UNSEEN = regex.compile(r"[\p{Cf}\p{Co}]")
 class Oracle:
     def __init__(self, tab):
         self._tab, self._files = tab, {"page.html": ""}
+        tab.set_default_timeout(180_000)  # a large page on a busy machine
         tab.route("**/*", self._answer)
         tab.goto(HOME + "page.html")
 

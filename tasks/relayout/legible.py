@@ -35,7 +35,7 @@ tr[data-unrender=record] > * {padding-top: .6em}
 [data-unrender=table] > * > * > * {
   padding: .15em 1em .15em 0; text-align: start; vertical-align: top}
 [data-unrender=boilerplate] {
-  all: unset !important; display: block !important; columns: 14em !important;
+  all: unset !important; display: block !important; columns: 20em !important;
   clear: both !important; flex: 100% !important; grid-column: 1/-1 !important;
   margin-top: 3em !important; font-size: 12px !important}
 [data-unrender=boilerplate] img {max-height: 4em !important; width: auto !important}

@@ -18,7 +18,8 @@ LABEL = "#label"
 
 _SURE = 0.6
 _ORNAMENTS = " :~=*_-–—•·»«"
-_SEPARATOR = re.compile(r"(?:[,;:|•·▪●◦♦]|\s[/–—-]+\s)[\s,;:|•·▪●◦♦/–—-]*$")
+_SEPARATOR = re.compile(r"(?:[,;:|•·▪●◦♦]|\s[/–—-]+\s)[\s,;:|•·▪●◦♦/–—-]*(\w+:? )?$")
+"""The signs before a field, and then at most one word that belongs to it, as 'GPA' does."""
 _DELIMITERS = " ,;:|•·▪●◦♦/–—-"
 
 
@@ -205,8 +206,11 @@ def _cut_at(line: Line, left: Field, right: Field) -> int:
     gap = line.text[left.end : right.start]
     if gap.endswith("("):
         return right.start - 1
-    if _SEPARATOR.search(gap) or right.start - 1 in line.tabs:
+    if right.start - 1 in line.tabs:
         return right.start
+    found = _SEPARATOR.search(gap)
+    if found and not (found[1] and right.concept == "date"):
+        return right.start - len(found[1] or "")
     if any(map(str.isalnum, gap)) or line.text[left.start : left.end].split()[-1].islower():
         return -1
     restyled = line.run_at(left.end - 1).style != line.run_at(right.start).style

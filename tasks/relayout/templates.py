@@ -43,7 +43,14 @@ class Templates:
         self._skeleton, self._scan = skeleton, skeleton.scan
         self._layout, self._lines = self._scan.layout, self._scan.layout.lines
         shown = [paragraph for chapter in chapters for paragraph in _shown(self._layout, chapter)]
-        self.typography = Typography(skeleton, shown)
+        heads = {
+            field.line
+            for c in chapters
+            for entry in c.entries
+            if entry.head
+            for field in entry.fields
+        }
+        self.typography = Typography(skeleton, shown, heads)
 
     def section(self, chapter: Chapter) -> SectionTemplate:
         assert chapter.heading
@@ -133,7 +140,7 @@ class Templates:
         lines = range(own[0].line, own[-1].line + 1)
         rest = [paragraph for paragraph in own if paragraph.line > slots[-1].line]
         path = self._skeleton.container([p.line for p in rest], lines.start) if rest else ()
-        inner = self.typography.body(path or self._under(slots, lines), rest)
+        inner = self.typography.body(path or self._under(slots), rest)
         inner.tags = body.tags | self.typography.tags(rest, inner.path)
         paths = [inner.path, *(slot.path for slot in slots)]
         repeated = self._skeleton.repeated(lines, paths)
@@ -168,16 +175,15 @@ class Templates:
             return " \u2003"
         return between if between.strip() and not between.strip(" ,;:|•·▪●◦♦/–—-") else ", "
 
-    def _under(self, slots: list[Slot], lines: range) -> Path:
+    def _under(self, slots: list[Slot]) -> Path:
         """Room for the body of a record that has none. Under many cells it takes a whole row."""
         skeleton = self._skeleton
-        last = next((slot for slot in reversed(slots) if slot.concept != "date"), slots[-1])
-        path = skeleton.flow(last.path, last.line)
-        cells = skeleton.tags[path[-2]].fixed if path[1:] else []
+        named = [slot for slot in slots if slot.concept != "date"] or slots
+        path = skeleton.flow(named[-1].path, named[-1].line)
         if skeleton.tags[path[-1]].name not in CELLS:
-            return skeleton.flow(
-                common([last.path[:-1] or (0,), *(s.path for s in slots)]), last.line
-            )
-        if len(cells) < 3 and path == skeleton.flow(slots[-1].path):
+            held = named if named[0].line < named[-1].line else slots
+            around = [named[-1].path[:-1] or (0,), *(slot.path for slot in held)]
+            return skeleton.flow(common(around), named[-1].line)
+        if len(skeleton.tags[path[-2]].fixed) < 3 and path == skeleton.flow(slots[-1].path):
             return path
         return skeleton.row(path[:-2])

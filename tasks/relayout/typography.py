@@ -14,7 +14,9 @@ _LARGER = 1.2
 
 
 class Typography:
-    def __init__(self, skeleton: Skeleton, paragraphs: list[Paragraph]) -> None:
+    def __init__(self, skeleton: Skeleton, paragraphs: list[Paragraph], heads: set[int]) -> None:
+        """`heads` are the lines that name records, which are no examples of plain text."""
+        self._heads = heads
         self._skeleton, self._scan = skeleton, skeleton.scan
         self._lines, self._face = skeleton.scan.layout.lines, skeleton.scan.face
         self._usual = self.tags(paragraphs, ())
@@ -38,6 +40,7 @@ class Typography:
         line, usual = self._lines[paragraph.line], self._face
         style = line.style
         loud = style.bold > usual.bold or style.capitals > usual.capitals or style.struck
+        loud |= paragraph.line in self._heads
         return not loud and usual.size / 1.5 <= style.size <= _LARGER * usual.size
 
     def tags(self, paragraphs: list[Paragraph], container: Path) -> dict[str, list[Tag]]:

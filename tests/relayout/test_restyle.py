@@ -71,6 +71,12 @@ def test_an_unfilled_cell_stays():
     assert row("", "BA in History", "Elm College") in body(relayout(page, topic="resume"))
 
 
+def test_a_word_that_leads_to_a_field_goes_with_it():
+    result = body(relayout(OLD.replace(", 1998", ", 1998, GPA 3.7"), topic="resume"))
+    assert row("1998", "BA in History", "Elm College").removesuffix("</td></tr>") in result
+    assert ">GPA 3.7<" in result
+
+
 def test_separate_lines_never_merge():
     result = body(relayout(NEW, OLD, "resume"))
     assert "<p><b>Oak University</b><br>MSc in Physics<br>2009</p>" in result
