@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from math import inf
 from urllib.parse import unquote
 
-from ..layout.model import Line, Run
+from ..layout.model import Layout, Line, Run
 from ..tree import TEXT_NODE, Node
 from .model import Excerpt
 from .scan import Branch, Leaf, Scan, html_nodes
@@ -83,8 +83,8 @@ class Content:
         return Excerpt(number, start, end, line.text[start:end], nodes, concept)
 
     def _notes(self, number: int) -> list[Node]:
-        """The marks and readings that were lifted out of the line above go back to its end."""
-        if number == len(self._lines) or not is_note(self._lines[number]):
+        """What was taken out of the line above goes back to its end."""
+        if number == len(self._lines) or not is_note(self._scan.layout, number):
             return []
         return [text(" "), *self.excerpt(number, 0).nodes]
 
@@ -176,8 +176,13 @@ class Content:
                 self._inline[number].appendleft((0, Node("a", "", [], {"name": name})))
 
 
-def is_note(line: Line) -> bool:
-    return line.lifted and line.zone == "note"
+def is_note(layout: Layout, number: int) -> bool:
+    """The line is drawn within the one above, as a footnote mark or a bit of `noscript` is."""
+    line = layout.lines[number]
+    box = layout.boxes[line.box]
+    inline = box.tag == "noscript" and box.last - box.first == 1
+    beside = inline and layout.lines[number - 1].box == box.parent
+    return number > 0 and (beside or (line.lifted and line.zone == "note"))
 
 
 def text(words: str) -> Node:

@@ -54,10 +54,10 @@ def document(
     apart = _boilerplate(layout, sections, at)
     content = Content(dom, Scan(dom, layout))
     reader = Paragraphs(layout, headings, content, grouped.fields, structure)
-    sections = [s for s in sections if s.first not in apart and not is_note(lines[s.first])]
+    sections = [s for s in sections if s.first not in apart and not is_note(layout, s.first)]
     sections = _with_rests(sections, len(lines))
     edges = [*(section.first for section in sections), len(lines)]
-    notes = {n for n, line in enumerate(lines) if n and is_note(line)}
+    notes = {n for n in range(len(lines)) if is_note(layout, n)}
     lead = [n for n in range(edges[0]) if n not in apart and n not in notes]
     above = [n for n in lead if n < at]
     below = list(takewhile(lambda n: not lines[n].prose, (n for n in lead if n > at)))

@@ -9,6 +9,7 @@ from ...config.parts import Structure
 from ..layout.model import Heading, Layout, Line
 from ..layout.structure import is_term
 from ..rules.full.model import Field, Section
+from ..text.values import values
 from ..tree import Node
 from .content import Content, text
 from .model import Chapter, Entry, Excerpt, Kind, Paragraph
@@ -234,12 +235,13 @@ def _are_sure(records: list[Entry]) -> bool:
 
 
 def _is_sure(line: Line, fields: list[Field]) -> bool:
-    """It starts with a field, and has no other number that a field might belong to."""
+    """It starts with a field, and has no date but those among its fields."""
     if not fields or line.prose or any(getattr(f, "confidence", 1) < _SURE for f in fields):
         return False
     edges = [line.start, *(edge for f in fields for edge in (f.start, f.end)), len(line.text)]
     first, *rest = (line.text[a:b] for a, b in zip(edges[::2], edges[1::2], strict=True))
-    return not any(map(str.isalnum, first)) and not any(map(str.isdigit, "".join(rest)))
+    dated = any(value.type == "date" for words in rest for value in values(words))
+    return not any(map(str.isalnum, first)) and not dated
 
 
 def _is_closed(words: str) -> bool:

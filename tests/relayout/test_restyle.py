@@ -165,6 +165,10 @@ def test_frames_and_shadow_trees_lend_their_look_and_not_their_sheets(scoped):
     assert '<h2 style="font-size:24px;font-weight:bold;color:teal;">Hobbies</h2>' in result
 
 
+def test_what_stands_in_for_a_script_stays_in_its_line():
+    assert ">Write to me at home<" in relayout(OLD + "<p>Write to me <noscript>at home</noscript>")
+
+
 def test_hidden_text_stays_hidden_unless_it_is_the_content():
     assert '<div hidden="">Draft</div>' in relayout(OLD + "<p hidden>Draft")
     waiting = OLD.replace("<h1>", "<body style='visibility:hidden'><h1>")
