@@ -128,6 +128,13 @@ class Skeleton:
                     return (*element.path, self.add("div", style="grid-column:1/-1;flex:100%"))
         return (0, self.add("div"))
 
+    def keep_columns(self, row: Path, paths: list[Path]) -> None:
+        """A record that lacks its date still leaves room for it."""
+        count, tag = len(self._elements), self.tags[row[-1]]
+        if row[-1] < count and self._elements[row[-1]].look.display == "flex":
+            used = {index for path in paths for index in path[len(row) : len(row) + 1]}
+            tag.fixed = sorted(used) if self._arranges(self._elements[row[-1]]) else []
+
     def track(self, path: Path) -> Path:
         """The path down to the last element that has another beside it."""
         elements = (self._elements[i] for i in reversed(path) if i < len(self._elements))

@@ -145,6 +145,7 @@ class Templates:
         paths = [inner.path, *(slot.path for slot in slots)]
         repeated = self._skeleton.repeated(lines, paths)
         shared = common(paths)
+        self._skeleton.keep_columns(shared, paths)
         if not set(shared).intersection(repeated) and self._skeleton.flow(shared) == shared:
             # Nothing is around it, so a new element keeps it together and sets it off.
             around, depth = (*shared, self._spacer()), len(shared)
