@@ -236,7 +236,7 @@ def _are_sure(records: list[Entry]) -> bool:
 
 def _is_sure(line: Line, fields: list[Field]) -> bool:
     """It starts with a field, and has no date but those among its fields."""
-    if not fields or line.prose or any(getattr(f, "confidence", 1) < _SURE for f in fields):
+    if not fields or line.prose or any(f.confidence < _SURE for f in fields):
         return False
     edges = [line.start, *(edge for f in fields for edge in (f.start, f.end)), len(line.text)]
     first, *rest = (line.text[a:b] for a, b in zip(edges[::2], edges[1::2], strict=True))

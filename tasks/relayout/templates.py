@@ -54,7 +54,7 @@ class Templates:
 
     def section(self, chapter: Chapter) -> SectionTemplate:
         assert chapter.heading
-        skeleton, heading = self._skeleton, self.heading(chapter.heading)
+        skeleton, heading = self._skeleton, self.heading(chapter.heading, chapter.run_in)
         shown = self._near(heading, _shown(self._layout, chapter))
         lines = range(heading.line, shown[-1].line + 1)
         body = self.typography.body(
@@ -85,14 +85,13 @@ class Templates:
             chapter.listing,
         )
 
-    def heading(self, excerpt: Excerpt) -> Slot:
+    def heading(self, excerpt: Excerpt, run_in: bool = False) -> Slot:
         """One that shares its block with other lines is given a block of its own."""
-        slot, line = self._slot(excerpt), self._lines[excerpt.line]
+        slot = self._slot(excerpt)
         slot.capitals = excerpt.text.isupper() and len(excerpt.text) > 3
         box = self._scan.elements[self._scan.box(slot.path)[-1]]
-        runs_in = any(map(str.isalnum, line.text[excerpt.end :]))
-        runs_in &= not box.look.floats and box.node.tag not in LEVELS
-        if box.last - box.first > 1 or runs_in or not box.path[1:]:
+        shares = run_in and not box.look.floats and box.node.tag not in LEVELS
+        if box.last - box.first > 1 or shares or not box.path[1:]:
             flow = self._skeleton.flow(box.path, excerpt.line)
             block = (box.path[-1],) if box.node.tag == "p" else (self._spacer(),)
             inline = (i for i in slot.path if i not in flow and not self._skeleton.tags[i].block)
