@@ -150,7 +150,7 @@ def _sections(
         if is_byline or is_above or layout.lines[section.first].hidden:
             continue
         before = sections[-1] if sections and not sections[-1].concept else None
-        if section.heading and not _is_link(layout, section):
+        if section.heading and not _is_menu(layout, section):
             sections.append(replace(section, concept=concept))
         elif concept and not section.heading and section.confidence >= _SURE:
             if before and before.heading and section.first - before.first <= 2:
@@ -160,12 +160,10 @@ def _sections(
     return sections
 
 
-def _is_link(layout: Layout, section: Section) -> bool:
-    line = layout.lines[section.first]
-    return bool(line.runs[0].href) and (section.last - section.first, section.heading) == (
-        1,
-        len(line.text),
-    )
+def _is_menu(layout: Layout, section: Section) -> bool:
+    """Its heading is a link, and so is all that follows it."""
+    lines = layout.lines[section.first : section.last]
+    return all(run.href for line in lines for run in line.runs)
 
 
 def _with_rests(sections: list[Section], count: int) -> list[Section]:

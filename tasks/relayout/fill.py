@@ -83,7 +83,9 @@ class _Filler:
         loose: list[Paragraph] = []
         again = False
         for entry, head in zip(chapter.entries, heads, strict=True):
-            if template.record and entry.record and any(heads):
+            # An item with no head would get the bullet of the design's records and its own.
+            fits = head or entry.paragraphs[0].kind != "item"
+            if template.record and entry.record and any(heads) and fits:
                 self._body(template.body, loose)
                 self._record(template.record, head, entry.paragraphs[len(head) :], again)
                 loose, again = [], True

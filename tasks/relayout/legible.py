@@ -9,6 +9,7 @@ from ..tree import TEXT_NODE, Node
 from .markup import add_style
 
 # Important declarations of the first layer outrank those of any sheet, even one not at hand.
+# The high `z-index` keeps an element above the rules and veils that its parent generates.
 RULES = """@layer unrender {
 [hidden] {display: none !important}
 html, body {overflow: visible !important}
@@ -17,7 +18,7 @@ html, body, body :not(img, hr, :empty) {
   visibility: visible !important; content-visibility: visible !important; opacity: 1 !important;
   text-wrap-mode: wrap !important; word-break: normal !important; overflow-wrap: break-word}
 body * {
-  position: relative !important; inset: auto !important; z-index: auto !important;
+  position: relative !important; inset: auto !important; z-index: 9999 !important;
   transform: none !important}
 img {max-width: 100%}
 pre {white-space: pre-wrap}

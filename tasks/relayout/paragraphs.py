@@ -153,7 +153,8 @@ class Paragraphs:
         return bool(before.marker or not before.depth) and line.text[0].islower()
 
     def _add_fields(self, entry: Entry) -> None:
-        """A record's head ends at the first line that is not sure, or that tells of another."""
+        """A record's head ends at the first line that is not sure, that tells of another, or that
+        opens a list under it."""
         opening = list(takewhile(self._may_head, entry.paragraphs))
         entry.fields = [
             self._content.excerpt(p.line, field.start, field.end, field.concept)
@@ -162,7 +163,7 @@ class Paragraphs:
             for field in self._fields[p.line]
         ]
         seen: list[str] = []
-        for paragraph in opening:
+        for paragraph in takewhile(lambda p: p.depth <= opening[0].depth, opening):
             fields = self._fields[paragraph.line]
             seen += [field.concept for field in fields]
             if len(set(seen)) < len(seen):

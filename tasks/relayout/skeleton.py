@@ -115,7 +115,15 @@ class Skeleton:
             element = children[sizes.index(max(sizes))]
             if self.tags[element.path[-1]].name not in (*_FLOW, *_TABLE):
                 self.tags[element.path[-1]].name = "div"
-        return self.flow(element.path, beside)
+        return self._widened(self.flow(element.path, beside), beside)
+
+    def _widened(self, path: Path, beside: int) -> Path:
+        """A cell under the line `beside` takes the whole row if it only led to others there."""
+        cell = self.innermost(path)
+        if cell.node.tag not in CELLS or cell.path != path:
+            return path
+        row = self._elements[path[-2]]
+        return self.row(path[:-2]) if row.last > cell.last and not row.holds(beside) else path
 
     def flow(self, path: Path, beside: int = -1) -> Path:
         """The path down to the last element in which paragraphs stand one under another."""
