@@ -7,7 +7,7 @@ from ruamel.yaml.error import MarkedYAMLError
 from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 from ruamel.yaml.reader import ReaderError
 
-Place = tuple[str | int, ...]
+KeyPlace = tuple[str | int, ...]
 """The keys and list positions that lead to a value."""
 
 # Aliases can make a few lines stand for any number of values.
@@ -44,18 +44,18 @@ class Document:
 
     def __init__(self, text: str) -> None:
         self._text, self._rows = text, text.split("\n")
-        self._lines: dict[Place, int] = {(): 1}
+        self._lines: dict[KeyPlace, int] = {(): 1}
         root = _compose(text)
         self.data = self._value(root, ()) if root else None
 
-    def line(self, place: Place) -> int:
+    def line(self, place: KeyPlace) -> int:
         """The line of a value or, if it is missing, of the nearest value around it."""
         place = _folded(place)
         return next(
             self._lines[p] for n in range(len(place), -1, -1) if (p := place[:n]) in self._lines
         )
 
-    def _value(self, node: Node, place: Place) -> object:
+    def _value(self, node: Node, place: KeyPlace) -> object:
         line = self._lines.setdefault(place, _line(node))
         if len(place) > MAX_NESTING or len(self._lines) > MAX_VALUES:
             raise LineError(line, "too many or too deeply nested values; check the aliases (*)")
@@ -94,7 +94,7 @@ class Document:
             typed.after = re.sub(r"^[^#]*", "", self._rows[line - 1])
         return typed
 
-    def _mapping(self, node: MappingNode, place: Place) -> dict[str, object]:
+    def _mapping(self, node: MappingNode, place: KeyPlace) -> dict[str, object]:
         mapping = {}
         for key, value in node.value:
             if not isinstance(key.value, str):
@@ -162,7 +162,7 @@ def _rejoined(items: list[Node]) -> list[Node]:
     return joined
 
 
-def _takes_signs(place: Place) -> bool:
+def _takes_signs(place: KeyPlace) -> bool:
     """Under these keys, `#price` is more likely a value than a comment."""
     keys = [step for step in place if isinstance(step, str)]
     return len(keys) in (1, 3) and keys[-1] in ("patterns", "reject", "select", "ignore")
@@ -172,5 +172,5 @@ def _line(node: Node) -> int:
     return int(node.start_mark.line) + 1
 
 
-def _folded(place: Place) -> Place:
+def _folded(place: KeyPlace) -> KeyPlace:
     return tuple(step.casefold() if isinstance(step, str) else step for step in place)

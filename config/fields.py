@@ -96,7 +96,7 @@ Selectors = Annotated[
     tuple[Annotated[str, AfterValidator(_selector)], ...], BeforeValidator(lists.selectors)
 ]
 Delimiters = Annotated[tuple[str, ...], BeforeValidator(lists.delimiters)]
-Tag = Annotated[str, AnyCase]
-Tags = Annotated[tuple[Tag, ...], BeforeValidator(lists.words)]
+TagName = Annotated[str, AnyCase]
+Tags = Annotated[tuple[TagName, ...], BeforeValidator(lists.words)]
 Weight = Annotated[float, Field(allow_inf_nan=False)]
 Depth = Annotated[int, Field(ge=1, le=100)]

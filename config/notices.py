@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator
 
-from .document import Place
+from .document import KeyPlace
 from .parts import SECTION_CONCEPT
 from .topic import Topic
 
 _STRAYS = ("instances", "patterns", "labels", "constraints", "select", "reject", "ignore")
 
 
-def notices(topic: Topic, written: dict[str, object]) -> Iterator[tuple[Place, str]]:
+def notices(topic: Topic, written: dict[str, object]) -> Iterator[tuple[KeyPlace, str]]:
     """`written` is the file as YAML reads it."""
     concepts = next(value for key, value in written.items() if key.lower() == "concepts")
     bodies = concepts if isinstance(concepts, dict) else {}

@@ -9,10 +9,10 @@ from msgspec import Struct
 
 from .constraints import Constraint
 
-Kind = Literal["section", "field"]
+ConceptKind = Literal["section", "field"]
 Extent = Literal["token", "phrase", "line", "match"]
 ValueType = Literal["date", "email", "phone", "url", "number", "money", "quantity", "duration"]
-Weights = tuple[tuple[str, float], ...]
+TagWeights = tuple[tuple[str, float], ...]
 
 # The types that elements give as `value` and `unit`.
 AMOUNTS = ("number", "money", "quantity", "duration")
@@ -58,7 +58,7 @@ class Role(Struct, frozen=True):
     """What one concept does in a document. `Concept` explains each field."""
 
     concept: str
-    kind: Kind | None = None
+    kind: ConceptKind | None = None
     type: ValueType | None = None
     items: str | None = None
     record: tuple[str, ...] = ()

@@ -20,7 +20,7 @@ from .fields import (
     Names,
     Patterns,
     Selectors,
-    Tag,
+    TagName,
     Tags,
     Weight,
     element_name,
@@ -32,14 +32,14 @@ from .parts import (
     AMOUNTS,
     MAX_DEPTH,
     SECTION_CONCEPT,
+    ConceptKind,
     Extent,
-    Kind,
     Role,
     Signs,
     Structure,
+    TagWeights,
     Term,
     ValueType,
-    Weights,
 )
 
 # The values of Chung et al., section 4. The weights are ours, in the order of their list.
@@ -93,7 +93,7 @@ class _Keys(BaseModel):
 
 
 class Concept(_Keys):
-    kind: Annotated[Kind | None, AnyCase] = None
+    kind: Annotated[ConceptKind | None, AnyCase] = None
     """The paper's title names are sections and its content names are fields."""
     instances: Instances = ()
     patterns: Patterns = ()
@@ -133,7 +133,7 @@ class Topic(_Keys):
     self_nesting: bool = False
     """A concept may occur twice on a path."""
     delimiters: Delimiters = DELIMITERS
-    group_tags: dict[Tag, Weight] = dict(GROUP_TAGS)
+    group_tags: dict[TagName, Weight] = dict(GROUP_TAGS)
     list_tags: Tags = LIST_TAGS
 
     @field_validator("concepts", mode="before")
@@ -267,7 +267,7 @@ class Topic(_Keys):
         return replace(self.structure, root_fields=False)
 
     @property
-    def weights(self) -> Weights:
+    def weights(self) -> TagWeights:
         return tuple(sorted(self.group_tags.items()))
 
     def _role(self, name: str) -> Role:

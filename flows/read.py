@@ -25,13 +25,13 @@ from .rules import PAGE, Step
 T = TypeVar("T")
 
 # A page's name, what messages call it, and a function that loads it or raises PageError.
-Found = tuple[str, str, Callable[[], T]]
+Loadable = tuple[str, str, Callable[[], T]]
 
 
 def read_pages(run: Run, sources: Sequence[str | Path], out: Path | None = None) -> Pages[Page]:
     ours = [run.cache, *([out, out / "report.html"] if out else [])]  # `out` may be a source too
 
-    def found() -> Iterator[Found[Page]]:
+    def found() -> Iterator[Loadable[Page]]:
         for source in find_pages(sources, exclude=ours):
             if isinstance(source, Skipped):
                 run.record.skipped.append(Skip(source.origin, source.reason))
@@ -68,7 +68,7 @@ def page_names(sources: Sequence[str | Path], out: Path) -> Iterator[str]:
     return (source.name for source in found if not isinstance(source, Skipped))
 
 
-def read(run: Run, found: Iterable[Found[T]], kind: type[T]) -> Pages[T]:
+def read(run: Run, found: Iterable[Loadable[T]], kind: type[T]) -> Pages[T]:
     """Bring any documents into a run, such as the bytes of XML files."""
     started, shelf = time.perf_counter(), run.shelf("read", encode, [])
     index = run.index(shelf)
@@ -105,7 +105,7 @@ def _content(page: Page) -> bytes:
     return digest(page.data, *map(_content, page.frames.values()))
 
 
-def _load(run: Run, found: Iterable[Found[T]]) -> Iterator[tuple[str, str, T]]:
+def _load(run: Run, found: Iterable[Loadable[T]]) -> Iterator[tuple[str, str, T]]:
     for name, origin, load in found:
         run.record.pages += 1
         on_progress.get()("read", run.record.pages, None)

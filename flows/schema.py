@@ -15,9 +15,8 @@ from ..tasks.mapping.conform import conform, conformed_xml
 from ..tasks.mapping.costs import Costs, mapping_costs
 from ..tasks.mapping.edits import Mapped
 from ..tasks.publish.findings import findings, pages_by_concept
-from ..tasks.publish.plan import Plan as TablePlan
-from ..tasks.publish.plan import plan_tables
-from ..tasks.publish.rows import Rows, rows
+from ..tasks.publish.plan import TablePlan, plan_tables
+from ..tasks.publish.rows import PageRows, rows
 from ..tasks.publish.slices import Listing, table_slice
 from ..tasks.publish.tables import write_tables
 from ..tasks.schema.census import count_paths
@@ -147,7 +146,9 @@ def repository(
     return Delivered(paths, dtd, mapped, costs, given.schema if given else None)
 
 
-def _write_tables(run: Run, records: Pages[Rows], plan: Result[TablePlan], costs: Costs) -> None:
+def _write_tables(
+    run: Run, records: Pages[PageRows], plan: Result[TablePlan], costs: Costs
+) -> None:
     outliers = set(costs.outliers)
     groups = records.groups(lambda name: Listing(name, run.origins[name][0], name in outliers))
     slices = run.each_group(table_slice, groups, plan)

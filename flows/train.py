@@ -112,13 +112,13 @@ class Train(Struct, frozen=True):
         return replace(model, sites=_sites(run, stages, corrected, topic))
 
 
-def _all_examples(paths: list[Path], topic: Topic | None) -> list[bayes.Example]:
+def _all_examples(paths: list[Path], topic: Topic | None) -> list[bayes.LabelledText]:
     roles = topic.structure.roles if topic else ()
     concepts = [name for role in roles for name in (role.concept, *role.parts)] or None
     return sorted(one for path in paths for one in _examples(path, concepts))
 
 
-def _classifier(run: Run, examples: list[bayes.Example]) -> bayes.Bayes:
+def _classifier(run: Run, examples: list[bayes.LabelledText]) -> bayes.Bayes:
     fitted = run.once(bayes.fit, examples, name="fit-bayes").load()
     run.say(f"Learnt {len(fitted.classes)} classes from {count(len(examples), 'example')}")
     return fitted
@@ -178,7 +178,7 @@ def _is_xml(path: Path) -> bool:
     return path.is_dir() or path.suffix.lower() == ".xml"
 
 
-def _examples(path: Path, concepts: list[str] | None) -> Iterator[bayes.Example]:
+def _examples(path: Path, concepts: list[str] | None) -> Iterator[bayes.LabelledText]:
     if not _is_xml(path):
         yield from read_labels(path, concepts)
         return

@@ -14,7 +14,7 @@ from msgspec import Raw, Struct
 from ...config.errors import PageError, UsageError
 from ...config.parts import Structure
 from ...tasks.corrections.align import Aligned, align
-from ...tasks.corrections.edit import Edit, edited
+from ...tasks.corrections.edit import UserEdit, edited
 from ...tasks.corrections.rewrite import LEAST_FIT, remarks, rewrite
 from ...tasks.review.sheet import CALL, sheet
 from ...tasks.review.styled import styled
@@ -101,7 +101,7 @@ class Corrector:
             shown, self._version(name), self._file(name).exists(), now.remarks, before, after
         )
 
-    def edit(self, name: str, version: str, edit: Edit) -> View:
+    def edit(self, name: str, version: str, edit: UserEdit) -> View:
         if version != self._version(name):
             raise UsageError("The page has changed since it was opened. Reload it.")
         layout, headings = self._layout(name)

@@ -13,7 +13,7 @@ from ...config.errors import PageError, UsageError
 from ...config.files import read_text
 from ...config.load import load_topic, topic_path
 from ...config.topic import Topic
-from ...tasks.review.columns import Value, columns
+from ...tasks.review.columns import ColumnValue, columns
 from ...tasks.review.teaching import Curriculum, Doubts, doubts
 from ...tasks.schema.foreign import find_xml
 from ..build import build
@@ -36,7 +36,7 @@ class Edition(NamedTuple):
     built: Built
     record: Record
     curriculum: Curriculum
-    columns: dict[str, list[Value]]
+    columns: dict[str, list[ColumnValue]]
 
 
 @dataclass(frozen=True)
@@ -132,7 +132,7 @@ def _edition(run: Run, built: Built) -> Edition:
     doubted = run.each(
         doubts, replace(ruled, refs={i: ruled.refs[i] for i in sample & ruled.refs.keys()})
     )
-    merged: dict[str, list[Value]] = {}
+    merged: dict[str, list[ColumnValue]] = {}
     for part in run.each_group(columns, built.applied.documents.groups(str)):
         for concept, values in part.items():
             merged.setdefault(concept, []).extend(values)

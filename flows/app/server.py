@@ -13,7 +13,7 @@ from starlette.responses import HTMLResponse, PlainTextResponse, Response
 from starlette.routing import Route
 
 from ...config.errors import UnrenderError
-from ...tasks.corrections.edit import Edit
+from ...tasks.corrections.edit import UserEdit
 from ...tasks.review.report import application
 from ..hosting.loopback import App, guarded
 from .session import Session, TopicEdit
@@ -71,7 +71,7 @@ def app(session: Session, token: str) -> App:
         route("/page", lambda q: pages.view(q.page)),
         route("/styled", lambda q: pages.styled(q.page)),
         route("/column", lambda q: session.column(q.concept, q.start, q.stop)),
-        route("/edit", lambda q, edit: pages.edit(q.page, q.version, edit), Edit),
+        route("/edit", lambda q, edit: pages.edit(q.page, q.version, edit), UserEdit),
         route("/undo", lambda q, step: pages.undo(q.page, step.before, step.after), _Undo),
         route("/topic", lambda _, edit: session.edit_topic(edit), TopicEdit),
         route("/train", lambda *_: session.start(train=True), dict),

@@ -13,7 +13,7 @@ from msgspec import DecodeError, Struct, json
 from ...config.errors import UnrenderError, UsageError
 from ...config.load import load_topic
 from ...tasks.review.accept import accept, add_concept, dismiss, dismissed
-from ...tasks.review.columns import Value, columns
+from ...tasks.review.columns import ColumnValue, columns
 from ...tasks.tree import TEXT, Node
 from ..cli.terminal import STAGES
 from ..engine.codec import file_digest
@@ -79,7 +79,7 @@ class Session:
         """As it was built, but with the pages that were edited since as they are now."""
         fresh = {name: self.corrector.current(name).document for name in self.corrector.edited()}
         old = [value for value in self.edition.columns.get(concept, ()) if value.page not in fresh]
-        new: list[Value] = columns(fresh.items()).get(concept, [])
+        new: list[ColumnValue] = columns(fresh.items()).get(concept, [])
         rows = list(islice(heapq.merge(old, new), start, stop))
         return {"rows": rows, "total": len(old) + len(new)}
 

@@ -54,7 +54,7 @@ def align(layout: Layout, corrected: Node, structure: Structure) -> Aligned:
     ├ date val="1999"         +    1 1999, BA      →    field date, line 1
     └ degree val="MA"                                   misfit: "MA" is not on the page
     """
-    reader = _Reader(structure)
+    reader = _CorrectionReader(structure)
     root = _Element(corrected.tag, range(0), reader.children(corrected))
     ordered = len(reader.texts)
     while reader.others:
@@ -93,7 +93,7 @@ class _Element:
     headed: bool = False
 
 
-class _Reader:
+class _CorrectionReader:
     """Lists the document's texts, and tells its sections from its fields."""
 
     def __init__(self, structure: Structure) -> None:

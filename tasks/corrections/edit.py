@@ -15,7 +15,7 @@ from ..tree import ENTRY, OTHER, SECTION
 from .align import WHY, Aligned
 
 
-class Edit(Struct, forbid_unknown_fields=True):
+class UserEdit(Struct, forbid_unknown_fields=True):
     """`start` and `end` are offsets in the page's text. `tag` is that of the element there."""
 
     action: Literal["name", "rename", "remove", "clear", "split", "join", "confirm"]
@@ -26,7 +26,7 @@ class Edit(Struct, forbid_unknown_fields=True):
 
 
 def edited(
-    page: Aligned, edit: Edit, layout: Layout, headings: list[Heading], structure: Structure
+    page: Aligned, edit: UserEdit, layout: Layout, headings: list[Heading], structure: Structure
 ) -> Aligned:
     """Raises UsageError, with words for the user, if the edit cannot be made."""
     editor = _Editor(page, layout, headings, structure)
@@ -48,7 +48,7 @@ class _Editor:
         self._fields = list(page.grouped.fields)
         self._apart = {*page.apart, *(n for n in page.unseen if layout.lines[n].zone)}
 
-    def apply(self, edit: Edit) -> None:
+    def apply(self, edit: UserEdit) -> None:
         known = [role.concept for role in self._structure.roles]
         if edit.action in ("name", "rename") and edit.concept not in [*known, ENTRY, OTHER]:
             raise UsageError(f"{edit.concept!r} is not a concept of the topic")
@@ -138,14 +138,14 @@ class _Editor:
     def _clear(self, at: Field) -> None:
         self._fields = [field for field in self._fields if not field.overlaps(at)]
 
-    def _change_field(self, edit: Edit, field: Field) -> None:
+    def _change_field(self, edit: UserEdit, field: Field) -> None:
         if edit.action in ("split", "join"):
             raise UsageError("Only sections and records can be split or joined")
         self._clear(field)
         if edit.action == "rename":
             self._name(replace(field, concept=edit.concept))
 
-    def _change_block(self, edit: Edit, line: int) -> None:
+    def _change_block(self, edit: UserEdit, line: int) -> None:
         around = self._around(line)
         depth = max((n for n, b in enumerate(around) if n and b.concept == edit.tag), default=0)
         if not depth:

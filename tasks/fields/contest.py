@@ -12,7 +12,7 @@ from ..rules.lexicon import search
 from ..text.words import words
 from .cells import Cells
 from .cues import Contest, measure
-from .model import Candidate, Scale, scales
+from .model import FieldCandidate, Scale, scales
 from .offers import Offers
 from .titles import Titles
 
@@ -31,7 +31,7 @@ class Judge:
             signs,
             Cells(page, roles.is_field),
         )
-        self.candidates: list[Candidate] = []
+        self.candidates: list[FieldCandidate] = []
         self.title_line: int | None = None
         self.taught: dict[str, list[str]] = defaultdict(list)
         """The concepts that corrections showed each label to name."""
@@ -67,7 +67,7 @@ class Judge:
         }
         for at in titles.bounds():
             if at not in found:
-                found[at] = Candidate(role.concept, *at)
+                found[at] = FieldCandidate(role.concept, *at)
                 self._offers(role, at[0]).weigh(found[at])
         candidates = [found[at] for at in sorted(found)]
         for one in candidates:
@@ -137,7 +137,7 @@ class Judge:
     def _offers(self, role: Role, number: int) -> Offers:
         return Offers(self.page, self.cells, number, role, self.signs[role.concept])
 
-    def _offered(self, role: Role, lines: Iterable[int]) -> Iterator[Candidate]:
+    def _offered(self, role: Role, lines: Iterable[int]) -> Iterator[FieldCandidate]:
         found = {
             (one.line, one.start, one.end): one
             for number in lines
@@ -145,7 +145,7 @@ class Judge:
         }
         for at, cue, why, value in self._pointed_at(role):
             if at not in found:
-                found[at] = Candidate(role.concept, *at)
+                found[at] = FieldCandidate(role.concept, *at)
                 self._offers(role, at[0]).weigh(found[at])
             found[at].add(cue, why, value)
         return (
@@ -160,7 +160,7 @@ class Judge:
             for at in _occurrences(self.page.layout, statement.text):
                 yield at, "stated", why_stated(statement), 1 / rank
 
-    def _misplaced(self, one: Candidate, section: Section | None) -> str:
+    def _misplaced(self, one: FieldCandidate, section: Section | None) -> str:
         role, line = self.roles.of[one.concept], self.page.layout.lines[one.line]
         if not self.roles.allows(section.concept if section else ROOT, one.concept):
             return (
@@ -173,7 +173,7 @@ class Judge:
             return f"not allowed in a {line.zone}"
         return "not allowed in code" if line.code and one.end - one.start < len(line.text) else ""
 
-    def _scored(self, role: Role, candidates: list[Candidate]) -> list[Candidate]:
+    def _scored(self, role: Role, candidates: list[FieldCandidate]) -> list[FieldCandidate]:
         contest = Contest(
             self.page, self.cells, role, self.signs[role.concept], candidates, self.title_line
         )
@@ -194,7 +194,7 @@ class Judge:
         self.candidates += candidates
         return candidates
 
-    def _decide(self, candidates: list[Candidate]) -> list[Field]:
+    def _decide(self, candidates: list[FieldCandidate]) -> list[Field]:
         """The best first. No text is taken twice, and a `one` field is filled once."""
         lines, filled, fields = self.page.layout.lines, dict[str, str](), []
         for one in sorted(candidates, key=lambda one: -one.score):

@@ -15,9 +15,9 @@ from ..layout.model import Line
 from ..rules.full.model import Identified
 from ..text.words import lemmas, word_count
 from .cells import Cells
-from .model import Candidate
+from .model import FieldCandidate
 
-Measures = Iterator[tuple[str, float]]
+Measured = Iterator[tuple[str, float]]
 
 _LABELS = ("label", "label before its form", "lead-in")
 _FORMS = ("pattern", "type", "amount")
@@ -30,13 +30,13 @@ class Contest(NamedTuple):
     cells: Cells
     role: Role
     signs: Signs
-    candidates: list[Candidate]
+    candidates: list[FieldCandidate]
     title: int | None
 
-    def line(self, candidate: Candidate) -> Line:
+    def line(self, candidate: FieldCandidate) -> Line:
         return self.page.layout.lines[candidate.line]
 
-    def text(self, candidate: Candidate) -> str:
+    def text(self, candidate: FieldCandidate) -> str:
         return self.line(candidate).text[candidate.start : candidate.end]
 
 
@@ -50,11 +50,11 @@ def measure(contest: Contest) -> None:
     company(contest)
 
 
-def is_labelled(candidate: Candidate) -> bool:
+def is_labelled(candidate: FieldCandidate) -> bool:
     return not candidate.cues.keys().isdisjoint(_LABELS)
 
 
-def labelling(c: Contest, one: Candidate) -> Measures:
+def labelling(c: Contest, one: FieldCandidate) -> Measured:
     yield "candidate", 1
     if label := one.label:
         ours = one.concept in label.fits or is_labelled(one)
@@ -83,7 +83,7 @@ def labelling(c: Contest, one: Candidate) -> Measures:
     yield "opens with a label", any(hit.start == one.start for hit in inside)
 
 
-def form(c: Contest, one: Candidate) -> Measures:
+def form(c: Contest, one: FieldCandidate) -> Measured:
     formed, text = not one.cues.keys().isdisjoint(_FORMS), c.text(one)
     yield "lacks its form", bool(c.signs.patterns or c.role.type) and not formed
     others = [hit for hit in c.page.hits[one.line] if hit.concept != one.concept]
@@ -102,7 +102,7 @@ def form(c: Contest, one: Candidate) -> Measures:
     yield "only the match is asked for", c.role.extent == "match"
 
 
-def extent(c: Contest, one: Candidate) -> Measures:
+def extent(c: Contest, one: FieldCandidate) -> Measured:
     line, text = c.line(one), c.text(one)
     cell = next((cell for cell in c.cells.of(one.line) if cell.start <= one.start < cell.end), None)
     around = line.text[cell.start : cell.end] if cell else text
@@ -125,7 +125,7 @@ def extent(c: Contest, one: Candidate) -> Measures:
         yield "amount among other words", 2 * len(text) < len(around)
 
 
-def setting(c: Contest, one: Candidate) -> Measures:
+def setting(c: Contest, one: FieldCandidate) -> Measured:
     line = c.line(one)
     run = line.run_at(one.start)
     yield "hidden", run.style.hidden
@@ -144,7 +144,7 @@ def company(c: Contest) -> None:
     """Cues among the candidates. Many like lines with different values list other things."""
     boxes = c.page.layout.boxes
 
-    def markup(one: Candidate) -> object:
+    def markup(one: FieldCandidate) -> object:
         box = boxes[c.line(one).box]
         return box.tag, kind_of(box), kind_of(boxes[box.parent]), one.label and one.label.text
 

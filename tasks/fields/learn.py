@@ -13,10 +13,10 @@ from ..rules.full.group import Grouping
 from ..rules.full.model import Evidence, Field, Section, Token
 from ..text.words import words
 from ..tree import Node
-from .places import EVERY, Places, Slot, texts
+from .places import EVERY, Places, TemplateSlot, texts
 from .templates import Outline, Sites, Template
 
-Placed = tuple[str, Slot]
+Placed = tuple[str, TemplateSlot]
 """A concept in a slot."""
 
 _FEWEST_PAGES = 3  # two pages may agree by chance
@@ -29,10 +29,10 @@ class Ballot(Struct, gc=False):
     """The chance of each `one` field being in each slot, by one page of a template."""
 
     template: int | None
-    votes: list[tuple[str, Slot, float]]
+    votes: list[tuple[str, TemplateSlot, float]]
 
 
-class Lesson(Struct, gc=False):
+class FieldLesson(Struct, gc=False):
     """How a corrected page differs from what the rules make of it."""
 
     outline: Outline
@@ -113,7 +113,7 @@ def agree(ballots: Iterable[Ballot], sites: Sites) -> Sites:
         for concept, slot, chance in ballot.votes:
             sums[ballot.template][concept, slot] += chance
 
-    def usual(at: int) -> tuple[tuple[str, Slot, float], ...]:
+    def usual(at: int) -> tuple[tuple[str, TemplateSlot, float], ...]:
         means = ((*placed, round(total / pages[at], 2)) for placed, total in sums[at].items())
         return tuple(sorted(mean for mean in means if mean[-1] >= _USUAL))
 
@@ -131,7 +131,7 @@ def compare(
     structure: Structure,
     signs: tuple[Signs, ...],
     sites: Sites,
-) -> Lesson:
+) -> FieldLesson:
     run = Grouping(layout, tree, partitions, tokens, evidence, decoded, structure, signs, sites)
     places, true = Places(run.page, run.judge.cells), corrected.grouped.fields
     # XML that was typed may have put a value on another line that says the same.
@@ -147,7 +147,7 @@ def compare(
         if (slot := places.slot(_span(field)))
     ]
     said = texts(layout, places.paths)
-    return Lesson(
+    return FieldLesson(
         Outline.of(layout),
         sorted({placed for _, placed in right}),
         sorted({placed for field, placed in right if _said(layout, field) not in ours}),
@@ -190,7 +190,7 @@ def _labels(run: Grouping, true: list[Field]) -> Iterator[tuple[str, str]]:
                 yield " ".join(words(cell.label.text)), next(held, "")
 
 
-def learn(lessons: Iterable[Lesson], sites: Sites) -> Sites:
+def learn(lessons: Iterable[FieldLesson], sites: Sites) -> Sites:
     """A correction holds for its template, unless as many corrected pages speak against it."""
     templates, by_template = list(sites.templates), defaultdict(list)
     labels: Counter[tuple[str, str]] = Counter()
@@ -207,11 +207,11 @@ def learn(lessons: Iterable[Lesson], sites: Sites) -> Sites:
     return Sites(tuple(templates), tuple(sorted(sure)))
 
 
-def _taught(template: Template, lessons: list[Lesson]) -> Template:
+def _taught(template: Template, lessons: list[FieldLesson]) -> Template:
     missed = Counter(placed for lesson in lessons for placed in lesson.missed)
     wrong = Counter(placed for lesson in lessons for placed in set(lesson.wrong))
 
-    def is_right(placed: Placed, lesson: Lesson) -> bool:
+    def is_right(placed: Placed, lesson: FieldLesson) -> bool:
         return placed in lesson.right or (placed[0], replace(placed[1], nth=EVERY)) in lesson.right
 
     def against(placed: Placed) -> int:

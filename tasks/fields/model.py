@@ -12,7 +12,7 @@ Cues = dict[str, float]
 """What the cues measured, by name."""
 
 
-class Candidate(Struct):
+class FieldCandidate(Struct):
     """The text `start` to `end` of a line, as a value of one concept."""
 
     concept: str
@@ -56,7 +56,7 @@ class Scale(Struct, frozen=True):
         slope, offset = self.calibration
         return round(1 / (1 + exp(-min(max(slope * log_odds + offset, -4.6), 4.6))), 2)
 
-    def why(self, candidate: Candidate) -> str:
+    def why(self, candidate: FieldCandidate) -> str:
         """The evidence that weighs most."""
         cues, reasons = candidate.cues, candidate.reasons
         return reasons[max(reasons, key=lambda name: self.weights.get(name, 0) * cues[name])]

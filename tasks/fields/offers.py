@@ -11,7 +11,7 @@ from ..text.amounts import amounts
 from ..text.words import fold, lemmas, stop_words, word_count, words
 from .bounds import Words
 from .cells import Cell, Cells, Label, trimmed
-from .model import Candidate
+from .model import FieldCandidate
 
 Bounds = tuple[int, int]
 
@@ -32,9 +32,9 @@ class Offers:
         self._own = [hit for hit in page.hits[number] if hit.concept == role.concept]
         self._forms = self._form_spans()
         self._known = [label for label in cells.labels(number) if label.is_known]
-        self.found: dict[Bounds, Candidate] = {}
+        self.found: dict[Bounds, FieldCandidate] = {}
 
-    def gather(self, learnt: Mapping[str, list[str]]) -> list[Candidate]:
+    def gather(self, learnt: Mapping[str, list[str]]) -> list[FieldCandidate]:
         """`learnt` are the concepts that corrections showed a label to name."""
         concept = self._role.concept
         for cell in self._cells:
@@ -53,9 +53,9 @@ class Offers:
             self.weigh(candidate)
         return [one for one in self.found.values() if one.reasons and self._may_be_value(one)]
 
-    def offer(self, bounds: Bounds) -> Candidate:
+    def offer(self, bounds: Bounds) -> FieldCandidate:
         if bounds not in self.found:
-            self.found[bounds] = Candidate(self._role.concept, self._number, *bounds)
+            self.found[bounds] = FieldCandidate(self._role.concept, self._number, *bounds)
         return self.found[bounds]
 
     def _form_spans(self) -> list[Bounds]:
@@ -102,7 +102,7 @@ class Offers:
             if runs[-1].href and not runs[0].href:
                 yield trimmed(self._text, start, runs[-1].start)
 
-    def _labelled(self, candidate: Candidate, label: Label, taught: bool) -> None:
+    def _labelled(self, candidate: FieldCandidate, label: Label, taught: bool) -> None:
         fit = 1 if taught else label.fits[candidate.concept]
         why = "column header" if label.manner == "column" else f"label '{label.text}'"
         candidate.label = label
@@ -246,7 +246,7 @@ class Offers:
         hits = (hit for hit in self._page.hits[self._number] if hit.concept != self._role.concept)
         return bool(token.type) or any(token.start <= hit.start < token.end for hit in hits)
 
-    def weigh(self, candidate: Candidate) -> None:
+    def weigh(self, candidate: FieldCandidate) -> None:
         """Note the evidence within its text."""
         start, end, role = candidate.start, candidate.end, self._role
         for hit in (hit for hit in self._own if start <= hit.start and hit.end <= end):
@@ -260,7 +260,7 @@ class Offers:
         cell = self._cell(start, end)
         candidate.label = candidate.label or (cell.label if cell.start <= start else None)
 
-    def _may_be_value(self, candidate: Candidate) -> bool:
+    def _may_be_value(self, candidate: FieldCandidate) -> bool:
         """A label is never a value, nor is a text that cannot be of the field's type."""
         start, end, type = candidate.start, candidate.end, self._role.type
         text = self._text[start:end]

@@ -7,14 +7,14 @@ from itertools import groupby
 from ..rules.full.model import Field, Identified
 from ..rules.full.roles import Roles
 
-Record = tuple[range, list[Field]]
+FilledRecord = tuple[range, list[Field]]
 
 _BY_HEADER, _BY_POSITION = 0.97, 0.9
 
 
 def spelt_out(
     page: Identified, roles: Roles, record: tuple[str, ...], lines: range
-) -> list[Record]:
+) -> list[FilledRecord]:
     """With `record: [option, explanation]`:
 
     dt -a                         entry
@@ -32,7 +32,7 @@ def _field(page: Identified, concept: str, why: str, lines: range, confidence: f
     return Field(concept, why, lines[0], first.start, len(last.text), lines[-1], confidence)
 
 
-def _terms(page: Identified, record: tuple[str, ...], lines: range) -> Iterator[Record]:
+def _terms(page: Identified, record: tuple[str, ...], lines: range) -> Iterator[FilledRecord]:
     """A list within a description is part of it. Terms that are labels name fields, not records."""
     terms: list[range] = []
     described: list[range] = []
@@ -76,7 +76,7 @@ def _described(
 
 def _rows(
     page: Identified, roles: Roles, record: tuple[str, ...], numbers: list[int]
-) -> Iterator[Record]:
+) -> Iterator[FilledRecord]:
     lines = page.layout.lines
     tables: dict[int, dict[tuple[int, int], list[int]]] = defaultdict(dict)
     for number in numbers:

@@ -16,7 +16,7 @@ EVERY = -1
 _LONGEST_LABEL = 60
 
 
-class Slot(Struct, frozen=True, order=True, array_like=True):
+class TemplateSlot(Struct, frozen=True, order=True, array_like=True):
     path: int
     """A checksum of the tags and classes around the line."""
     label: str
@@ -52,7 +52,7 @@ class Places:
             self._lines[path].append(number)
         self._peers: dict[int, dict[str, list[int]]] = {}
 
-    def slot(self, span: Span) -> Slot | None:
+    def slot(self, span: Span) -> TemplateSlot | None:
         """<li><b>Maker:</b> [Elm Works]</li>  →  the first `li` labelled 'maker', its cell"""
         number, text = span.line, self._page.layout.lines[span.line].text
         label = self._label(number, span.start)
@@ -63,15 +63,15 @@ class Places:
         pieces = list(self._pieces(number, label))
         for name, piece in pieces:
             if piece.last_line == span.last_line and self._says(piece) == self._says(span):
-                return Slot(*at, name)
+                return TemplateSlot(*at, name)
         around = [(n, p) for n, p in pieces if p.start <= span.start and span.end <= p.end]
         if not around or span.last_line > number:
             return None
         name, piece = around[0]
         before, after = text[piece.start : span.start], text[span.end : piece.end]
-        return Slot(*at, name, _edge(before[::-1])[::-1], _edge(after))
+        return TemplateSlot(*at, name, _edge(before[::-1])[::-1], _edge(after))
 
-    def find(self, slot: Slot) -> Iterator[Span]:
+    def find(self, slot: TemplateSlot) -> Iterator[Span]:
         peers = self._labelled(slot.path).get(slot.label, [])
         for number in peers if slot.nth == EVERY else peers[slot.nth : slot.nth + 1]:
             text = self._page.layout.lines[number].text

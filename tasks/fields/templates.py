@@ -9,7 +9,7 @@ from ..layout.model import Layout
 from ..rules.full.model import Field, Section
 from ..tree import SECTION
 from .contest import Judge
-from .places import Places, Slot, paths, texts
+from .places import Places, TemplateSlot, paths, texts
 
 _LIKENESS = 0.5
 _FEWEST_SIGNS = 3
@@ -49,10 +49,10 @@ class Template(Struct, frozen=True, omit_defaults=True):
     texts: tuple[int, ...]
     constant: tuple[int, ...] = ()
     """The texts that nearly all its pages have, or that a correction put in `other`."""
-    usual: tuple[tuple[str, Slot, float], ...] = ()
+    usual: tuple[tuple[str, TemplateSlot, float], ...] = ()
     """Where its pages have a `one` field, with the mean chance of that."""
-    corrected: tuple[tuple[str, Slot], ...] = ()
-    refused: tuple[tuple[str, Slot], ...] = ()
+    corrected: tuple[tuple[str, TemplateSlot], ...] = ()
+    refused: tuple[tuple[str, TemplateSlot], ...] = ()
     """Where a correction took a field away."""
 
     @property

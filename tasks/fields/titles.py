@@ -14,7 +14,7 @@ from ..text.words import lemmas
 from ..tree import SECTION
 from .bounds import bare_name, is_filler, subject
 from .cells import Cells, trimmed
-from .model import Candidate, Cues
+from .model import Cues, FieldCandidate
 
 _MOST_TITLE_WORDS = 30
 _MOST_NAME_WORDS = 5
@@ -92,7 +92,7 @@ class Titles:
         if stands_out and lemmas(text) in self._parts and not self._page.hits[number]:
             yield subject(text, line.start, len(text), self._code)
 
-    def cues(self, candidate: Candidate) -> Cues:
+    def cues(self, candidate: FieldCandidate) -> Cues:
         number, line = candidate.line, self._lines[candidate.line]
         text, run = line.text[candidate.start : candidate.end], line.run_at(candidate.start)
         said, size = lemmas(text), main_run(line, candidate.start, candidate.end).style.size

@@ -6,7 +6,7 @@ from functools import cached_property
 from ..tree import TEXT_NODE, Node
 from .elements import NEVER_TEXT
 from .features import is_prose
-from .model import LEVELS, Run
+from .model import LEVELS, TextRun
 from .style import Look, Styler
 from .zones import WIDGETS
 
@@ -63,21 +63,21 @@ def language_of(node: Node, names: str) -> str:
     return found[1] if found and found[1] not in ("default", "none") else ""
 
 
-def verbatim(node: Node, seen: Look, styler: Styler) -> tuple[str, list[Run]]:
+def verbatim(node: Node, seen: Look, styler: Styler) -> tuple[str, list[TextRun]]:
     """The text as it would be copied, without the blank rows around it. A highlighter's colours
     are no emphasis, so runs differ only in their links."""
     pieces: list[tuple[str, str]] = []
     _collect(node, seen, styler, "", pieces)
     whole = "".join(text for text, _ in pieces).rstrip()
     skipped = whole.rfind("\n", 0, len(whole) - len(whole.lstrip())) + 1
-    runs: list[Run] = []
+    runs: list[TextRun] = []
     end = -skipped
     for text, href in pieces:
         start, end = max(end, 0), min(end + len(text), len(whole) - skipped)
         if start < end and runs and runs[-1].href == href:
             runs[-1].end = end
         elif start < end:
-            runs.append(Run(start, end, seen.style, href=href))
+            runs.append(TextRun(start, end, seen.style, href=href))
     return whole[skipped:], runs
 
 

@@ -23,7 +23,7 @@ _YEAR = re.compile(r"(?:19|20)\d\d:?")
 _LONG_WORDS = re.compile(r"(?<!\S)[^\W\d_]{4}")
 
 
-class Place(Struct, gc=False):
+class BlockPlace(Struct, gc=False):
     """A block that starts a line, with what is around it."""
 
     block: Block
@@ -37,11 +37,11 @@ class Place(Struct, gc=False):
     layout: Layout
 
 
-def weigh(place: Place) -> float:
+def weigh(place: BlockPlace) -> float:
     return _PRIOR + sum([cue(place) for cue in CUES])
 
 
-def places(layout: Layout, found: list[Block], classes: list[Classes]) -> Iterator[Place]:
+def places(layout: Layout, found: list[Block], classes: list[Classes]) -> Iterator[BlockPlace]:
     """The blocks that could be headers."""
     letters: dict[Face, int] = defaultdict(int)
     for block in found:
@@ -52,7 +52,7 @@ def places(layout: Layout, found: list[Block], classes: list[Classes]) -> Iterat
         if not block.edge:
             continue
         if _may_head(block):
-            yield Place(block, before, after, between, body, layout)
+            yield BlockPlace(block, before, after, between, body, layout)
         before = block
 
 
@@ -80,7 +80,7 @@ def prominence(face: Face, over: Face) -> float:
     return min(gain, 4.5)
 
 
-def markup(place: Place) -> float:
+def markup(place: BlockPlace) -> float:
     """Elements and class names that are meant for headings, and the words of the head's title."""
     block, after = place.block, place.after
     if block.role == "dt" and after.role == "dt" and after.line.indent <= block.line.indent:
@@ -96,18 +96,18 @@ def markup(place: Place) -> float:
     return 1.5 if _HEADER_NAMES.search(names) else 0
 
 
-def style(place: Place) -> float:
+def style(place: BlockPlace) -> float:
     """A header stands out from the page's text, and from the text that it labels."""
     face, after = place.block.face, place.after
     labelled = place.body if after.run_in else after.face
     return 0.6 * (prominence(face, place.body) + prominence(face, labelled))
 
 
-def separator(place: Place) -> float:
+def separator(place: BlockPlace) -> float:
     return 1.5 * (place.separator.relating - place.separator.non_boundary)
 
 
-def position(place: Place) -> float:
+def position(place: BlockPlace) -> float:
     """A header starts a paragraph, and what it labels is indented, listed or much longer."""
     block, before = place.block, place.before
     line, below = block.line, place.after.line
@@ -135,7 +135,7 @@ def _listing(line: Line) -> int:
     return line.bullet + bool(line.marker)
 
 
-def table(place: Place) -> float:
+def table(place: BlockPlace) -> float:
     """The short first cell of a row of two labels the second. Values label nothing."""
     block, after, layout = place.block, place.after, place.layout
     if block.run_in or not block.line.cell:
@@ -151,7 +151,7 @@ def table(place: Place) -> float:
     return 2.3 if ends_row and short and not any(map(str.isdigit, block.text)) else 0
 
 
-def wording(place: Place) -> float:
+def wording(place: BlockPlace) -> float:
     """A header is a short phrase or a question, not a sentence, an address, a number or code."""
     block, text = place.block, place.block.text
     if block.role == "dt" and block.line.runs[0].is_code:
@@ -182,7 +182,7 @@ def _phrasing(block: Block, language: str) -> float:
     return weight - spoken
 
 
-def link(place: Place) -> float:
+def link(place: BlockPlace) -> float:
     """A link leads elsewhere, where a header leads into what follows."""
     block = place.block
     turns = block.colon and block.words < 3 and place.after.linked
@@ -191,4 +191,12 @@ def link(place: Place) -> float:
     return -2 if place.block.linked else 0
 
 
-CUES: list[Callable[[Place], float]] = [markup, style, separator, position, table, wording, link]
+CUES: list[Callable[[BlockPlace], float]] = [
+    markup,
+    style,
+    separator,
+    position,
+    table,
+    wording,
+    link,
+]

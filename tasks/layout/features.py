@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from ...config.language import DEFAULT, language
 from ..text.words import words
-from .model import LEVELS, Box, Face, Layout, Line, Run, Style
+from .model import LEVELS, Box, Face, Layout, Line, Style, TextRun
 
 WORD = re.compile(r"[^\W\d_]{2}")
 MOST_LINES_IN_A_HEADING = 4
@@ -102,14 +102,14 @@ def face_of(line: Line, start: int, end: int) -> Face:
     )
 
 
-def main_run(line: Line, start: int, end: int) -> Run:
+def main_run(line: Line, start: int, end: int) -> TextRun:
     """The run that holds most of the words from `start` to `end`."""
     if len(line.runs) == 1:
         return line.runs[0]
     return max(_worded(line, start, end), key=lambda r: min(r.end, end) - max(r.start, start))
 
 
-def first_run(line: Line) -> Run:
+def first_run(line: Line) -> TextRun:
     """The run of the first word, past any bullet, icon or enlarged initial."""
     for run in line.runs[:-1]:
         if _TWO_LETTERS.search(line.text, run.start, run.end):
@@ -135,7 +135,7 @@ def _label_end(line: Line, start: int) -> int:
     return cut if start < cut < len(text) else 0
 
 
-def _worded(line: Line, start: int, end: int) -> list[Run]:
+def _worded(line: Line, start: int, end: int) -> list[TextRun]:
     """The runs that show how a text looks. Numbers and punctuation often stand outside the
     emphasis that they belong to."""
     runs = [run for run in line.runs if run.end > start and run.start < end]

@@ -40,7 +40,7 @@ def lines(
     What the selectors `ignore` match gets lines of its own, in the zone `ignored`. The text of
     those `marked` is noted in `selected`.
     """
-    reader = _Reader(dom, ignore, marked)
+    reader = _LineReader(dom, ignore, marked)
     reader.element(dom, "/html", Ink(Style()))
     layout = Layout(_metadata(dom), reader.boxes, reader.setter.lines)
     layout.language = page_language(dom, (line.text for line in layout.lines), language)
@@ -84,7 +84,7 @@ def _metadata(dom: Node) -> dict[str, str]:
     return found
 
 
-class _Reader:
+class _LineReader:
     def __init__(self, dom: Node, ignore: Sequence[str], marked: Sequence[str]) -> None:
         self.boxes: list[Box] = []
         self.setter = Typesetter()

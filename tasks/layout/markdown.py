@@ -38,7 +38,7 @@ def markdown(layout: Layout, headings: list[Heading]) -> str:
       └ ul ─ li "slowly"          - slowly
     """
     layout = revealed(layout)
-    writer = _Writer()
+    writer = _MarkdownWriter()
     shown = {heading.line: heading for heading, _ in visible_headings(layout, headings)}
     for number in reversed(range(len(layout.lines) - 1)):
         # Terms that share a description are headings alike, though only the last labels it.
@@ -179,7 +179,7 @@ def _sign(layout: Layout, line: Line) -> str:
     return f"{line.number}. " if line.number else "• "
 
 
-class _Writer:
+class _MarkdownWriter:
     """Opens and closes containers, and indents each block as they ask."""
 
     def __init__(self) -> None:

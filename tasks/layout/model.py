@@ -13,7 +13,7 @@ _END = attrgetter("end")
 _CODE_TAGS = frozenset(["code", "tt", "kbd", "samp"])
 
 Zone = Literal["", "menu", "footer", "widget", "note", "ignored"]
-Cell = Literal["", "column header", "row header", "data"]
+CellRole = Literal["", "column header", "row header", "data"]
 
 
 class Style(Struct, frozen=True, array_like=True, gc=False):
@@ -69,7 +69,7 @@ class Ink(Struct, frozen=True, gc=False):
     added: bool = False
 
 
-class Run(Struct, array_like=True, gc=False):
+class TextRun(Struct, array_like=True, gc=False):
     """A stretch of a line in one style, inside the same inline elements."""
 
     start: int
@@ -114,7 +114,7 @@ class Line(Struct, array_like=True, gc=False):
     """Text between two block edges or line breaks, with its white space collapsed."""
 
     text: str
-    runs: list[Run]
+    runs: list[TextRun]
     box: int
     offset: int = 0
     """Where it starts in the page's text, which is all lines joined by newlines."""
@@ -131,7 +131,7 @@ class Line(Struct, array_like=True, gc=False):
     ruled: bool = False
     """A horizontal rule stands above it."""
     zone: Zone = ""
-    cell: Cell = ""
+    cell: CellRole = ""
     """Its part in a data table. Lines in layout tables have none."""
     column: str = ""
     """The header of its column in a data table."""
@@ -168,10 +168,10 @@ class Line(Struct, array_like=True, gc=False):
         """The style of its longest run."""
         return max(self.runs, key=lambda run: run.end - run.start).style
 
-    def run_at(self, offset: int) -> Run:
+    def run_at(self, offset: int) -> TextRun:
         return self.runs[bisect_right(self.runs, offset, key=_END)]
 
-    def runs_in(self, start: int, end: int) -> list[Run]:
+    def runs_in(self, start: int, end: int) -> list[TextRun]:
         first = bisect_right(self.runs, start, key=_END)
         return self.runs[first : bisect_right(self.runs, end - 1, key=_END) + 1]
 

@@ -19,7 +19,7 @@ _ASIDES = frozenset(
 _WRAPPERS = ("@graph", "mainEntity")
 _OWN_TEXT = ("name", "value", "@value", "amount")
 
-Path = tuple[str, ...]
+PropertyPath = tuple[str, ...]
 
 
 def statements(dom: Node) -> list[Statement]:
@@ -29,7 +29,7 @@ def statements(dom: Node) -> list[Statement]:
     return sorted(found, key=lambda statement: statement.depth)[:_MOST_STATEMENTS]
 
 
-def _collect(node: Node, source: str, scope: Path, found: list[Statement]) -> None:
+def _collect(node: Node, source: str, scope: PropertyPath, found: list[Statement]) -> None:
     if attrs := node.attrs:
         own = tuple(attrs["itemprop"].split()[:1]) if "itemprop" in attrs else ()
         if LINKED_DATA in attrs:
@@ -50,7 +50,9 @@ def _collect(node: Node, source: str, scope: Path, found: list[Statement]) -> No
             _collect(child, f"{source}/{child.tag}[{count}]", scope, found)
 
 
-def _stated(format: str, source: str, values: Iterator[tuple[Path, str]]) -> Iterator[Statement]:
+def _stated(
+    format: str, source: str, values: Iterator[tuple[PropertyPath, str]]
+) -> Iterator[Statement]:
     for path, value in values:
         text = " ".join(value.split())
         if len(path) > 1 and path[-1] in _OWN_TEXT:
@@ -59,7 +61,7 @@ def _stated(format: str, source: str, values: Iterator[tuple[Path, str]]) -> Ite
             yield Statement(format, path[-1], len(path), text, source)
 
 
-def _linked_data(script: str) -> Iterator[tuple[Path, str]]:
+def _linked_data(script: str) -> Iterator[tuple[PropertyPath, str]]:
     """A broken script states nothing. Its page is read from its text, as any other."""
     try:
         yield from _values(json.loads(script, strict=False, parse_float=str, parse_int=str), ())
@@ -67,7 +69,7 @@ def _linked_data(script: str) -> Iterator[tuple[Path, str]]:
         return
 
 
-def _values(data: object, path: Path) -> Iterator[tuple[Path, str]]:
+def _values(data: object, path: PropertyPath) -> Iterator[tuple[PropertyPath, str]]:
     if isinstance(data, str):
         yield path, unescape(data.encode(errors="replace").decode())
     elif isinstance(data, list):

@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 
-from .model import Box, Cell, Layout, Line, Position
+from .model import Box, CellRole, Layout, Line, Position
 
-Row = list[tuple[int, Box]]
+GridRow = list[tuple[int, Box]]
 """Each cell with the column that it starts in."""
 
 _MOST_LINES_IN_A_CELL = 4
@@ -32,10 +32,10 @@ def mark_data_tables(layout: Layout) -> None:
                 _mark(layout, rows)
 
 
-def _grid(rows: list[list[Box]]) -> list[Row]:
+def _grid(rows: list[list[Box]]) -> list[GridRow]:
     """The cells that hold text, placed past those that span down from the rows above."""
     free_from: dict[int, int] = {}
-    grid: list[Row] = []
+    grid: list[GridRow] = []
     for number, cells in enumerate(rows):
         grid.append([])
         column = 0
@@ -50,14 +50,14 @@ def _grid(rows: list[list[Box]]) -> list[Row]:
     return grid
 
 
-def _has_head(layout: Layout, rows: list[Row]) -> bool:
+def _has_head(layout: Layout, rows: list[GridRow]) -> bool:
     """Nobody arranges a page with `thead`."""
     if len(rows) < 2 or any(cell.tag != "th" for _, cell in rows[0]):
         return False
     return layout.boxes[layout.boxes[rows[0][0][1].parent].parent].tag == "thead"
 
 
-def _holds_data(rows: list[Row]) -> bool:
+def _holds_data(rows: list[GridRow]) -> bool:
     cells = [cell for row in rows for _, cell in row]
     wide = sum(len(row) > 1 for row in rows)
     short = sum(cell.last - cell.first <= _MOST_LINES_IN_A_CELL for cell in cells)
@@ -66,21 +66,21 @@ def _holds_data(rows: list[Row]) -> bool:
     return wide >= 2 and wide >= 0.6 * len(rows) and short >= 0.75 * len(cells)
 
 
-def _place(layout: Layout, rows: list[Row], table: int) -> None:
+def _place(layout: Layout, rows: list[GridRow], table: int) -> None:
     for number, row in enumerate(rows, 1):
         for column, cell in row:
             for line in layout.lines[cell.first : cell.last]:
                 line.position = Position(table, number, column + 1)
 
 
-def _mark(layout: Layout, rows: list[Row]) -> None:
+def _mark(layout: Layout, rows: list[GridRow]) -> None:
     def held(cell: Box) -> list[Line]:
         return layout.lines[cell.first : cell.last]
 
     def stands_out(cell: Box) -> bool:
         return cell.tag == "th" or all(line.style.bold for line in held(cell))
 
-    def heads(row: Row) -> bool:
+    def heads(row: GridRow) -> bool:
         return all(stands_out(cell) for _, cell in row)
 
     # A row of one cell is a title or a note, unless the others are empty.
@@ -91,7 +91,7 @@ def _mark(layout: Layout, rows: list[Row]) -> None:
     headers: dict[int, list[str]] = defaultdict(list)
     for number, row in enumerate(rows):
         for column, cell in row:
-            part: Cell = "data"
+            part: CellRole = "data"
             if number < count:
                 part = "column header"
                 for covered in range(column, column + cell.span[1]):

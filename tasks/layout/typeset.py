@@ -1,4 +1,4 @@
-"""Setting pieces of text into lines: white space, wide gaps and typed rules."""
+"""BlockPlace pieces of text into lines: white space, wide gaps and typed rules."""
 
 import re
 from itertools import groupby, pairwise, starmap
@@ -6,7 +6,7 @@ from operator import itemgetter
 
 from msgspec.structs import replace
 
-from .model import Ink, Line, Run, Zone
+from .model import Ink, Line, TextRun, Zone
 
 _SPACES = re.compile(r"[ \t\n\r\f]+")
 _INVISIBLE = re.compile("[\u200b\ufeff\u00ad]")
@@ -34,7 +34,7 @@ class Typesetter:
     def _start_line(self) -> None:
         self._parts: list[str] = []
         self._length = 0
-        self._runs: list[Run] = []
+        self._runs: list[TextRun] = []
         self._tabs: list[int] = []
         self._ink: Ink | None = None
         self._space = ""
@@ -105,7 +105,7 @@ class Typesetter:
         if ink == self._ink:
             self._runs[-1].end = self._length
         else:
-            run = Run(start, self._length, ink.style, ink.tags, ink.names, ink.href, ink.added)
+            run = TextRun(start, self._length, ink.style, ink.tags, ink.names, ink.href, ink.added)
             self._runs.append(run)
         self._parts.append(words)
         self._ink, self._space, self.closed, self.opened = ink, "", False, False
@@ -187,7 +187,7 @@ class Typesetter:
                 text += " " * bool(text) + words
                 style = replace(ink.style, shift="", bold=False)
                 runs.append(
-                    Run(len(text) - len(words), len(text), style, href=ink.href, added=True)
+                    TextRun(len(text) - len(words), len(text), style, href=ink.href, added=True)
                 )
             self.add(Line(text, runs, box, indent=indent, zone=zone))
 

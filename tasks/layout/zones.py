@@ -5,7 +5,7 @@ from collections import Counter
 from itertools import accumulate, pairwise
 
 from .features import says
-from .model import Box, Layout, Line, Run, Zone
+from .model import Box, Layout, Line, TextRun, Zone
 
 WIDGETS = frozenset(["select", "textarea", "svg", "noscript", "video", "audio"])
 
@@ -113,7 +113,7 @@ def _is_bare_menu(layout: Layout, box: Box) -> bool:
     )
 
 
-def _leads(run: Run) -> bool:
+def _leads(run: TextRun) -> bool:
     return bool(run.href) and not run.href.startswith(("mailto:", "tel:"))
 
 

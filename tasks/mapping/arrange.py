@@ -7,10 +7,12 @@ from bisect import bisect_right
 
 from ..tree import ENTRY, TEXT, Node
 from .edits import Edit, Origins, is_free
-from .grammar import Place
+from .grammar import SchemaPlace
 
 
-def gather(nodes: list[Node], place: Place, origins: Origins, edits: list[Edit]) -> list[Node]:
+def gather(
+    nodes: list[Node], place: SchemaPlace, origins: Origins, edits: list[Edit]
+) -> list[Node]:
     """Wrap fields in the one child that has a place for them.
 
     education             education
@@ -37,14 +39,14 @@ def gather(nodes: list[Node], place: Place, origins: Origins, edits: list[Edit])
     return gathered
 
 
-def _joins(node: Node, wrapper: Node, parent: Place) -> bool:
+def _joins(node: Node, wrapper: Node, parent: SchemaPlace) -> bool:
     record = parent.children[wrapper.tag]
     if node.tag in parent.children or node.tag not in record.children:
         return False
     return node.tag not in record.once or all(node.tag != held.tag for held in wrapper.children)
 
 
-def lift(nodes: list[Node], place: Place, origins: Origins, edits: list[Edit]) -> list[Node]:
+def lift(nodes: list[Node], place: SchemaPlace, origins: Origins, edits: list[Edit]) -> list[Node]:
     """Delete what has no place here, and empty what may hold nothing. Their children move up.
 
     entry                 entry
@@ -72,7 +74,7 @@ def lift(nodes: list[Node], place: Place, origins: Origins, edits: list[Edit]) -
     return lifted
 
 
-def merge(nodes: list[Node], place: Place, origins: Origins, edits: list[Edit]) -> list[Node]:
+def merge(nodes: list[Node], place: SchemaPlace, origins: Origins, edits: list[Edit]) -> list[Node]:
     """Continue a section that may come only once with the content of its repeats.
 
     skills Languages          skills Languages
@@ -97,11 +99,11 @@ def merge(nodes: list[Node], place: Place, origins: Origins, edits: list[Edit]) 
     return merged
 
 
-def _is_section(place: Place) -> bool:
+def _is_section(place: SchemaPlace) -> bool:
     return place.concept != ENTRY and bool(place.children)
 
 
-def sort(nodes: list[Node], place: Place, origins: Origins, edits: list[Edit]) -> list[Node]:
+def sort(nodes: list[Node], place: SchemaPlace, origins: Origins, edits: list[Edit]) -> list[Node]:
     """Put elements in the schema's order, by the fewest moves. Equals keep theirs, as does text.
 
     skills, education   =>   education, skills

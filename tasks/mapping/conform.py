@@ -12,7 +12,7 @@ from ..tree import TEXT, TEXT_NODE, Node
 from ..xml import to_xml
 from .arrange import gather, lift, merge, sort
 from .edits import DELETE, Edit, Mapped, Origins, cost_of, is_free
-from .grammar import Place, grammar
+from .grammar import SchemaPlace, grammar
 from .parts import fold_parts
 from .search import Choice, search
 from .settle import element, settle
@@ -54,11 +54,11 @@ def conformed_xml(mapped: Mapped) -> bytes:
 
 
 class _Mapper:
-    def __init__(self, tree: Node, root: Place) -> None:
+    def __init__(self, tree: Node, root: SchemaPlace) -> None:
         self.origins, self.root = Origins(tree), root
-        self.fits: dict[tuple[int, Place], _Fit] = {}
+        self.fits: dict[tuple[int, SchemaPlace], _Fit] = {}
 
-    def fit(self, node: Node, place: Place) -> _Fit:
+    def fit(self, node: Node, place: SchemaPlace) -> _Fit:
         if not node.children and place.final[0]:
             return _Fit(element(node, place, []), [], 0)
         if (key := (id(node), place)) not in self.fits:
@@ -70,7 +70,7 @@ class _Mapper:
             self.fits[key] = best
         return self.fits[key]
 
-    def _rearranged(self, node: Node, place: Place) -> _Fit:
+    def _rearranged(self, node: Node, place: SchemaPlace) -> _Fit:
         nodes, edits = node.children, list[Edit]()
         if not place.accepts(nodes):
             for rule in (gather, lift, merge, sort) if place is self.root else (gather, lift, sort):
@@ -82,7 +82,7 @@ class _Mapper:
         children = [self._kept(child, place, edits) for child in nodes]
         return _Fit(element(node, place, children), edits, cost_of(edits))
 
-    def _mended(self, node: Node, place: Place, nodes: list[Node], edits: list[Edit]) -> _Fit:
+    def _mended(self, node: Node, place: SchemaPlace, nodes: list[Node], edits: list[Edit]) -> _Fit:
         choices: list[Choice] = []
         for choice in search(nodes, place, lambda *pair: self.fit(*pair).cost, _is_small(node)):
             if choice[0] == "keep" and choice[1].children and choice[1].tag in place.leaves:
@@ -94,7 +94,9 @@ class _Mapper:
                 choices.append(choice)
         return self._made(node, place, choices, edits)
 
-    def _made(self, node: Node, place: Place, choices: list[Choice], edits: list[Edit]) -> _Fit:
+    def _made(
+        self, node: Node, place: SchemaPlace, choices: list[Choice], edits: list[Edit]
+    ) -> _Fit:
         """Carry out the choices, and find the free text a place."""
         children: list[tuple[str | None, Node]] = []
         for choice in choices:
@@ -114,7 +116,7 @@ class _Mapper:
             edits.append(Edit("move", f"{self.origins.path(node)}/{TEXT}"))
         return _Fit(settled, edits, cost_of(edits))
 
-    def _kept(self, node: Node, parent: Place, edits: list[Edit]) -> Node:
+    def _kept(self, node: Node, parent: SchemaPlace, edits: list[Edit]) -> Node:
         if node.tag == TEXT_NODE:
             return node
         place = parent.children[node.tag]
@@ -125,7 +127,7 @@ class _Mapper:
         return fit.node
 
 
-def _inserted(place: Place, parent: str, edits: list[Edit]) -> Node:
+def _inserted(place: SchemaPlace, parent: str, edits: list[Edit]) -> Node:
     edits.append(Edit("insert", path := f"{parent}/{place.concept}"))
     children = [_inserted(child, path, edits) for child in place.endings[0].places]
     return element(Node(place.concept, attrs={"inserted": "true"}), place, children)

@@ -7,16 +7,16 @@ from msgspec import Struct
 from ..schema.paths import FREE
 from ..tree import TEXT, TEXT_NODE, Node
 
-Kind = Literal["insert", "move", "merge", "delete"]
+EditKind = Literal["insert", "move", "merge", "delete"]
 
 # A deleted element loses its concept. At equal costs, the cheapest mend of a section that lacks
 # two required fields would be to delete the section.
 DELETE = 10
-COSTS: dict[Kind, int] = {"insert": 1, "move": 1, "merge": 1, "delete": DELETE}
+COSTS: dict[EditKind, int] = {"insert": 1, "move": 1, "merge": 1, "delete": DELETE}
 
 
 class Edit(NamedTuple):
-    kind: Kind
+    kind: EditKind
     path: str
     """The label path that the element had, or that an inserted one has."""
 

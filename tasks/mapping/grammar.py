@@ -14,13 +14,13 @@ class Fill(NamedTuple):
     """Empty elements that lead from one state to another, and how many nodes they come to."""
 
     size: int
-    places: tuple["Place", ...]
+    places: tuple["SchemaPlace", ...]
 
 
-class Place:
+class SchemaPlace:
     """An element of the schema: what it holds, in which order, and what it cannot do without."""
 
-    def __init__(self, element: Element, children: dict[str, "Place"], inner: bool) -> None:
+    def __init__(self, element: Element, children: dict[str, "SchemaPlace"], inner: bool) -> None:
         self.inner = inner  # a section within another
         self.name, self.concept, self.mixed = element.name, element.concept, element.mixed
         self.attributes = frozenset(element.attributes)
@@ -88,7 +88,7 @@ class Place:
         return table
 
     @cached_property
-    def homes(self) -> dict[str, "Place"]:
+    def homes(self) -> dict[str, "SchemaPlace"]:
         """For a concept that has no place here: the child that holds it, if only one does.
 
         An inner section is never invented, as what its outer one holds need not be about it.
@@ -104,22 +104,22 @@ class Place:
 
 
 @lru_cache(maxsize=8)
-def grammar(schema: Schema, inner: tuple[str, ...] = ()) -> Place:
+def grammar(schema: Schema, inner: tuple[str, ...] = ()) -> SchemaPlace:
     """The place of the root. `inner` are the sections that may stand in others."""
     elements = schema.by_name()
-    places: dict[str, Place] = {}
+    places: dict[str, SchemaPlace] = {}
 
-    def place(name: str) -> Place:
+    def place(name: str) -> SchemaPlace:
         if name not in places:
             element = elements[name]
             children = {n: place(n) for n in element.content.names()}
-            places[name] = Place(element, children, element.concept in inner)
+            places[name] = SchemaPlace(element, children, element.concept in inner)
         return places[name]
 
     return place(schema.root.name)
 
 
-def _ranks(model: Particle, children: dict[str, Place]) -> dict[str, int]:
+def _ranks(model: Particle, children: dict[str, SchemaPlace]) -> dict[str, int]:
     """A name of lower rank comes earlier in every valid element. A repeating group has one rank."""
     parts = [{n for n in part.names() if children[n].concept != TEXT} for part in _parts(model)]
     ranks: dict[str, int] = {}

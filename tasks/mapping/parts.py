@@ -2,7 +2,7 @@
 
 from ...config.parts import Structure
 from ..tree import Node
-from .grammar import Place
+from .grammar import SchemaPlace
 
 
 def whole_text(field: Node) -> str:
@@ -17,7 +17,7 @@ def whole_text(field: Node) -> str:
     return text
 
 
-def fold_parts(node: Node, place: Place | None, structure: Structure) -> Node:
+def fold_parts(node: Node, place: SchemaPlace | None, structure: Structure) -> Node:
     """Make a field whole again where the schema has no place for its parts.
 
     ingredient
@@ -36,6 +36,6 @@ def fold_parts(node: Node, place: Place | None, structure: Structure) -> Node:
     return Node(node.tag, node.val, children, node.attrs)
 
 
-def _place_of(child: Node, parent: Place | None) -> Place | None:
+def _place_of(child: Node, parent: SchemaPlace | None) -> SchemaPlace | None:
     holder = parent and parent.homes.get(child.tag, parent)
     return holder.children.get(child.tag) if holder else None

@@ -8,10 +8,10 @@ from typing import Literal, NamedTuple
 
 from ..tree import TEXT, Node
 from .edits import DELETE, is_free
-from .grammar import Fill, Place
+from .grammar import Fill, SchemaPlace
 
 # Keep a node, delete it and go on with its children, or insert a place's empty element.
-Choice = tuple[Literal["keep", "delete"], Node] | tuple[Literal["insert"], Place]
+Choice = tuple[Literal["keep", "delete"], Node] | tuple[Literal["insert"], SchemaPlace]
 
 
 class _Way(NamedTuple):
@@ -26,7 +26,7 @@ class _Way(NamedTuple):
 
 
 def search(
-    nodes: list[Node], place: Place, cost: Callable[[Node, Place], int], deep: bool
+    nodes: list[Node], place: SchemaPlace, cost: Callable[[Node, SchemaPlace], int], deep: bool
 ) -> list[Choice]:
     """`cost` is that of mapping a kept node's own content. Free text is always kept.
 

@@ -1,10 +1,10 @@
 """Making an element of the schema, with its free text as near as can be to where it stood."""
 
 from ..tree import TEXT, TEXT_NODE, Node
-from .grammar import Place
+from .grammar import SchemaPlace
 
 
-def element(node: Node, place: Place, children: list[Node]) -> Node:
+def element(node: Node, place: SchemaPlace, children: list[Node]) -> Node:
     """The node under the schema's name for it, with the attributes that are declared."""
     attrs = node.attrs
     if not place.attributes.issuperset(attrs):
@@ -16,7 +16,9 @@ def element(node: Node, place: Place, children: list[Node]) -> Node:
     return Node(place.name, node.val, children, attrs)
 
 
-def settle(node: Node, place: Place, children: list[tuple[str | None, Node]]) -> tuple[Node, bool]:
+def settle(
+    node: Node, place: SchemaPlace, children: list[tuple[str | None, Node]]
+) -> tuple[Node, bool]:
     """The element, and whether any text had to move. Children come with their concepts, or None.
 
     entry                      entry
@@ -54,7 +56,7 @@ def settle(node: Node, place: Place, children: list[tuple[str | None, Node]]) ->
     return element(node, place, settled), moved
 
 
-def _text(text: Node, parent: Place) -> Node:
+def _text(text: Node, parent: SchemaPlace) -> Node:
     if parent.mixed and (text.tag == TEXT_NODE or TEXT not in parent.children):
         return Node(TEXT_NODE, text.val)
     return element(text, parent.children[TEXT], [])

@@ -24,7 +24,7 @@ _FIRST = (DOCUMENTS, EDITS, "page", "n", "heading", TEXT, "links", "file", "cost
 _NO_TOPIC = Structure("", ())
 
 
-class Table(Struct):
+class PlannedTable(Struct):
     name: str
     columns: dict[str, str]
     """By key."""
@@ -34,13 +34,13 @@ class Table(Struct):
     """The topic says what a record is, so text between records is none."""
 
 
-class Plan(Struct):
+class TablePlan(Struct):
     schema: Schema
     topic: Structure | None
-    documents: Table
-    sections: dict[str, Table]
+    documents: PlannedTable
+    sections: dict[str, PlannedTable]
     """By concept."""
-    elements: Table | None
+    elements: PlannedTable | None
 
     @property
     def structure(self) -> Structure:
@@ -51,7 +51,7 @@ class Plan(Struct):
         return NUMBERS.get(key.partition("@")[2]) if self.topic else None
 
 
-def plan_tables(schema: Schema, structure: Structure | None) -> Plan:
+def plan_tables(schema: Schema, structure: Structure | None) -> TablePlan:
     """A table for each section of the topic, and each first-level element that holds others.
 
     The rest describe the document. A concept that the schema left out has its column all the same.
@@ -68,7 +68,7 @@ class _Planner:
         self.keys: dict[str, list[str]] = defaultdict(list)  # by section
         self.records: dict[str, list[str]] = defaultdict(list)
 
-    def plan(self) -> Plan:
+    def plan(self) -> TablePlan:
         self.keys[ROOT] += self._attributes(self.schema.root)
         for element in self._children(self.schema.root):
             if not self._holds_fields(element):
@@ -81,10 +81,10 @@ class _Planner:
         self._declare()
         sections = [name for name in self.keys if name != ROOT]
         names = self._names([*sections, f"@{ELEMENTS}"])
-        return Plan(
+        return TablePlan(
             self.schema,
             self.topic,
-            Table(DOCUMENTS, self._names(self._with_ours(self.keys[ROOT]))),
+            PlannedTable(DOCUMENTS, self._names(self._with_ours(self.keys[ROOT]))),
             {section: self._table(section, names[section]) for section in sections},
             self._elements(names[f"@{ELEMENTS}"]) if self.topic else None,
         )
@@ -118,22 +118,22 @@ class _Planner:
             for name in field, *self.structure.role(field).parts:
                 yield from (name, *(f"{name}@{value}" for value in self.shape.values(name)))
 
-    def _table(self, section: str, name: str) -> Table:
+    def _table(self, section: str, name: str) -> PlannedTable:
         role = self.structure.role(section)
         strict = bool(role.items or role.record)
         keys = [*[PARENT, PARENT_HEADING] * (section in self.inner), HEADING, *[BEFORE] * strict]
         keys = self._with_ours([*keys, *self.keys[section]], [AFTER] * strict, section)
         records = [ENTRY, *self.records[section], *filter(None, [role.items])]
-        return Table(name, self._names(keys), records, strict)
+        return PlannedTable(name, self._names(keys), records, strict)
 
     def _with_ours(self, keys: list[str], last: Iterable[str] = (), section: str = "") -> list[str]:
         sure = [f"{key}{SURE}" for key in filter(None, [section, *keys]) if "@" not in key]
         sure = [*[SURE] * bool(section), *sure] if self.topic else []
         return [*keys, BODY, LINKS, *last, *sure]
 
-    def _elements(self, name: str) -> Table:
+    def _elements(self, name: str) -> PlannedTable:
         own = ["parent", "section", "concept", TEXT, "href", CONFIDENCE, *VALUES, *STRUCTURE]
-        return Table(name, self._names([f"@{column}" for column in own]))
+        return PlannedTable(name, self._names([f"@{column}" for column in own]))
 
     def _names(self, keys: list[str]) -> dict[str, str]:
         """SQL and some file systems ignore case. Of two like concepts, the topic's first wins."""

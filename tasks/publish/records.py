@@ -9,7 +9,7 @@ from ..attributes import CONFIDENCE, VALUES
 from ..mapping.parts import whole_text
 from ..schema.paths import FREE
 from ..tree import ENTRY, OTHER, SECTION, TEXT, Node
-from .shape import Record, content, records, shape_of, typed, unique
+from .shape import RecordNodes, content, records, shape_of, typed, unique
 
 Json = dict[str, Any]
 
@@ -25,10 +25,10 @@ def as_records(document: Node, structure: Structure) -> Json:
     Every concept has its key. A section is a list of its records, a `one` field a text or null,
     and any other field a list of its texts, wherever on the page they stood.
     """
-    return _Writer(structure).page(document)
+    return _JsonWriter(structure).page(document)
 
 
-class _Writer:
+class _JsonWriter:
     def __init__(self, structure: Structure) -> None:
         self.structure, self.shape = structure, shape_of(structure)
         self.sections: dict[str, list[Json]] = defaultdict(list)
@@ -84,7 +84,7 @@ class _Writer:
         for record in records(nodes, lambda node: node.tag in (ENTRY, role.items), strict):
             made.append(_named(shared | self._record(record, section)))
 
-    def _record(self, record: Record, section: Node) -> Json:
+    def _record(self, record: RecordNodes, section: Node) -> Json:
         found = self._by_concept(node for top in record.nodes for node in top.walk())
         cells = self._cells([*self.shape.own_fields(section.tag), *found], found)
         cells[TEXT] = list(self._free_text(record.nodes))

@@ -8,10 +8,21 @@ from msgspec import Struct, json
 from ..attributes import CONFIDENCE
 from ..mapping.conform import conform
 from ..mapping.edits import Edit, Mapped
-from ..mapping.grammar import Place, grammar
+from ..mapping.grammar import SchemaPlace, grammar
 from ..mapping.parts import whole_text
 from ..tree import ENTRY, OTHER, TEXT, TEXT_NODE, Node
-from .plan import AFTER, BEFORE, BODY, HEADING, LINKS, PARENT, PARENT_HEADING, SURE, Plan, Table
+from .plan import (
+    AFTER,
+    BEFORE,
+    BODY,
+    HEADING,
+    LINKS,
+    PARENT,
+    PARENT_HEADING,
+    SURE,
+    PlannedTable,
+    TablePlan,
+)
 from .records import as_records
 from .shape import records, shape_of
 
@@ -19,7 +30,7 @@ Row = dict[str, str]
 """By the keys of the columns."""
 
 
-class Rows(Struct, array_like=True):
+class PageRows(Struct, array_like=True):
     document: Row
     sections: dict[str, list[Row]]
     """By concept."""
@@ -32,7 +43,7 @@ class Rows(Struct, array_like=True):
     """The document in the topic's shape, as JSON. It is empty if there is no topic."""
 
 
-def rows(document: Node, mapped: Mapped, plan: Plan) -> Rows:
+def rows(document: Node, mapped: Mapped, plan: TablePlan) -> PageRows:
     """
     experience Work
     ├─ entry                      heading  position  date  date_start  date_end  text_after
@@ -48,11 +59,11 @@ def rows(document: Node, mapped: Mapped, plan: Plan) -> Rows:
     elements = list(_elements(document, plan)) if plan.topic else []
     shaped = json.encode(as_records(document, plan.topic)) if plan.topic else b""
     whole = json.encode(_plain(mapped.tree))
-    return Rows(page, maker.sections, elements, mapped.edits, mapped.cost, whole, shaped)
+    return PageRows(page, maker.sections, elements, mapped.edits, mapped.cost, whole, shaped)
 
 
 class _Maker:
-    def __init__(self, plan: Plan) -> None:
+    def __init__(self, plan: TablePlan) -> None:
         self.plan, self.structure, self.shape = plan, plan.structure, shape_of(plan.structure)
         self.root = grammar(plan.schema, plan.structure.inner)
         self.sections: dict[str, list[Row]] = defaultdict(list)
@@ -128,7 +139,7 @@ class _Maker:
         shared = {key: value for key, value in shared.items() if value and key in table.columns}
         made += [outer | shared | row for row in found or [{}] if row or shared]
 
-    def _restored(self, nodes: list[Node], table: Table) -> list[Node]:
+    def _restored(self, nodes: list[Node], table: PlannedTable) -> list[Node]:
         """Text that was a concept too rare for the schema is that concept again."""
         restored = []
         for node in nodes:
@@ -141,7 +152,7 @@ class _Maker:
             restored.append(node)
         return restored
 
-    def _row(self, nodes: list[Node], table: Table) -> Row:
+    def _row(self, nodes: list[Node], table: PlannedTable) -> Row:
         """Values of one concept share a cell, a line each. Attributes are those of the first."""
         cells: dict[str, list[str]] = defaultdict(list)
         row: Row = {}
@@ -170,7 +181,7 @@ def _as_outer(section: Node) -> Row:
     return {PARENT: section.tag} | ({PARENT_HEADING: section.val} if section.val else {})
 
 
-def _beyond(place: Place, path: list[str]) -> list[str]:
+def _beyond(place: SchemaPlace, path: list[str]) -> list[str]:
     """The steps of a path from where it leaves the schema."""
     for i, step in enumerate(path):
         if step not in place.children:
@@ -201,7 +212,7 @@ def _in_page_order(mapped: Node, document: Node) -> Node:
     return ordered(mapped)[0]
 
 
-def _elements(document: Node, plan: Plan) -> Iterator[Row]:
+def _elements(document: Node, plan: TablePlan) -> Iterator[Row]:
     """A row for each element as it was extracted, with the number of the one that holds it."""
     columns = plan.elements.columns if plan.elements else {}
     waiting = [(node, "", "") for node in reversed(document.children) if node.tag != OTHER]

@@ -76,13 +76,15 @@ def content(document: Node) -> Iterator[Node]:
     return (node for child in document.children if child.tag != OTHER for node in child.walk())
 
 
-class Record(NamedTuple):
+class RecordNodes(NamedTuple):
     nodes: list[Node]
     before: list[Node]
     after: list[Node]
 
 
-def records(nodes: list[Node], is_record: Callable[[Node], bool], strict: bool) -> list[Record]:
+def records(
+    nodes: list[Node], is_record: Callable[[Node], bool], strict: bool
+) -> list[RecordNodes]:
     """A section's content, in its order. What stands between two records is a record too.
 
     text For the dough                 before         nodes
@@ -92,7 +94,7 @@ def records(nodes: list[Node], is_record: Callable[[Node], bool], strict: bool) 
     Where the topic says what a record is, bare text is none: it goes with the next record, or
     after the last.
     """
-    found: list[Record] = []
+    found: list[RecordNodes] = []
     waiting: list[Node] = []
     for are_records, group in groupby(nodes, key=is_record):
         run = list(group)
@@ -100,15 +102,15 @@ def records(nodes: list[Node], is_record: Callable[[Node], bool], strict: bool) 
             waiting = run
             continue
         for held in [[node] for node in run] if are_records else [run]:
-            found.append(Record(_with_shared(held, found), waiting, []))
+            found.append(RecordNodes(_with_shared(held, found), waiting, []))
             waiting = []
     if not found:
-        return [Record(waiting, [], [])]
+        return [RecordNodes(waiting, [], [])]
     found[-1].after.extend(waiting)
     return found
 
 
-def _with_shared(nodes: list[Node], earlier: list[Record]) -> list[Node]:
+def _with_shared(nodes: list[Node], earlier: list[RecordNodes]) -> list[Node]:
     """A post that stands under the employer of the one before has that employer too."""
     if not (earlier and (name := nodes[0].attrs.get(SHARES))):
         return nodes

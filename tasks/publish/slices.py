@@ -10,8 +10,8 @@ from msgspec import Raw, Struct, json
 
 from ..mapping.edits import COSTS
 from .cells import as_text
-from .plan import DOCUMENTS, EDITS, PARENT, Plan, Table
-from .rows import Row, Rows
+from .plan import DOCUMENTS, EDITS, PARENT, PlannedTable, TablePlan
+from .rows import PageRows, Row
 from .shape import number
 
 
@@ -42,7 +42,7 @@ class Column(NamedTuple):
         return cells
 
 
-def table_slice(pages: Iterable[tuple[Listing, Rows]], plan: Plan) -> Slice:
+def table_slice(pages: Iterable[tuple[Listing, PageRows]], plan: TablePlan) -> Slice:
     tables: dict[str, list[Mapping[str, Any]]] = defaultdict(list)
     whole, shaped = [], []
     for (name, page, outlier), rows in pages:
@@ -67,10 +67,10 @@ def table_slice(pages: Iterable[tuple[Listing, Rows]], plan: Plan) -> Slice:
     return Slice(cells, lines | ({"records.jsonl": b"".join(shaped)} if plan.topic else {}))
 
 
-def columns(plan: Plan) -> dict[str, list[Column]]:
+def columns(plan: TablePlan) -> dict[str, list[Column]]:
     """By table."""
 
-    def planned(table: Table) -> list[Column]:
+    def planned(table: PlannedTable) -> list[Column]:
         return [Column(key, name, plan.number(key) or str) for key, name in table.columns.items()]
 
     tables = {table.name: [*_ours(n=int), *planned(table)] for table in plan.sections.values()}

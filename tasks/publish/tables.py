@@ -9,7 +9,7 @@ from typing import Any, BinaryIO
 import pyarrow as pa
 from pyarrow.parquet import ParquetWriter
 
-from .plan import Plan
+from .plan import TablePlan
 from .slices import Column, Slice, as_csv, columns
 
 ROW_GROUP = 10_000
@@ -36,7 +36,7 @@ class _Parquet:
         self.cells = [[] for _ in self.cells]
 
 
-def write_tables(folder: Path, slices: Iterable[Slice], plan: Plan) -> None:
+def write_tables(folder: Path, slices: Iterable[Slice], plan: TablePlan) -> None:
     with ExitStack() as files:
 
         @cache

@@ -10,7 +10,7 @@ import brotli
 import zstandard
 
 from ...config.errors import PageError
-from .limits import MAX_BYTES, MAX_CODINGS, MB, Stream, check_size
+from .limits import MAX_BYTES, MAX_CODINGS, MB, Readable, check_size
 
 Decoded = tuple[bytes, bool]
 """The bytes that could be decoded, and whether their stream came to its end."""
@@ -83,7 +83,7 @@ def _zstandard(body: bytes) -> Decoded:
 class ZstandardFile(io.BufferedIOBase):
     """Raises EOFError within a frame, as gzip does. The library's reader ends there in silence."""
 
-    def __init__(self, file: Stream, dictionary: bytes = b"") -> None:
+    def __init__(self, file: Readable, dictionary: bytes = b"") -> None:
         known = zstandard.ZstdCompressionDict(dictionary) if dictionary else None
         self._pieces = _unpacked(file, zstandard.ZstdDecompressor(known))
         self._piece = io.BytesIO()
@@ -95,7 +95,7 @@ class ZstandardFile(io.BufferedIOBase):
         return self._piece.read(size)
 
 
-def _unpacked(file: Stream, decompressor: zstandard.ZstdDecompressor) -> Iterator[bytes]:
+def _unpacked(file: Readable, decompressor: zstandard.ZstdDecompressor) -> Iterator[bytes]:
     frame: Any = None
     while packed := file.read(512):  # which unpack to 16 MB at most
         while packed:

@@ -20,11 +20,11 @@ FREE_EXPANSION = 256 * MB
 MAX_EXPANSION = 200
 
 
-class Stream(Protocol):
+class Readable(Protocol):
     def read(self, size: int, /) -> bytes: ...
 
 
-def read_limited(stream: Stream) -> bytes:
+def read_limited(stream: Readable) -> bytes:
     """All of a stream, which is given up as soon as it passes the limit on a page's size."""
     chunks, size = [], 0
     while chunk := stream.read(MB // 16):

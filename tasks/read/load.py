@@ -16,7 +16,7 @@ from .found import SNIFFED_BYTES, is_page
 from .frames import Saved, with_frames
 from .limits import read_limited
 from .page import Page
-from .sheets import Shelf, address, is_sheet, with_sheets
+from .sheets import SheetLoader, address, is_sheet, with_sheets
 from .xhtml import XHTML_TYPE
 
 _XHTML_ENDING = re.compile(r"\.xht(?:ml?)?(?:\.gz)?$", re.IGNORECASE)
@@ -26,7 +26,7 @@ _MIME = re.compile(
 )
 
 
-def load(page: Page, path: str, saved: Saved, shelf: Shelf) -> Page:
+def load(page: Page, path: str, saved: Saved, shelf: SheetLoader) -> Page:
     """The file at `path`, with the frames and the style sheets that were saved with it."""
     page = _unzipped(page)
     if _is_mhtml(page.data):
@@ -72,7 +72,7 @@ def _unzipped(page: Page) -> Page:
         raise PageError(f"damaged gzip file: {error}") from error
 
 
-def _document(page: Page, path: str, shelf: Shelf) -> Page:
+def _document(page: Page, path: str, shelf: SheetLoader) -> Page:
     if not page.content_type and _XHTML_ENDING.search(path):
         page = replace(page, content_type=XHTML_TYPE)
     return with_sheets(page, path, shelf)

@@ -16,7 +16,7 @@ from typing import IO, cast
 from ...config.errors import PageError
 from .codings import ZstandardFile, undo
 from .found import ArchiveError, Member, Skipped
-from .limits import FREE_EXPANSION, MAX_EXPANSION, MB, Stream, check_size, read_limited
+from .limits import FREE_EXPANSION, MAX_EXPANSION, MB, Readable, check_size, read_limited
 from .page import Page
 from .warc import warc_members
 
@@ -121,7 +121,7 @@ def _zip_members(file: IO[bytes]) -> Iterator[Member]:
                 yield Member(name, partial(read, info))
 
 
-def _tar_members(stream: Stream) -> Iterator[Member | Skipped]:
+def _tar_members(stream: Readable) -> Iterator[Member | Skipped]:
     with tarfile.open(fileobj=cast(IO[bytes], stream), mode="r|") as archive:
         for info in archive:
             if info.isfile() and (content := archive.extractfile(info)):
@@ -133,5 +133,5 @@ def _tar_members(stream: Stream) -> Iterator[Member | Skipped]:
             raise ArchiveError("it is cut short, or a member's header is broken")
 
 
-def _page(stream: Stream) -> Page:
+def _page(stream: Readable) -> Page:
     return Page(read_limited(stream))

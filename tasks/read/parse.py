@@ -22,8 +22,8 @@ from .xhtml import as_html
 
 Parser = Literal["lexbor", "html5lib"]
 
-_Element = TypeVar("_Element")
-_Level = list[tuple[_Element, Node]]  # a parser's elements, each with the node made of it
+_Parsed = TypeVar("_Parsed")
+_Level = list[tuple[_Parsed, Node]]  # a parser's elements, each with the node made of it
 
 _EMPTIED = ("script", "template")
 
@@ -107,12 +107,12 @@ def _with_html5lib(html: str) -> tuple[Node, int]:
 
 
 def _grow(
-    top: _Element, root: Node, children: Callable[[_Element, _Level[_Element]], list[Node]]
+    top: _Parsed, root: Node, children: Callable[[_Parsed, _Level[_Parsed]], list[Node]]
 ) -> tuple[Node, int]:
     """A copy of a parser's tree and its size. It may be too deep for recursion."""
     level, count = [(top, root)], 0
     while level:
-        below: _Level[_Element] = []
+        below: _Level[_Parsed] = []
         for element, node in level:
             if node.tag not in _EMPTIED or is_shadow_root(node):
                 node.children = children(element, below)

@@ -17,7 +17,7 @@ from .decode import decode
 from .limits import MAX_BYTES
 from .page import Page
 
-Shelf = Callable[[str], bytes | None]
+SheetLoader = Callable[[str], bytes | None]
 """The saved style sheet at a path within a source, or at a URL in the form of `address`."""
 
 # Attributes of a document's root. With a space in their names, no markup can set them.
@@ -59,7 +59,7 @@ def resolve(base: str, href: str) -> str:
     return posixpath.normpath(posixpath.join(folder, path)) + mark + query
 
 
-def with_sheets(page: Page, path: str, shelf: Shelf) -> Page:
+def with_sheets(page: Page, path: str, shelf: SheetLoader) -> Page:
     """The page at `path`, with those of its linked and imported sheets that are on the shelf."""
     html = decode(page)
     base, keys = _links(html)

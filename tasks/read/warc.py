@@ -7,7 +7,7 @@ from typing import Any
 
 from .codings import undo
 from .found import NOT_A_PAGE, ArchiveError, Member, Skipped
-from .limits import MB, Stream, read_limited
+from .limits import MB, Readable, read_limited
 from .page import Page
 from .sheets import address
 
@@ -18,7 +18,7 @@ _WITHOUT_A_PAGE = {
 _RANGE_FROM_START = re.compile(r"bytes[ =]0-(\d{1,18})/(\d{1,18})", re.IGNORECASE)
 
 
-def warc_members(stream: Stream) -> Iterator[Member | Skipped]:
+def warc_members(stream: Readable) -> Iterator[Member | Skipped]:
     from warcio.archiveiterator import WARCIterator
 
     records = WARCIterator(stream)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from math import inf
 from urllib.parse import unquote
 
-from ..layout.model import Layout, Line, Run
+from ..layout.model import Layout, Line, TextRun
 from ..tree import TEXT_NODE, Node
 from .model import Excerpt
 from .scan import Branch, Leaf, Scan, html_nodes
@@ -100,7 +100,7 @@ class Content:
                     return node
         return None
 
-    def _run(self, line: Line, start: int, end: int, run: Run, plain: dict[str, bool]) -> Node:
+    def _run(self, line: Line, start: int, end: int, run: TextRun, plain: dict[str, bool]) -> Node:
         gaps = {at - start for at in line.tabs if start <= at < end}
         words = "".join(_WIDE * (i in gaps) or c for i, c in enumerate(line.text[start:end]))
         node, tags = text(words), [] if line.code else run.tags.split("/")

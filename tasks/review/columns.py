@@ -11,7 +11,7 @@ from ..tree import Node
 _LONGEST = 120  # characters
 
 
-class Value(NamedTuple):
+class ColumnValue(NamedTuple):
     confidence: float
     """Infinite, and so null in JSON, if the element has none."""
     page: str
@@ -20,15 +20,17 @@ class Value(NamedTuple):
     text: str
 
 
-def columns(pages: Iterable[tuple[str, Node]], most: int | None = None) -> dict[str, list[Value]]:
-    found: dict[str, list[Value]] = defaultdict(list)
+def columns(
+    pages: Iterable[tuple[str, Node]], most: int | None = None
+) -> dict[str, list[ColumnValue]]:
+    found: dict[str, list[ColumnValue]] = defaultdict(list)
     for name, document in pages:
         own: dict[str, list[Node]] = defaultdict(list)
         for node in (node for child in document.children for node in child.walk()):
             own[node.tag].append(node)
         for concept in own.keys() - set(RESERVED):
             found[concept] += [
-                Value(float(node.attrs.get(CONFIDENCE, "inf")), name, number, _excerpt(node))
+                ColumnValue(float(node.attrs.get(CONFIDENCE, "inf")), name, number, _excerpt(node))
                 for number, node in enumerate(own[concept])
             ]
     return {concept: sorted(found[concept])[:most] for concept in sorted(found)}

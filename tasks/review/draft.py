@@ -13,7 +13,7 @@ from ..text.words import lemmas
 from ..tree import SECTION
 from .accept import quoted
 from .passages import Passage, ancestors, excerpt
-from .synonyms import Corpus, Group, Use, spellings
+from .synonyms import Group, PagePassage, PassageCorpus, spellings
 
 SAMPLE = 500
 _LEAST_SHARE = 0.06  # of the pages, for a heading to recur
@@ -28,7 +28,7 @@ class _Draft:
     """A concept in the making."""
 
     instances: list[str]
-    uses: list[Use]
+    uses: list[PagePassage]
 
     @property
     def pages(self) -> set[int]:
@@ -56,10 +56,10 @@ def element_name(text: str) -> str:
     return f"{name}-item" if name in (*RESERVED, SECTION) else name
 
 
-def _headings(pages: list[list[Passage]], least: int) -> dict[str, list[Use]]:
+def _headings(pages: list[list[Passage]], least: int) -> dict[str, list[PagePassage]]:
     """By wording, the labels, and the headings that stand under no recurring one."""
     spread = Counter(key for page in pages for key in {passage.key for passage in page})
-    found: dict[str, list[Use]] = {}
+    found: dict[str, list[PagePassage]] = {}
     for number, page in enumerate(pages):
         for passage, above in zip(page, ancestors(page), strict=True):
             inner = any(p.could_be_instance and spread[p.key] >= least for p in above)
@@ -90,7 +90,7 @@ def _recurring(pages: list[list[Passage]], least: int) -> Iterator[_Draft]:
 
 def _merged(drafts: list[_Draft], pages: list[list[Passage]]) -> list[_Draft]:
     """A wrong merge is harder to notice than a missed one, so a doubtful pair stays apart."""
-    corpus = Corpus([passage for page in pages for passage in page], len(pages))
+    corpus = PassageCorpus([passage for page in pages for passage in page], len(pages))
     kept: list[tuple[_Draft, Group]] = []
     for one in drafts:
         group = Group(one.uses, corpus)

@@ -7,13 +7,13 @@ from itertools import groupby
 from typing import NamedTuple
 
 from ...config.parts import RESERVED
-from ..rules.lexicon import words
+from ..text.words import lemmas
 from ..tree import ENTRY, TEXT_NODE, Node
 
 _AGREE = 2 / 3  # the word F1 at which two texts are the same element
 
 
-class _Element(NamedTuple):
+class _Scored(NamedTuple):
     concept: str
     words: Counter[str]
     parent: int
@@ -90,7 +90,7 @@ def score(extracted: Node, corrected: Node) -> Score:
     return Score(_concepts(found[:-1]), _concepts(wanted[:-1]), +right, errors, text)
 
 
-def _text_score(found: list[_Element], wanted: list[_Element]) -> Score:
+def _text_score(found: list[_Scored], wanted: list[_Scored]) -> Score:
     have, want = _words_by_section(found), _words_by_section(wanted)
     return Score(
         +Counter({name: held.total() for name, held in have.items()}),
@@ -99,7 +99,7 @@ def _text_score(found: list[_Element], wanted: list[_Element]) -> Score:
     )
 
 
-def _words_by_section(elements: list[_Element]) -> dict[str, Counter[str]]:
+def _words_by_section(elements: list[_Scored]) -> dict[str, Counter[str]]:
     held: dict[str, Counter[str]] = defaultdict(Counter)
     for element in elements:
         if element.section >= 0:
@@ -108,7 +108,7 @@ def _words_by_section(elements: list[_Element]) -> dict[str, Counter[str]]:
 
 
 def _strays(
-    found: list[_Element], wanted: list[_Element], pairs: dict[int, int]
+    found: list[_Scored], wanted: list[_Scored], pairs: dict[int, int]
 ) -> Counter[tuple[int, int]]:
     """How many words of free text must move from one corrected section to another; -1 is none.
 
@@ -128,7 +128,7 @@ def _strays(
     return strays
 
 
-def _spoilt(wanted: list[_Element], strays: Counter[tuple[int, int]]) -> set[int]:
+def _spoilt(wanted: list[_Scored], strays: Counter[tuple[int, int]]) -> set[int]:
     sizes, moving = Counter[int](), Counter[int]()
     for element in wanted:
         sizes[element.section] += element.own.total() + element.free.total()
@@ -138,7 +138,7 @@ def _spoilt(wanted: list[_Element], strays: Counter[tuple[int, int]]) -> set[int
     return {j for j, count in moving.items() if 3 * count >= sizes[j]}
 
 
-def _concepts(elements: list[_Element]) -> Counter[str]:
+def _concepts(elements: list[_Scored]) -> Counter[str]:
     return Counter(element.concept for element in elements)
 
 
@@ -153,26 +153,26 @@ def _section_concepts(root: Node) -> set[str]:
     return {_concept(node) for node in [*root.children, *inner] if node.children} - {*RESERVED}
 
 
-def _elements(root: Node, sections: set[str]) -> list[_Element]:
+def _elements(root: Node, sections: set[str]) -> list[_Scored]:
     """Concept nodes and records in document order. One with no text goes by all that it holds.
 
     The root comes last, so that it has the index -1.
     """
-    top = _Element(root.tag, Counter(), -1, -1, Counter(), Counter())
-    elements: list[_Element] = []
+    top = _Scored(root.tag, Counter(), -1, -1, Counter(), Counter())
+    elements: list[_Scored] = []
 
     def visit(node: Node, parent: int) -> None:
         concept, above = _concept(node), elements[parent] if parent >= 0 else top
         if concept == ENTRY or concept not in (*RESERVED, TEXT_NODE):
             texts = [node.val, *(child.val for child in node.children if child.tag == TEXT_NODE)]
-            own = Counter(words(" ".join(texts)))
-            known_by = own or Counter(words(node.text()))
+            own = Counter(lemmas(" ".join(texts)))
+            known_by = own or Counter(lemmas(node.text()))
             section = len(elements) if concept in sections else above.section
             value = Counter() if concept in sections else own
-            elements.append(_Element(concept, known_by, parent, section, value, Counter()))
+            elements.append(_Scored(concept, known_by, parent, section, value, Counter()))
             parent = len(elements) - 1
         elif concept != TEXT_NODE or parent < 0 or not above.own:
-            above.free.update(words(node.val))
+            above.free.update(lemmas(node.val))
         for child in node.children:
             visit(child, parent)
 
@@ -181,7 +181,7 @@ def _elements(root: Node, sections: set[str]) -> list[_Element]:
     return [*elements, top]
 
 
-def _pair(found: list[_Element], wanted: list[_Element]) -> dict[int, int]:
+def _pair(found: list[_Scored], wanted: list[_Scored]) -> dict[int, int]:
     """One to one, the most alike first. Equal texts pair off by their parents, then in order."""
     pairs: dict[int, int] = {}
     taken = set()
@@ -193,7 +193,7 @@ def _pair(found: list[_Element], wanted: list[_Element]) -> dict[int, int]:
 
 
 def _offers(
-    found: list[_Element], wanted: list[_Element]
+    found: list[_Scored], wanted: list[_Scored]
 ) -> Iterator[tuple[bool, float, float, int, int]]:
     holders = defaultdict(list)
     for j, element in enumerate(wanted):
@@ -209,6 +209,6 @@ def _offers(
                 yield renamed, -likeness, -above, i, j
 
 
-def _likeness(one: _Element, other: _Element) -> float:
+def _likeness(one: _Scored, other: _Scored) -> float:
     size = one.words.total() + other.words.total()
     return 2 * (one.words & other.words).total() / size if size else 1

@@ -21,7 +21,7 @@ _LEAST_CHANCE = 0.1
 _LEAST_WEIGHT = 0.05
 _BASE = {"candidate", "a heading", "no heading"}  # every candidate starts from one of these
 
-Place = tuple[int, int, int]
+LinePlace = tuple[int, int, int]
 """A line, and the start and the end of a text in it."""
 
 
@@ -48,7 +48,7 @@ def explain(text: str, document: Node, decoder: Decoder, grouping: Grouping) -> 
     return "\n\n".join(told)
 
 
-def _places(layout: Layout, text: str) -> list[Place]:
+def _places(layout: Layout, text: str) -> list[LinePlace]:
     """Whatever the case and the spacing. A line that says little else comes first."""
     pattern = re.compile(r"\s*".join(map(re.escape, text.split())), re.IGNORECASE)
     found = [
@@ -59,7 +59,7 @@ def _places(layout: Layout, text: str) -> list[Place]:
     return sorted(found, key=lambda place: len(layout.lines[place[0]].text) > len(text) + 2)
 
 
-def _around(layout: Layout, place: Place) -> str:
+def _around(layout: Layout, place: LinePlace) -> str:
     number, start, _ = place
     skipped = start - 30 if start > 40 else 0
     return "…" * bool(skipped) + excerpt(layout.lines[number].text[skipped:])
@@ -70,7 +70,7 @@ def _block(title: str, lines: Iterator[str]) -> list[str]:
     return [f"  {title}", *indented] if indented else []
 
 
-def _elements(layout: Layout, document: Node, place: Place) -> Iterator[str]:
+def _elements(layout: Layout, document: Node, place: LinePlace) -> Iterator[str]:
     """Those that hold some of the text, and the sections around them."""
     finder, line = Finder(layout), layout.lines[place[0]]
     start, end = line.offset + place[1], line.offset + place[2]
@@ -90,7 +90,7 @@ def _elements(layout: Layout, document: Node, place: Place) -> Iterator[str]:
     yield from holding(document, document.tag) or ["none: it is a bullet or a delimiter"]
 
 
-def _evidence(decoder: Decoder, place: Place) -> Iterator[str]:
+def _evidence(decoder: Decoder, place: LinePlace) -> Iterator[str]:
     """What the topic's words match on the line, before anything is weighed."""
     page, (number, start, end) = decoder.page, place
     line, evidence = page.layout.lines[number], page.evidence
@@ -145,7 +145,7 @@ def _readings(reading: Reading, lines: range, number: int, above: str) -> Iterat
             yield f"{above}{said.concept} cannot open here: too little of the line names it"
 
 
-def _fields(grouping: Grouping, place: Place) -> Iterator[str]:
+def _fields(grouping: Grouping, place: LinePlace) -> Iterator[str]:
     number, start, end = place
     text = grouping.page.layout.lines[number].text
     found = [one for one in grouping.candidates(number) if one.start < end and start < one.end]

@@ -11,8 +11,8 @@ from ..rules.full.roles import roles_of
 from ..sections.wording import is_stop_word
 from ..text.words import WORD, fold, lemmas
 from .passages import excerpt
-from .survey import Sample, Survey
-from .synonyms import Corpus, Group, spellings
+from .survey import Survey, SurveyedPassage
+from .synonyms import Group, PassageCorpus, spellings
 
 _LIKELY = 0.5  # the least chance of a concept that is offered
 _AGREED = 0.75  # the share of a word's uses that must be of one concept
@@ -47,7 +47,7 @@ class Offer(NamedTuple):
 class Wording:
     """The headings or labels with the same words, which no instance names."""
 
-    def __init__(self, uses: list[tuple[int, Sample]], corpus: Corpus) -> None:
+    def __init__(self, uses: list[tuple[int, SurveyedPassage]], corpus: PassageCorpus) -> None:
         self.samples = [sample for _, sample in uses]
         self.group = Group([(page, sample.passage) for page, sample in uses], corpus)
         self.key, self.text = self.samples[0].passage.key, spellings(self.group.uses)[0]
@@ -68,12 +68,12 @@ class Wording:
         return excerpt(f"{passage.heading}: {passage.example}")
 
 
-class Judge:
+class WordingJudge:
     """Compares wordings with the passages whose concepts are known."""
 
     def __init__(self, surveys: Sequence[Survey], structure: Structure) -> None:
         uses = [(page, one) for page, found in enumerate(surveys) for one in found.samples]
-        corpus = Corpus([sample.passage for _, sample in uses], len(surveys))
+        corpus = PassageCorpus([sample.passage for _, sample in uses], len(surveys))
         self._sections = set(roles_of(structure).sections)
         self.uses: dict[str, Counter[str]] = defaultdict(Counter)
         """For each word, the concepts of the headings that hold it, or '' where none is known."""
@@ -91,7 +91,7 @@ class Judge:
         self._spread = Counter(word for page in surveys for word in _vocabulary(page))
         self.wordings = [Wording(own, corpus) for own in unknown.values() if self._is_believed(own)]
 
-    def _is_believed(self, uses: list[tuple[int, Sample]]) -> bool:
+    def _is_believed(self, uses: list[tuple[int, SurveyedPassage]]) -> bool:
         """A person's or a firm's name can look like a heading. So one that a single page has must
         open a section there, and resemble an instance or be set like a heading that holds one."""
         if len({page for page, _ in uses}) > 1:
@@ -131,7 +131,7 @@ class Judge:
             wording.concept = best if wording.chance >= _LIKELY else ""
 
 
-def _is_open(sample: Sample) -> bool:
+def _is_open(sample: SurveyedPassage) -> bool:
     unnamed = sample.standing == "open" or (sample.standing == "lesser" and sample.passage.label)
     return unnamed and sample.passage.could_be_instance
 
@@ -147,7 +147,7 @@ def heading_offers(surveys: Sequence[Survey], structure: Structure) -> Iterator[
     Work, Work History, Recent Work  →  experience: work
     Where I Have Been                →  experience: where i have been
     """
-    judge = Judge(surveys, structure)
+    judge = WordingJudge(surveys, structure)
     for wording in judge.wordings:
         judge.decide(wording)
     left = dict.fromkeys(judge.wordings)

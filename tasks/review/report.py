@@ -16,7 +16,7 @@ from ...config.parts import Structure
 from ..rules.coverage import Coverage
 from ..schema.majority import majority
 from ..schema.model import Element, Schema
-from .columns import Value
+from .columns import ColumnValue
 from .sheet import CALL, inert
 from .suggest import Suggestions
 from .vitals import Vitals
@@ -74,7 +74,7 @@ def overview(
 
 
 def report(
-    figures: str, sheets: Iterable[tuple[str, str]], values: dict[str, list[Value]] | None
+    figures: str, sheets: Iterable[tuple[str, str]], values: dict[str, list[ColumnValue]] | None
 ) -> str:
     """`sheets` are those to embed, in the order of the pages. Others are loaded from report/."""
     blocks = {"data": figures, "column-data": inert(values)}

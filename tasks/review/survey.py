@@ -28,7 +28,7 @@ mixed   it holds an instance to no avail, or is a field's value
 """
 
 
-class Sample(Struct, array_like=True, gc=False):
+class SurveyedPassage(Struct, array_like=True, gc=False):
     passage: Passage
     standing: Standing
     concept: str = ""
@@ -40,7 +40,7 @@ class Sample(Struct, array_like=True, gc=False):
     """The share of the headings set like it that name a concept."""
 
 
-class Value(Struct, array_like=True, gc=False):
+class SurveyedValue(Struct, array_like=True, gc=False):
     """A field's text, or a short token outside all fields."""
 
     text: str
@@ -51,8 +51,8 @@ class Value(Struct, array_like=True, gc=False):
 
 class Survey(Struct, array_like=True, gc=False):
     language: str
-    samples: list[Sample]
-    values: list[Value]
+    samples: list[SurveyedPassage]
+    values: list[SurveyedValue]
 
 
 def survey(
@@ -74,7 +74,7 @@ def survey(
     return Survey(layout.language, _with_peers(list(samples)), list(values))
 
 
-def _with_peers(samples: list[Sample]) -> list[Sample]:
+def _with_peers(samples: list[SurveyedPassage]) -> list[SurveyedPassage]:
     alike = Counter(sample.passage.kin for sample in samples)
     known = Counter(sample.passage.kin for sample in samples if sample.standing == "known")
     for sample in samples:
@@ -84,7 +84,7 @@ def _with_peers(samples: list[Sample]) -> list[Sample]:
 
 def _samples(
     page: Observed, sections: list[Section], fields: list[Field], structure: Structure
-) -> Iterator[Sample]:
+) -> Iterator[SurveyedPassage]:
     names, reader = set(roles_of(structure).sections), Passages(page)
     said = namings(page, names)
     opened = {section.first: section for section in sections if section.heading}
@@ -95,10 +95,10 @@ def _samples(
         naming, lesser = said.get(passage.line), under and not section
         sample = _sample(page, passage, section, naming, lesser, names)
         is_value = passage.line in taken and sample.standing != "known"
-        yield Sample(passage, "mixed") if is_value else sample
+        yield SurveyedPassage(passage, "mixed") if is_value else sample
     for section in (section for section in sections if not section.heading):
         passage = reader.of(range(section.first, section.last))
-        yield Sample(passage, "known", section.concept, section.confidence)
+        yield SurveyedPassage(passage, "known", section.concept, section.confidence)
 
 
 def _sample(
@@ -108,22 +108,26 @@ def _sample(
     naming: Naming | None,
     lesser: bool,
     sections: set[str],
-) -> Sample:
+) -> SurveyedPassage:
     text = page.layout.lines[passage.line].text
     end = text.find(passage.heading) + len(passage.heading)
     named = [hit.concept for hit in page.evidence.hits[passage.line] if hit.start < end]
     named += page.evidence.named.get(passage.heading, ())
     if section and section.concept in named:
-        return Sample(passage, "known", section.concept, section.confidence)
+        return SurveyedPassage(passage, "known", section.concept, section.confidence)
     if named:
         is_label = passage.label and named[0] not in sections
-        return Sample(passage, "known", named[0], 1) if is_label else Sample(passage, "mixed")
+        return (
+            SurveyedPassage(passage, "known", named[0], 1)
+            if is_label
+            else SurveyedPassage(passage, "mixed")
+        )
     near = {one.concept: round(naming.fit(one.concept), 2) for one in naming.said} if naming else {}
     concept, confidence = (section.concept, section.confidence) if section else ("", 0)
-    return Sample(passage, "lesser" if lesser else "open", concept, confidence, near)
+    return SurveyedPassage(passage, "lesser" if lesser else "open", concept, confidence, near)
 
 
-def _values(page: Observed, fields: list[Field], structure: Structure) -> Iterator[Value]:
+def _values(page: Observed, fields: list[Field], structure: Structure) -> Iterator[SurveyedValue]:
     """The instances of a typed or a main field are labels, not parts of its values."""
     by_line: dict[int, list[Field]] = {}
     for field in fields:
@@ -135,9 +139,9 @@ def _values(page: Observed, fields: list[Field], structure: Structure) -> Iterat
             role, text = structure.role(field.concept), line.text[field.start : field.end]
             plain = not (role.type or role.main) and len(text) <= _LONGEST_VALUE
             concept = field.concept if plain else ""
-            yield Value(text[:_LONGEST_VALUE], concept, plain and concept not in named)
+            yield SurveyedValue(text[:_LONGEST_VALUE], concept, plain and concept not in named)
         for token in () if line.zone or line.prose or line.code else page.tokens[number]:
             text = line.text[token.start : token.end]
             taken = any(f.start < token.end and token.start < f.end for f in own)
             if not (taken or token.type or token.label) and text.count(" ") < VALUE_WORDS:
-                yield Value(text[:_LONGEST_VALUE], "", True)
+                yield SurveyedValue(text[:_LONGEST_VALUE], "", True)

@@ -7,7 +7,7 @@ from math import hypot, log, sqrt
 
 from .passages import Passage
 
-Use = tuple[int, Passage]
+PagePassage = tuple[int, Passage]
 """A passage with the number of its page."""
 
 _READ = 150  # passages of a set
@@ -45,7 +45,7 @@ class _Centre:
 class Group:
     """The passages of one wording or one concept."""
 
-    def __init__(self, uses: Sequence[Use], corpus: "Corpus") -> None:
+    def __init__(self, uses: Sequence[PagePassage], corpus: "PassageCorpus") -> None:
         self.uses, self._corpus = uses, corpus
         self.pages = {page for page, _ in uses}
         read = [passage for _, passage in uses[:_READ]]
@@ -73,7 +73,7 @@ class Group:
         return min(max(odds, -4), 4)
 
 
-class Corpus:
+class PassageCorpus:
     """How telling each feature is. One that a single passage has says nothing."""
 
     def __init__(self, passages: Sequence[Passage], pages: int) -> None:
@@ -87,6 +87,6 @@ def _rarity(bags: Sequence[list[str]]) -> dict[str, float]:
     return {feature: log((len(bags) + 1) / n) for feature, n in holders.items() if n > 1}
 
 
-def spellings(uses: Iterable[Use]) -> list[str]:
+def spellings(uses: Iterable[PagePassage]) -> list[str]:
     """The commonest first."""
     return [text for text, _ in Counter(p.heading.lower() for _, p in uses).most_common()]

@@ -21,7 +21,7 @@ _DIGIT = re.compile(r"\d")
 _WORD_OF_FORMAT_1 = re.compile(r"[^\W_]+(?:[\u0300-\u036f]+[^\W_]*)*(?:(?:\+\+|#)(?!\w))?")
 
 
-class Example(NamedTuple):
+class LabelledText(NamedTuple):
     text: str
     concept: str
 
@@ -68,7 +68,7 @@ def _features_of_format_1(text: str) -> list[str]:
     return found
 
 
-def fit(examples: Iterable[Example]) -> Bayes:
+def fit(examples: Iterable[LabelledText]) -> Bayes:
     # scikit-learn takes a second to import, and only training needs it.
     from sklearn.feature_extraction.text import CountVectorizer
     from sklearn.naive_bayes import MultinomialNB

@@ -9,13 +9,13 @@ from ...config.errors import UsageError
 from ...config.files import one_of, read_text
 from ...config.parts import RESERVED, SECTION_CONCEPT
 from ..tree import SECTION, TEXT_NODE, Node
-from .bayes import UNKNOWN, Example
+from .bayes import UNKNOWN, LabelledText
 
 _COLUMNS = ("text", "concept")
 _SEPARATORS = ",;\t|"
 
 
-def read_labels(path: str | Path, concepts: Iterable[str] | None = None) -> list[Example]:
+def read_labels(path: str | Path, concepts: Iterable[str] | None = None) -> list[LabelledText]:
     """Read a CSV file with the columns `text` and `concept`; other columns are ignored.
 
     Given a topic's concepts, a label must be one of them or 'unknown', in any case.
@@ -53,7 +53,7 @@ def _headers(lines: list[str]) -> Iterator[tuple[int, str, list[str]]]:
                 yield number, separator, columns
 
 
-def _example(cells: list[str], columns: list[str], known: list[str] | None) -> Example:
+def _example(cells: list[str], columns: list[str], known: list[str] | None) -> LabelledText:
     if any(cells[len(columns) :]):
         raise ValueError('more cells than the header has; put the text in "double quotes"')
     row = dict(zip(columns, cells, strict=False))
@@ -65,11 +65,11 @@ def _example(cells: list[str], columns: list[str], known: list[str] | None) -> E
     if known and concept.lower() == "section" and SECTION_CONCEPT in known:
         concept = SECTION_CONCEPT
     if known:
-        return Example(text, one_of(concept, known, "concept"))
-    return Example(text, UNKNOWN if concept.lower() == UNKNOWN else concept)
+        return LabelledText(text, one_of(concept, known, "concept"))
+    return LabelledText(text, UNKNOWN if concept.lower() == UNKNOWN else concept)
 
 
-def examples_from(tree: Node) -> list[Example]:
+def examples_from(tree: Node) -> list[LabelledText]:
     """Each element's text as an example of its concept, or of 'unknown' if it has none."""
     elements = (node for child in tree.children for node in child.walk() if node.tag != TEXT_NODE)
     examples = []
@@ -77,5 +77,7 @@ def examples_from(tree: Node) -> list[Example]:
         own = [element, *(child for child in element.children if child.tag == TEXT_NODE)]
         concept = element.attrs.get("concept", element.tag)
         if text := " ".join(word for node in own for word in node.val.split()):
-            examples.append(Example(text, UNKNOWN if concept in (*RESERVED, SECTION) else concept))
+            examples.append(
+                LabelledText(text, UNKNOWN if concept in (*RESERVED, SECTION) else concept)
+            )
     return examples

@@ -27,9 +27,7 @@ _SEES_ITS_ENDS = re.compile(r"\\[AZzGK]|\(\?[>(]|\(\?\w*-|\(\*|[*+?}]\+")
 _NEGATION = re.compile(r"\(\?<?!")
 _MAY_MATCH_NEWLINE = re.compile(r"\\[^bBdwpS\W]|\\p(?!\{[LN])|\[[\^:]|\(\?\w*s|[\t\n]")
 
-words = lemmas
-
-Kind = Literal["instance", "pattern", "amount", "classifier"]
+HitKind = Literal["instance", "pattern", "amount", "classifier"]
 
 
 class Hit(NamedTuple):
@@ -37,7 +35,7 @@ class Hit(NamedTuple):
     end: int
     concept: str
     why: str
-    kind: Kind = "instance"
+    kind: HitKind = "instance"
 
 
 class Lexicon:

@@ -10,18 +10,18 @@ from msgspec.structs import replace
 from ...config.parts import Term
 from ..text.words import lemmas
 
-Place = tuple[int, int]
+InstancePlace = tuple[int, int]
 """The number of a term, and that of an instance in it."""
 
 
-class Wording(Struct, array_like=True, gc=False):
+class PageWords(Struct, array_like=True, gc=False):
     """What a lexicon could meet on a page, in sorted order. No topic is read."""
 
     words: list[str]
     language: str
 
 
-def within_reach(page: Wording, terms: tuple[Term, ...]) -> tuple[Term, ...]:
+def within_reach(page: PageWords, terms: tuple[Term, ...]) -> tuple[Term, ...]:
     """The terms, less the instances that do not stand on the page.
 
     page says "Oak College":  institution: college, polytechnic  →  institution: college
@@ -37,7 +37,7 @@ def within_reach(page: Wording, terms: tuple[Term, ...]) -> tuple[Term, ...]:
 
 
 @lru_cache(maxsize=16)
-def _index(terms: tuple[Term, ...], code: str) -> dict[str, list[tuple[list[str], Place]]]:
+def _index(terms: tuple[Term, ...], code: str) -> dict[str, list[tuple[list[str], InstancePlace]]]:
     """The instances by their longest word, which is likely their rarest."""
     by_word = defaultdict(list)
     for at, term in enumerate(terms):

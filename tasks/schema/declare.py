@@ -17,7 +17,7 @@ from .rich import Child, Sequences, rich_model
 
 USUAL = 0.5  # the share of elements that must do a thing for it to be the rule
 
-Row = dict[Any, Any]  # of the frame that `order` and `repeat` make
+ChildRow = dict[Any, Any]  # of the frame that `order` and `repeat` make
 
 
 class Form(Struct, frozen=True):
@@ -55,7 +55,7 @@ def content_models(
 ) -> Schema:
     declared = paths[paths["element"] != ""]
     root = declared["element"].iloc[0]
-    rows: dict[str, list[Row]] = defaultdict(list)
+    rows: dict[str, list[ChildRow]] = defaultdict(list)
     for row in children.to_dict("records"):
         rows[row["element"]].append(row)
     sequences: dict[str, Sequences] = defaultdict(Counter)
@@ -86,13 +86,13 @@ def _attributes(census: Census, root: str, common: tuple[str, ...]) -> dict[str,
     return attributes
 
 
-def _is_mixed(rows: list[Row]) -> bool:
+def _is_mixed(rows: list[ChildRow]) -> bool:
     leaf = not any(row["name"] for row in rows)
     return any(row["child"] == TEXT_NODE and (row["frequent"] or leaf) for row in rows)
 
 
 def _content(
-    rows: list[Row], seen: Sequences, form: Form, record: bool, sections: set[str]
+    rows: list[ChildRow], seen: Sequences, form: Form, record: bool, sections: set[str]
 ) -> Particle:
     """A record has its fields in order and its text last. In a list, text stays where it is.
 
@@ -118,18 +118,18 @@ def _content(
     return sequence([*rich_model(members, renamed, form.required), text])
 
 
-def _repeats(row: Row, form: Form) -> bool:
+def _repeats(row: ChildRow, form: Form) -> bool:
     often = row["repeated"] or row["plurals"] > form.plural * row["holders"]
     return bool(often) and row["child"] not in form.single
 
 
-def _is_container(rows: list[Row]) -> bool:
+def _is_container(rows: list[ChildRow]) -> bool:
     """It may have no frequent child, and still hold something as a rule."""
     held = [row for row in rows if row["child"] != TEXT_NODE]
     return any(row["frequent"] for row in held) or sum(row["share"] for row in held) >= USUAL
 
 
-def _is_list(rows: list[Row]) -> bool:
+def _is_list(rows: list[ChildRow]) -> bool:
     """Text stands among its children, and they are not the several fields of one thing."""
     named = [row for row in rows if row["name"]]
     fields = [r for r in named if r["share"] >= USUAL and r["plurals"] < USUAL * r["holders"]]

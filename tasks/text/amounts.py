@@ -43,7 +43,7 @@ class Amount(NamedTuple):
 
 def amounts(text: str, type: str, code: str = DEFAULT) -> list[Amount]:
     """Each `number`, `money`, `quantity` or `duration` in the text. Only a number needs no unit."""
-    return [a for a in _Reader(text, type, code).amounts() if a.unit or type == "number"]
+    return [a for a in _AmountReader(text, type, code).amounts() if a.unit or type == "number"]
 
 
 def measure(text: str, type: str, code: str = DEFAULT) -> dict[str, str]:
@@ -53,7 +53,7 @@ def measure(text: str, type: str, code: str = DEFAULT) -> dict[str, str]:
 
     '2 eggs' is a quantity and '12.50' is money, both without a unit. No duration lacks one.
     """
-    found = list(_Reader(text, type, code).amounts())
+    found = list(_AmountReader(text, type, code).amounts())
     if type != "quantity":
         found = [a for a in found if a.unit] or ([] if type == "duration" else found)
     if not found:
@@ -123,7 +123,7 @@ def _words(code: str) -> tuple[Vocabulary[float], Vocabulary[float], Vocabulary[
     return Vocabulary(language(code).numbers.items()), Vocabulary(scales), to
 
 
-class _Reader:
+class _AmountReader:
     def __init__(self, text: str, type: str, code: str) -> None:
         self._written, self._text, self._type, self._code = text, plain(text), type, code
         self._numbers, self._scales, self._to = _words(code)

@@ -40,7 +40,7 @@ class Date(NamedTuple):
 
 def dates(text: str, code: str = DEFAULT) -> Iterator[Date]:
     """Each date in the text. A range is one date, and so are two ranges in a row."""
-    reader = _Reader(text, code)
+    reader = _DateReader(text, code)
     before = None
     for date in filter(reader.is_credible, reader.dates()):
         if before and reader.are_listed(before, date):
@@ -59,7 +59,8 @@ def interval(text: str, code: str = DEFAULT) -> dict[str, str]:
 
     A single date has both bounds. An open range lacks one, and text without a sure year both.
     """
-    reader = _Reader(" ".join(text.replace(": ", " ").split()), code)  # 'May 2001 TO: June 2004'
+    text = " ".join(text.replace(": ", " ").split())  # 'May 2001 TO: June 2004'
+    reader = _DateReader(text, code)
     found = list(reader.dates())
     found = [d for d in found if reader.is_credible(d)] or found
     found = [d for d in found if _is_sure(d)]
@@ -91,7 +92,7 @@ def _words(code: str) -> _Words:
     return _Words(Points(code), *map(of, _Words._fields[1:]))
 
 
-class _Reader:
+class _DateReader:
     def __init__(self, text: str, code: str) -> None:
         self._written, self._text, self._code = text, plain(text), code
         self._words = _words(code)

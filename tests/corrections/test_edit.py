@@ -11,7 +11,7 @@ from unrender.flows.convert import apply
 from unrender.flows.model import load_model
 from unrender.flows.rules import layout_rules
 from unrender.tasks.corrections.align import align
-from unrender.tasks.corrections.edit import Edit, edited
+from unrender.tasks.corrections.edit import UserEdit, edited
 from unrender.tasks.corrections.rewrite import rewrite
 from unrender.tasks.xml import from_xml, to_xml
 
@@ -37,7 +37,7 @@ def drawn(node):
 
 
 def edit_of(action, text, tag="", concept=""):
-    return Edit(action, TEXT.index(text), TEXT.index(text) + len(text), tag, concept)
+    return UserEdit(action, TEXT.index(text), TEXT.index(text) + len(text), tag, concept)
 
 
 PAST, KIT = "education=Past[entry[date=1999 Elm 2001 Oak]]", "section=Kit[Saw Axe]"
@@ -94,7 +94,7 @@ def test_no_series_of_edits_loses_a_letter(seed):
         action = draw.choice(["name", "name", "rename", "remove", "clear", "split", "join"])
         start, end = sorted(draw.sample(range(len(TEXT) + 1), 2))
         try:
-            tree = after(tree, Edit(action, start, end, *draw.choices(names, k=2)))
+            tree = after(tree, UserEdit(action, start, end, *draw.choices(names, k=2)))
         except UsageError:
             continue
         assert sorted(re.findall(r"\w", tree.text())) == sorted(TEXT.replace(" ", ""))

@@ -11,7 +11,7 @@ from unrender.config.load import load_topic
 from unrender.config.topic import Topic
 from unrender.tasks.read.page import Page
 from unrender.tasks.read.parse import parse
-from unrender.tasks.rules.bayes import Example, fit
+from unrender.tasks.rules.bayes import LabelledText, fit
 from unrender.tasks.rules.coverage import coverage
 from unrender.tasks.rules.paper.consolidate import consolidate
 from unrender.tasks.rules.paper.group import GROUP, group
@@ -128,7 +128,7 @@ def test_concepts_that_may_not_be_siblings_do_not_split_a_token():
 
 def test_the_classifier_names_what_synonyms_leave():
     labels = {"head baker": "position", "college baker": "position", "rye": "loaf", "a": "unknown"}
-    bayes = fit(Example(*label) for label in labels.items())
+    bayes = fit(LabelledText(*label) for label in labels.items())
     assert leaves(identified("Baker, Baker College, rye, a", bayes=bayes)) == [
         ("position", "Baker"),
         ("institution", "Baker College"),

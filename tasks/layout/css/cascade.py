@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from ...read.sheets import IMPORTED, is_style, resolve
 from ...tree import Node
 from .conditions import media_holds
-from .elements import Elements, Found, scopes
+from .elements import Elements, Selection, scopes
 from .properties import Declarations, declared
 from .selectors import PSEUDO_CLASSES, compiled, is_valid
 from .sheet import Import, Layer, Rule, rules
@@ -32,7 +32,7 @@ class _Match(NamedTuple):
     normal: Declarations
     important: Declarations
     scope: Elements
-    elements: Found
+    elements: Selection
 
 
 class Cascade:
@@ -143,7 +143,7 @@ def _names(selector: str) -> list[str]:
     return [unescape(name).lower() for name in names] if "\\" in selector else names
 
 
-def _match(text: str, scope: Elements) -> tuple[tuple[int, ...], Elements, Found] | None:
+def _match(text: str, scope: Elements) -> tuple[tuple[int, ...], Elements, Selection] | None:
     among = scope.all
     if scope.outer and "::slotted" in text and (slotted := _SLOTTED.fullmatch(text)):
         text, among, scope = slotted[1], scope.slotted, scope.outer

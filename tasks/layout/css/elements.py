@@ -11,7 +11,7 @@ from ...tree import SCOPE, SLOTTED, TEXT_NODE, Node
 
 MAX_STEPS = 20_000_000
 
-Found = set[int]
+Selection = set[int]
 """Elements by their numbers. Those that an index hands out must not be changed."""
 
 _WORD = re.compile(r"[^ \t\r\n\f]+")
@@ -29,7 +29,7 @@ class Elements:
         self.outer = outer
         self.host = len(outer.nodes) - 1 if outer else -1
         """The number that the scope outside has for the host."""
-        self.slotted: Found = set()
+        self.slotted: Selection = set()
         """The host's own children, by their numbers outside."""
         self.shadow = shadow
         self.quirks: bool = outer.quirks if outer and shadow else STANDARDS not in root.attrs
@@ -45,13 +45,13 @@ class Elements:
             raise PageError(f"its style sheets take over {MAX_STEPS:,} steps to apply")
 
     @cached_property
-    def all(self) -> Found:
+    def all(self) -> Selection:
         return set(range(len(self.nodes)))
 
     @cached_property
-    def named(self) -> dict[str, Found]:
+    def named(self) -> dict[str, Selection]:
         """By 'tag', '.class' and '#id'. Quirks mode ignores the case of all three."""
-        named: dict[str, Found] = defaultdict(set)
+        named: dict[str, Selection] = defaultdict(set)
         classes: dict[str, list[int]] = defaultdict(list)
         fold = str.lower if self.quirks else str
         for number, node in enumerate(self.nodes[self.shadow :], self.shadow):
@@ -67,9 +67,9 @@ class Elements:
         return dict(named)
 
     @cached_property
-    def having(self) -> dict[str, Found]:
+    def having(self) -> dict[str, Selection]:
         """By the names of their attributes."""
-        having: dict[str, Found] = defaultdict(set)
+        having: dict[str, Selection] = defaultdict(set)
         for number, node in enumerate(self.nodes[self.shadow :], self.shadow):
             for name in node.attrs:
                 having[name.lower()].add(number)
@@ -94,7 +94,7 @@ class Elements:
                 lasts[parent] = lasts[number]
         return lasts
 
-    def after(self, left: Found, combinator: str, among: Found) -> Found:
+    def after(self, left: Selection, combinator: str, among: Selection) -> Selection:
         """Those `among` that the combinator reaches from any of `left`."""
         self.spend(len(left) + len(among))
         if combinator in ">+":
@@ -110,7 +110,7 @@ class Elements:
                 ends.append(lasts[number])
         return {number for number in among if number <= ends[bisect_left(starts, number)]}
 
-    def before(self, right: Found, combinator: str) -> Found:
+    def before(self, right: Selection, combinator: str) -> Selection:
         """Those from which the combinator reaches any of `right`."""
         steps = self.parents if combinator in " >" else self.previous
         found = {-1}
@@ -122,7 +122,9 @@ class Elements:
         self.spend(len(right) + len(found))
         return found - {-1}
 
-    def places(self, of_type: bool, from_end: bool, pool: Found | None = None) -> dict[int, int]:
+    def places(
+        self, of_type: bool, from_end: bool, pool: Selection | None = None
+    ) -> dict[int, int]:
         """Each one's place among its siblings, from 1. With a `pool`, only its members count."""
         if pool is None:
             if (of_type, from_end) not in self._places:

@@ -13,8 +13,8 @@ from cssselect2 import SelectorError, parser
 from tinycss2.nth import parse_nth
 
 from ...tree import Node
-from .elements import Elements, Found, scopes
-from .states import STATES, UNTOUCHED, Match, attribute, has_direction, in_language
+from .elements import Elements, Selection, scopes
+from .states import STATES, UNTOUCHED, Matcher, attribute, has_direction, in_language
 from .syntax import solid, split, tokens
 
 _NTH = re.compile(r"(?:nth-|(?=first|last))(?:first-|(last-))?(?:child|(of-type))")
@@ -38,7 +38,7 @@ _MOST_TOKENS = 400  # the parser's tree is as deep as a selector is long
 
 
 class Selector(NamedTuple):
-    match: Match
+    match: Matcher
     specificity: tuple[int, ...]
 
 
@@ -109,7 +109,7 @@ def _specificity(tree: Any) -> tuple[int, ...]:
     return tuple(map(sum, zip(*parts, strict=True)))
 
 
-def _compile(tree: Any) -> Match:
+def _compile(tree: Any) -> Matcher:
     match tree:
         case parser.CombinedSelector():
             return partial(_combined, _compile(tree.left), tree.combinator, _compile(tree.right))
@@ -130,7 +130,7 @@ def _compile(tree: Any) -> Match:
     return _logical(tree)
 
 
-def _logical(tree: Any) -> Match:
+def _logical(tree: Any) -> Matcher:
     match tree:
         case parser.NegationSelector():
             inner = _any(_compile(selector.parsed_tree) for selector in tree.selector_list)
@@ -142,14 +142,14 @@ def _logical(tree: Any) -> Match:
     return _nothing  # `|p`, an element in no namespace
 
 
-def _forgiven(tree: Any) -> Match:
+def _forgiven(tree: Any) -> Matcher:
     try:
         return _compile(tree)
     except SelectorError:
         return _nothing
 
 
-def _pseudo_class(name: str) -> Match:
+def _pseudo_class(name: str) -> Matcher:
     if name in STATES:
         return STATES[name]
     if name in UNTOUCHED:
@@ -163,7 +163,7 @@ def _pseudo_class(name: str) -> Match:
     return partial(_nth, bool(kind[2]), bool(kind[1]), 0, 1, None)
 
 
-def _function(name: str, arguments: list[Any]) -> Match:
+def _function(name: str, arguments: list[Any]) -> Matcher:
     words = [str(getattr(token, "value", "")).lower() for token in solid(arguments)]
     match name:
         case "lang" | "dir":
@@ -189,16 +189,16 @@ def _around_of(arguments: list[Any]) -> tuple[list[Any], list[Any]]:
     return arguments, []
 
 
-def _listed(arguments: list[Any]) -> Match:
+def _listed(arguments: list[Any]) -> Matcher:
     return _any(_compile(selector.parsed_tree) for selector in parser.parse(arguments))
 
 
-def _nothing(scope: Elements, among: Found) -> Found:
+def _nothing(scope: Elements, among: Selection) -> Selection:
     return set()
 
 
-def _all(matches: list[Match]) -> Match:
-    def match(scope: Elements, among: Found) -> Found:
+def _all(matches: list[Matcher]) -> Matcher:
+    def match(scope: Elements, among: Selection) -> Selection:
         for each in matches:
             among = among and each(scope, among)
         return among
@@ -206,28 +206,30 @@ def _all(matches: list[Match]) -> Match:
     return matches[0] if len(matches) == 1 else match
 
 
-def _any(matches: Iterable[Match]) -> Match:
+def _any(matches: Iterable[Matcher]) -> Matcher:
     listed = list(matches)
 
-    def match(scope: Elements, among: Found) -> Found:
+    def match(scope: Elements, among: Selection) -> Selection:
         scope.spend(len(among))
         return set().union(*(each(scope, among) for each in listed))
 
     return match
 
 
-def _named(name: str, scope: Elements, among: Found) -> Found:
+def _named(name: str, scope: Elements, among: Selection) -> Selection:
     found = scope.named.get(name.lower() if scope.quirks else name, set())
     return found if among is scope.all else found & among
 
 
-def _combined(left: Match, combinator: str, right: Match, scope: Elements, among: Found) -> Found:
+def _combined(
+    left: Matcher, combinator: str, right: Matcher, scope: Elements, among: Selection
+) -> Selection:
     found = right(scope, among)
     anchors = found and left(scope, scope.all)
     return anchors and scope.after(anchors, combinator, found)
 
 
-def _has(combinator: str, tree: Any) -> Match:
+def _has(combinator: str, tree: Any) -> Matcher:
     """From the right end of the relative selector back to the elements that it starts at."""
     steps = []
     while isinstance(tree, parser.CombinedSelector):
@@ -235,7 +237,7 @@ def _has(combinator: str, tree: Any) -> Match:
         tree = tree.left
     steps.append((_compile(tree), combinator))
 
-    def match(scope: Elements, among: Found) -> Found:
+    def match(scope: Elements, among: Selection) -> Selection:
         found = scope.all
         for compound, sign in steps:
             found = scope.before(compound(scope, found), sign)
@@ -245,8 +247,14 @@ def _has(combinator: str, tree: Any) -> Match:
 
 
 def _nth(
-    of_type: bool, from_end: bool, a: int, b: int, of: Match | None, scope: Elements, among: Found
-) -> Found:
+    of_type: bool,
+    from_end: bool,
+    a: int,
+    b: int,
+    of: Matcher | None,
+    scope: Elements,
+    among: Selection,
+) -> Selection:
     """Those whose place is a·n + b for some n ≥ 0."""
     places = scope.places(of_type, from_end, of(scope, scope.all) if of else None)
     wanted = range(b, len(scope.nodes) + 1 if a > 0 else 0, a) if a else [b]
@@ -254,6 +262,6 @@ def _nth(
     return {number for number in among if number in places and places[number] in wanted}
 
 
-def _host(outside: Match, scope: Elements, among: Found) -> Found:
+def _host(outside: Matcher, scope: Elements, among: Selection) -> Selection:
     matches = scope.shadow and scope.outer and outside(scope.outer, {scope.host})
     return among & {0} if matches else set()

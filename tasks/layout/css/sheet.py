@@ -43,7 +43,7 @@ class Import(NamedTuple):
     layer: Layer
 
 
-class _Block(NamedTuple):
+class _Enclosure(NamedTuple):
     """What the open braces mean for the rules and declarations within them."""
 
     selectors: str = ""
@@ -68,8 +68,8 @@ def _remembered(sheet: str) -> list[Rule | Import]:
 
 
 def _scan(sheet: str) -> Iterator[Rule | Import]:
-    top = _Block()
-    blocks: list[_Block | None] = [top]  # None where nothing applies
+    top = _Enclosure()
+    blocks: list[_Enclosure | None] = [top]  # None where nothing applies
     begun = spoilt = False
     for text, body, sign in _STEP.findall(without_comments(sheet) + "}"):
         block, text = blocks[-1], text.strip()
@@ -94,7 +94,7 @@ def _scan(sheet: str) -> Iterator[Rule | Import]:
         begun, spoilt = True, False
 
 
-def _opening(prelude: str, body: str, block: _Block) -> Iterator[Rule]:
+def _opening(prelude: str, body: str, block: _Enclosure) -> Iterator[Rule]:
     if prelude.startswith("@property"):
         if initial := _INITIAL_VALUE.search(body):
             yield Rule(":where(:root)", f"{prelude.split()[-1]}:{initial[1]}", block.layer)
@@ -102,7 +102,7 @@ def _opening(prelude: str, body: str, block: _Block) -> Iterator[Rule]:
         yield Rule(block.selectors, body, block.layer)
 
 
-def _statement(text: str, block: _Block, may_import: bool) -> Iterator[Rule | Import]:
+def _statement(text: str, block: _Enclosure, may_import: bool) -> Iterator[Rule | Import]:
     """What a semicolon or a closing brace ends."""
     if not (rule := _AT_RULE.match(text)):
         if text and block.selectors:
@@ -113,7 +113,7 @@ def _statement(text: str, block: _Block, may_import: bool) -> Iterator[Rule | Im
         yield from _import(rule[2])
 
 
-def _enter(prelude: str, block: _Block) -> _Block | None:
+def _enter(prelude: str, block: _Enclosure) -> _Enclosure | None:
     if not (rule := _AT_RULE.match(prelude)):
         selectors = _nested(prelude, block)
         return block._replace(selectors=selectors) if selectors else None
@@ -129,11 +129,11 @@ def _enter(prelude: str, block: _Block) -> _Block | None:
         case "scope" if edges := _SCOPE.fullmatch(rule[2]):
             root, edge = f":where({_nested(edges[1], block)})", f":is({edges[2]})"
             limit = f":where(:not({root} {edge}, {root} {edge} *))" if edges[2] else ""
-            return _Block("", block.layer, root, limit)
+            return _Enclosure("", block.layer, root, limit)
     return None
 
 
-def _nested(selectors: str, block: _Block) -> str:
+def _nested(selectors: str, block: _Enclosure) -> str:
     """The selectors as they would be written at the top level; none if that is too long."""
     outer = f":is({block.selectors})" if block.selectors else block.scope
     if not outer and "&" not in selectors:

@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable
 
 from ...tree import Node
-from .elements import Elements, Found
+from .elements import Elements, Selection
 
-Match = Callable[[Elements, Found], Found]
+Matcher = Callable[[Elements, Selection], Selection]
 
 UNTOUCHED = frozenset(
     "active autofill -webkit-autofill current focus focus-visible focus-within fullscreen "
@@ -33,11 +33,11 @@ _OPERATORS: dict[str | None, Callable[[str, str], bool]] = {
 }
 
 
-def attribute(name: str, operator: str | None, value: str | None, exact: bool | None) -> Match:
+def attribute(name: str, operator: str | None, value: str | None, exact: bool | None) -> Matcher:
     fold = str if exact or (exact is None and name not in _CASELESS) else str.lower
     test, asked = _OPERATORS[operator], fold(value or "")
 
-    def match(scope: Elements, among: Found) -> Found:
+    def match(scope: Elements, among: Selection) -> Selection:
         found = among & scope.having.get(name, set())
         scope.spend(len(found))
         return {n for n in found if test(fold(scope.nodes[n].attrs.get(name, "")), asked)}
@@ -45,36 +45,36 @@ def attribute(name: str, operator: str | None, value: str | None, exact: bool | 
     return match
 
 
-def in_language(ranges: list[str]) -> Match:
+def in_language(ranges: list[str]) -> Matcher:
     return _inherited("lang", lambda held: any(_OPERATORS["|="](held, r) for r in ranges))
 
 
-def has_direction(words: list[str]) -> Match:
+def has_direction(words: list[str]) -> Matcher:
     return _inherited("dir", lambda held: ["rtl" if held == "rtl" else "ltr"] == words)
 
 
-def _inherited(name: str, test: Callable[[str], bool]) -> Match:
+def _inherited(name: str, test: Callable[[str], bool]) -> Matcher:
     def held(scope: Elements, number: int) -> str:
         while number > 0 and name not in scope.nodes[number].attrs:
             number = scope.parents[number]
         return scope.nodes[number].attrs.get(name, "").lower()
 
-    def match(scope: Elements, among: Found) -> Found:
+    def match(scope: Elements, among: Selection) -> Selection:
         scope.spend(len(among))
         return {number for number in among if test(held(scope, number))}
 
     return match
 
 
-def _where(test: Callable[[Node], object]) -> Match:
-    def match(scope: Elements, among: Found) -> Found:
+def _where(test: Callable[[Node], object]) -> Matcher:
+    def match(scope: Elements, among: Selection) -> Selection:
         scope.spend(len(among))
         return {number for number in among if test(scope.nodes[number])}
 
     return match
 
 
-def _flag(tags: tuple[str, ...], name: str, present: bool = True) -> Match:
+def _flag(tags: tuple[str, ...], name: str, present: bool = True) -> Matcher:
     return _where(lambda node: node.tag in tags and (name in node.attrs) == present)
 
 
@@ -91,7 +91,7 @@ def _is_writable(node: Node) -> bool:
 
 
 _TICKED = ("checkbox", "radio")
-STATES: dict[str, Match] = {
+STATES: dict[str, Matcher] = {
     **dict.fromkeys(["link", "any-link", "-webkit-any-link"], _flag(("a", "area"), "href")),
     **dict.fromkeys(["root", "scope"], lambda scope, among: set() if scope.shadow else among & {0}),
     **dict.fromkeys(["checked", "default"], _where(_is_checked)),

@@ -8,7 +8,7 @@ from itertools import groupby
 from ....config.parts import Structure
 from ...attributes import SHARES, STRUCTURE, confidence
 from ...fields.contest import why_stated
-from ...layout.model import Heading, Layout, Run
+from ...layout.model import Heading, Layout, TextRun
 from ...layout.structure import structure_of
 from ...text.values import attributes
 from ...tree import ENTRY, OTHER, TEXT, Node
@@ -34,7 +34,7 @@ def consolidate(
 
     The paper passes unidentified text up to the parent, which loses its place.
     """
-    writer = _Writer(layout, headings, page, structure)
+    writer = _TreeWriter(layout, headings, page, structure)
     root = Node(structure.name, "", [], dict(layout.metadata))
     root.children += (_stated(one, structure, layout.language) for one in page.stated)
     for section in page.sections:
@@ -54,7 +54,7 @@ def _stated(value: Stated, structure: Structure, language: str) -> Node:
     return Node(value.concept, text, [], attrs | confidence(value.confidence))
 
 
-def _state(run: Run) -> tuple[bool, bool]:
+def _state(run: TextRun) -> tuple[bool, bool]:
     return run.style.hidden, run.style.struck
 
 
@@ -65,7 +65,7 @@ def _cuts_code(layout: Layout, field: Field) -> bool:
     )
 
 
-class _Writer:
+class _TreeWriter:
     """Moves through the page once, so that no text can be left out or written twice."""
 
     def __init__(

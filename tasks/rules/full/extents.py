@@ -4,15 +4,15 @@ from collections.abc import Iterator
 
 from ....config.language import language
 from ....config.parts import Role
-from ...fields.model import Candidate
+from ...fields.model import FieldCandidate
 from ...layout.features import alike
 from ...text.words import fold, words
 from .model import Field, Identified
 from .phrases import Phrase
-from .records import Row, ends_range
+from .records import RecordRow, ends_range
 from .roles import Roles
 
-Choices = dict[int, Candidate]
+Choices = dict[int, FieldCandidate]
 """For some phrases, by their index."""
 
 _MOST_TOKENS_IN_A_PHRASE = 3
@@ -75,7 +75,7 @@ def _labelled_end(page: Identified, phrase: Phrase, chosen: Choices) -> int:
     return end
 
 
-def _range_end(page: Identified, date: Candidate) -> tuple[int, int] | None:
+def _range_end(page: Identified, date: FieldCandidate) -> tuple[int, int] | None:
     """FROM: [May 2001  TO: June 2004], on one line or in the cells or lines that follow."""
     own, between = language(page.layout.language), ""
     for number in range(date.line, min(date.line + 3, len(page.tokens))):
@@ -95,7 +95,7 @@ def _range_end(page: Identified, date: Candidate) -> tuple[int, int] | None:
 
 
 def with_range_end(
-    page: Identified, roles: Roles, record: list[Row], fields: list[Field]
+    page: Identified, roles: Roles, record: list[RecordRow], fields: list[Field]
 ) -> list[Field]:
     """Where other fields part 'FROM:' from 'TO:', each is a date; the first has the range."""
     first = next((field for field in fields if roles.of[field.concept].type == "date"), None)

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from ....config.parts import Signs, Structure
 from ...fields.contest import Judge
-from ...fields.model import Candidate, scales
+from ...fields.model import FieldCandidate, scales
 from ...fields.overrule import selected_fields, with_selected_sections
 from ...fields.pairs import spelt_out
 from ...fields.parts import with_parts
@@ -86,7 +86,7 @@ class Grouping:
             boilerplate(judge, sections, fields),
         )
 
-    def candidates(self, line: int) -> list[Candidate]:
+    def candidates(self, line: int) -> list[FieldCandidate]:
         """Those on one line, the best first, each with its cues, its score and why it lost."""
         found = (one for one in self.judge.candidates if one.line == line)
         return sorted(found, key=lambda one: (bool(one.lost), -one.score))
@@ -138,7 +138,7 @@ class Grouping:
                 "list item": first.bullet,
             }
             why = f"an item of {section.concept}"
-            one = Candidate(item, lines[0], first.start, len(first.text), cues)
+            one = FieldCandidate(item, lines[0], first.start, len(first.text), cues)
             one.weigh(scale)
             self.judge.candidates.append(one)
             confidence = scale.confidence(one.score)

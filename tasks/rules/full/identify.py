@@ -11,7 +11,7 @@ from ...layout.model import Heading, Layout, Line, Statement
 from ...text.words import lemmas, stop_words, words
 from ..bayes import Bayes
 from ..lexicon import Hit, lexicon
-from ..reach import Wording
+from ..reach import PageWords
 from .model import SPACED_OUT, Evidence, Token, Tokenized
 
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
@@ -95,7 +95,7 @@ def _by_word(names: tuple[Term, ...], code: str) -> dict[str, list[str]]:
     return {word: list(concepts) for word, concepts in known.items()}
 
 
-def wording(layout: Layout, headings: list[Heading], all_tokens: list[list[Token]]) -> Wording:
+def wording(layout: Layout, headings: list[Heading], all_tokens: list[list[Token]]) -> PageWords:
     """All the text that `identify` searches. A token may end within a word of its line."""
     page = Tokenized(layout, headings, all_tokens)
     lines = page.layout.lines
@@ -108,7 +108,7 @@ def wording(layout: Layout, headings: list[Heading], all_tokens: list[list[Token
     texts += (text for _, text in _broken_headings(page))
     texts += map(_spaced, _names(page))
     said = lemmas(" ".join(set(" ".join(texts).split())), layout.language)
-    return Wording(sorted(set(said)), layout.language)
+    return PageWords(sorted(set(said)), layout.language)
 
 
 def _broken_headings(page: Tokenized) -> Iterator[tuple[range, str]]:

@@ -15,7 +15,7 @@ _MOST_HEAD_LINES = 12
 _HEAD_CHARACTERS = 170
 
 
-class Form(NamedTuple):
+class LineForm(NamedTuple):
     """How a line begins. Lines that play the same part in their records begin alike."""
 
     markup: tuple[str, ...]
@@ -26,19 +26,19 @@ class Form(NamedTuple):
     label: str
 
 
-class Row(NamedTuple):
+class RecordRow(NamedTuple):
     """One line of a section, as evidence."""
 
     line: int
     phrases: list[Phrase]
     head: bool
     """It may name the record's fields. The other lines describe the record."""
-    form: Form
+    form: LineForm
     dated: bool
     cues: frozenset[str]
 
 
-def rows_of(page: Identified, roles: Roles, section: Section) -> list[Row]:
+def rows_of(page: Identified, roles: Roles, section: Section) -> list[RecordRow]:
     found = section_phrases(page, roles, section)
     labels = Counter(held[0].text for held in found if held[0].label)
     return [_row(page, held, roles.record[section.concept], labels) for held in found]
@@ -46,11 +46,11 @@ def rows_of(page: Identified, roles: Roles, section: Section) -> list[Row]:
 
 def _row(
     page: Identified, phrases: list[Phrase], record: tuple[str, ...], labels: Counter[str]
-) -> Row:
+) -> RecordRow:
     number = phrases[0].line
     line = page.layout.lines[number]
     style, box = first_run(line).style, page.layout.boxes[line.box]
-    form = Form(
+    form = LineForm(
         (box.tag, kind_of(box), line.column),
         line.bullet,
         (style.size, style.bold, style.underline),
@@ -76,8 +76,8 @@ def _row(
         else:
             head = not (told and line.text[-1] == "." and not cues)
     if not head:
-        return Row(number, phrases, False, form, False, frozenset())
-    return Row(number, lead, True, form, dated, cues)
+        return RecordRow(number, phrases, False, form, False, frozenset())
+    return RecordRow(number, lead, True, form, dated, cues)
 
 
 def ends_range(page: Identified, number: int) -> bool:
@@ -87,7 +87,7 @@ def ends_range(page: Identified, number: int) -> bool:
     return before.rstrip(" :").casefold() in language(page.layout.language).to
 
 
-def segment(page: Identified, rows: list[Row], openings: set[int]) -> list[list[Row]]:
+def segment(page: Identified, rows: list[RecordRow], openings: set[int]) -> list[list[RecordRow]]:
     """The records. Each way of beginning a line is tried as the way that records begin."""
     heads = [i for i, row in enumerate(rows) if row.head]
     forms = list(dict.fromkeys(rows[i].form for i in heads[:3]))
@@ -99,7 +99,7 @@ def segment(page: Identified, rows: list[Row], openings: set[int]) -> list[list[
 
 
 def _read(
-    page: Identified, rows: list[Row], heads: list[int], form: Form, openings: set[int]
+    page: Identified, rows: list[RecordRow], heads: list[int], form: LineForm, openings: set[int]
 ) -> tuple[float, list[int]]:
     """Viterbi decoding. `best[k]` is the best reading of the first k head lines, with the head
     line at which its last record starts."""
@@ -122,7 +122,9 @@ def _read(
     return best[-1][0], chosen[::-1] or heads[:1]
 
 
-def _start(page: Identified, rows: list[Row], i: int, form: Form, openings: set[int]) -> float:
+def _start(
+    page: Identified, rows: list[RecordRow], i: int, form: LineForm, openings: set[int]
+) -> float:
     """How much the layout says that a record starts here."""
     line = page.layout.lines[rows[i].line]
     box = page.layout.boxes[line.box]

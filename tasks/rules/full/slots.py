@@ -5,18 +5,18 @@ from collections.abc import Iterator
 
 from ....config.parts import AMOUNTS, Role
 from ...fields.contest import Judge
-from ...fields.model import Candidate, Cues, scales
+from ...fields.model import Cues, FieldCandidate, scales
 from ...text.words import stop_words
 from ...tree import SECTION
 from .extents import Choices, grown, with_range_end
 from .model import Field, Identified
 from .phrases import Phrase
-from .records import Row
+from .records import RecordRow
 from .roles import Roles
 
-Slot = tuple[object, ...]
+RecordSlot = tuple[object, ...]
 """A place in a record: the nth phrase in one style and markup."""
-Votes = dict[Slot, Counter[str]]
+Votes = dict[RecordSlot, Counter[str]]
 """How often each concept has the most evidence in a slot. '' stands for none."""
 
 # What a name with no evidence is worth as a record's first field, and as its second.
@@ -24,7 +24,7 @@ _GUESSES = (1.5, 1.2)
 _HEAD_LINES = 5
 
 
-def record_fields(judge: Judge, section: str, records: list[list[Row]]) -> list[list[Field]]:
+def record_fields(judge: Judge, section: str, records: list[list[RecordRow]]) -> list[list[Field]]:
     """Where one record's bold line is an organization, so is the next one's.
 
     **Acme Ltd**    Editor          organization  position
@@ -46,7 +46,7 @@ def record_fields(judge: Judge, section: str, records: list[list[Row]]) -> list[
     return found
 
 
-def _drop_labels(rows: list[Row]) -> None:
+def _drop_labels(rows: list[RecordRow]) -> None:
     """A label that recurs, as 'Tools:' may, is no field, nor is its value without evidence."""
     labels = Counter(phrase.text for row in rows for phrase in row.phrases if phrase.label)
     for row in rows if labels else ():
@@ -58,9 +58,9 @@ def _drop_labels(rows: list[Row]) -> None:
                 row.phrases.remove(phrase)
 
 
-def _head(record: list[Row]) -> list[Row]:
+def _head(record: list[RecordRow]) -> list[RecordRow]:
     """The lines before the description, and any later ones with a field still missing."""
-    head: list[Row] = []
+    head: list[RecordRow] = []
     described = False
     for row in record:
         news = row.cues.difference(*(r.cues for r in head)) and not (described and row.form.bullet)
@@ -71,7 +71,7 @@ def _head(record: list[Row]) -> list[Row]:
     return head
 
 
-def _slots(page: Identified, head: list[Row]) -> Iterator[tuple[Slot, Phrase]]:
+def _slots(page: Identified, head: list[RecordRow]) -> Iterator[tuple[RecordSlot, Phrase]]:
     seen: Counter[object] = Counter()
     for row in head:
         for phrase in row.phrases:
@@ -82,7 +82,7 @@ def _slots(page: Identified, head: list[Row]) -> Iterator[tuple[Slot, Phrase]]:
             yield (place, seen[place]), phrase
 
 
-def _votes(heads: list[list[tuple[Slot, Phrase]]]) -> Votes:
+def _votes(heads: list[list[tuple[RecordSlot, Phrase]]]) -> Votes:
     votes: Votes = defaultdict(Counter)
     for slot, phrase in (pair for head in heads for pair in head):
         votes[slot][_strongest(phrase)] += 1
@@ -93,7 +93,9 @@ def _strongest(phrase: Phrase) -> str:
     return max(phrase.evidence, key=phrase.weight, default="")
 
 
-def _assign(judge: Judge, section: str, head: list[tuple[Slot, Phrase]], votes: Votes) -> Choices:
+def _assign(
+    judge: Judge, section: str, head: list[tuple[RecordSlot, Phrase]], votes: Votes
+) -> Choices:
     """The best candidates first, each field and each phrase once. Earlier phrases are preferred."""
     roles = judge.roles
     record = [name for name in roles.record[section] if not roles.of[name].one]
@@ -129,7 +131,7 @@ def _may_be(phrase: Phrase, role: Role) -> bool:
     return role.concept in phrase.given and (digits > 0 or role.type in ("email", "url"))
 
 
-def _candidate(phrase: Phrase, concept: str, cues: Cues) -> Candidate:
+def _candidate(phrase: Phrase, concept: str, cues: Cues) -> FieldCandidate:
     scale = scales()["record"]
     guessed = (
         "as in other records"
@@ -137,7 +139,7 @@ def _candidate(phrase: Phrase, concept: str, cues: Cues) -> Candidate:
         else "the name that its record lacks"
     )
     why = phrase.evidence[concept][1] if concept in phrase.evidence else guessed
-    one = Candidate(concept, phrase.line, phrase.start, phrase.end, cues, {"candidate": why})
+    one = FieldCandidate(concept, phrase.line, phrase.start, phrase.end, cues, {"candidate": why})
     one.weigh(scale)
     one.confidence, one.lost = scale.confidence(one.score), "too little evidence" * (one.score < 0)
     return one

@@ -1,6 +1,6 @@
 """The grouping rule (Chung et al., section 2.3.2)."""
 
-from ....config.parts import Weights
+from ....config.parts import TagWeights
 from ...tree import Node
 
 GROUP = "#group"
@@ -9,7 +9,7 @@ GROUP = "#group"
 _DEEPEST_GROUP = 120
 
 
-def group(tree: Node, weights: Weights) -> Node:
+def group(tree: Node, weights: TagWeights) -> Node:
     """Top-down, sink what follows each of the heaviest group tags among some siblings.
 
     body                body
