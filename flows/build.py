@@ -8,7 +8,7 @@ from ..config.settings import Resources, Rules
 from ..config.thresholds import Thresholds
 from ..config.topic import Topic
 from ..tasks.read.parse import Parser
-from ..tasks.rules.coverage import Coverage, coverage
+from ..tasks.rules.coverage import Coverage, coverage, total_coverage
 from ..tasks.sections.advice import SAMPLE, advice
 from ..tasks.xml import to_xml
 from .corrections import FOLDER, correct, read_corrections
@@ -16,7 +16,6 @@ from .engine.output import claim
 from .engine.results import Pages, Result
 from .engine.run import Run
 from .engine.summary import table
-from .formats import total_coverage
 from .hosting.job import Plan, flow
 from .model import Model, load_model
 from .read import convert_pages, page_names

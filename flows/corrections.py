@@ -39,7 +39,6 @@ class Corrected(NamedTuple):
     """Only the pages that have a correction."""
     files: dict[str, Path]
     """By the name of their page."""
-    unmatched: list[Path]
     trees: Pages[Node]
     """The files' content."""
 
@@ -79,10 +78,10 @@ def corrected_pages(
     aligned = run.each(align, layouts, written, structure)
     files = {name: one.file for name, one in pairs.items()}
     paired = set(files.values())
-    unmatched = [one.file for one in corrections if one.file not in paired]
-    for file in unmatched:
-        run.say(f"Unused {file}: it matches no page, or its page has another correction")
-    return Corrected(aligned, files, unmatched, written)
+    for one in corrections:
+        if one.file not in paired:
+            run.say(f"Unused {one.file}: it matches no page, or its page has another correction")
+    return Corrected(aligned, files, written)
 
 
 def correct(

@@ -4,10 +4,10 @@ from pathlib import Path
 
 from ..config.settings import Resources
 from ..tasks.layout.markdown import markdown
+from ..tasks.layout.outline import outline_json
 from ..tasks.read.parse import Parser
 from .engine.output import claim
 from .engine.run import Run
-from .formats import outline_json
 from .hosting.job import Plan, flow
 from .model import load_model
 from .read import convert_pages, page_names

@@ -13,7 +13,6 @@ from ..config.thresholds import Thresholds
 from ..tasks.mapping.compare import compare
 from ..tasks.mapping.conform import conform, conformed_xml
 from ..tasks.mapping.costs import Costs, mapping_costs
-from ..tasks.mapping.edits import Mapped
 from ..tasks.publish.findings import findings, pages_by_concept
 from ..tasks.publish.plan import TablePlan, plan_tables
 from ..tasks.publish.rows import PageRows, rows
@@ -93,8 +92,6 @@ class Delivered(NamedTuple):
 
     paths: Result[pd.DataFrame]
     dtd: Result[str]
-    mapped: Pages[Mapped]
-    costs: Result[Costs]
     frozen: Schema | None
 
 
@@ -129,21 +126,21 @@ def repository(
 
     mapped = run.each(conform, documents, schema, structure, name="map")
     run.write_each("conformed/{}.xml", run.each(conformed_xml, mapped))
-    costs = run.once(mapping_costs, mapped.named())
+    costs = run.once(mapping_costs, mapped.named()).load()
     if structure:
         counts = run.once(pages_by_concept, profiles.named())
         for line in run.once(findings, counts, schema, structure).load():
             run.say(line)
-    if unusual := costs.load().unusual():
+    if unusual := costs.unusual():
         run.say(unusual)
-    run.show("mapping", costs.load().figures())
+    run.show("mapping", costs.figures())
 
     plan = run.once(plan_tables, schema, structure)
-    _write_tables(run, run.each(rows, documents, mapped, plan), plan, costs.load())
+    _write_tables(run, run.each(rows, documents, mapped, plan), plan, costs)
 
     if thresholds.compare:
         _tell(run, run.once(compare, census, documents.distinct(), thresholds, structure).load())
-    return Delivered(paths, dtd, mapped, costs, given.schema if given else None)
+    return Delivered(paths, dtd, given.schema if given else None)
 
 
 def _write_tables(

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from msgspec import json
 from msgspec.structs import replace
 
 from ..tree import Node
@@ -16,6 +17,10 @@ def outline(layout: Layout, headings: list[Heading]) -> dict[str, Any]:
     """The visible headings as `[depth, text]` in reading order, with the head's metadata."""
     shown = [[h.depth, text] for h, text in visible_headings(revealed(layout), headings)]
     return {"format": FORMAT, "metadata": layout.metadata, "outline": shown}
+
+
+def outline_json(layout: Layout, headings: list[Heading]) -> bytes:
+    return json.format(json.encode(outline(layout, headings))) + b"\n"
 
 
 def partition_text(layout: Layout, partitions: Node) -> str:

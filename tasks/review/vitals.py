@@ -6,7 +6,6 @@ from hashlib import blake2b
 from msgspec import Struct, json
 
 from ..attributes import CONFIDENCE
-from ..rules.coverage import Coverage, coverage
 from ..tree import OTHER, SECTION, TEXT, Node
 
 
@@ -15,7 +14,6 @@ class Vitals(Struct, array_like=True, gc=False):
     """How many there are of each name."""
     placed: float
     """The share of its text that stands in or under a concept. Menus and footers do not count."""
-    coverage: Coverage
     digest: str
     """Of all but the confidences, which almost any edit of the topic moves a little."""
 
@@ -26,7 +24,7 @@ def vitals(document: Node) -> Vitals:
     size = len(document.val) + sum(len(node.val) for child in content for node in child.walk())
     loose = len(document.val) + sum(map(_loose, content))
     placed = 1 - loose / size if size else 0
-    return Vitals(dict(elements), placed, coverage(document), _digest(document))
+    return Vitals(dict(elements), placed, _digest(document))
 
 
 def _digest(document: Node) -> str:

@@ -1,5 +1,6 @@
 """The share of tokens that were identified: the paper's feedback on a topic (section 2.3.1)."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from ..tree import OTHER, SECTION, TEXT, Node
@@ -22,3 +23,7 @@ def coverage(tree: Node) -> Coverage:
         node.tag not in (TEXT, SECTION) for child in content for node in child.walk() if node.val
     ]
     return Coverage(sum(tokens), len(tokens))
+
+
+def total_coverage(pages: Iterable[Coverage]) -> Coverage:
+    return Coverage(*map(sum, zip(Coverage(0, 0), *pages, strict=True)))
