@@ -1,10 +1,10 @@
 """Fitting a model. A build never refits it, or one new page would change every page."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from msgspec import Struct, json
+from msgspec import json
 from msgspec.structs import replace
 
 from ..config.errors import PageError, UsageError
@@ -57,7 +57,20 @@ def train(
     _claim_model(Path(out))
     also = [source for source in sources or () if Path(source).suffix.lower() in _LABELS]
     pages = [source for source in sources or () if source not in also]
-    steps = Train(Path(out), [*(labels or ()), *also], pages, topic, parser)
+    paths = [Path(path) for path in [*(labels or ()), *also]]
+    if not paths and not pages:
+        raise UsageError("nothing to learn from: give labels, corrected XML or pages")
+    concepts = load_topic(topic) if topic else None
+    # Placed on their pages, corrections teach the full rules far more than as bare texts.
+    placed = [path for path in paths if concepts and pages and _is_xml(path)]
+
+    def steps(run: Run) -> None:
+        model = _from_labels(run, paths, placed, concepts)
+        if pages:
+            model = _from_pages(run, model, pages, placed, concepts, parser)
+        if not run.all_refused():
+            replace_file(Path(out), json.encode(model))
+
     return Plan(steps, None, Resources(cache, workers))
 
 
@@ -70,46 +83,37 @@ def _claim_model(out: Path) -> None:
         raise UsageError(f"{out} exists and is not a model; give another --out") from None
 
 
-class Train(Struct, frozen=True):
-    out: Path
-    labels: Sequence[str | Path] = ()
-    """CSV files of labels, and corrected XML files or folders of them."""
-    sources: Sequence[str | Path] = ()
-    topic: str | None = None
-    parser: Parser = "lexbor"
+def _from_labels(run: Run, paths: list[Path], placed: list[Path], topic: Topic | None) -> Model:
+    texts = _all_examples([path for path in paths if path not in placed], topic)
+    model = Model(1, _classifier(run, texts) if len(placed) < len(paths) else None)
+    if len({one.concept for one in _all_examples(placed, topic)}) > 1:
+        model = replace(model, paper_bayes=_classifier(run, _all_examples(paths, topic)))
+    return model
 
-    def __call__(self, run: Run) -> None:
-        if not self.labels and not self.sources:
-            raise UsageError("nothing to learn from: give labels, corrected XML or pages")
-        topic = load_topic(self.topic) if self.topic else None
-        paths = [Path(path) for path in self.labels]
-        # Placed on their pages, corrections teach the full rules far more than as bare texts.
-        placed = [path for path in paths if topic and self.sources and _is_xml(path)]
-        texts = _all_examples([path for path in paths if path not in placed], topic)
-        model = Model(1, _classifier(run, texts) if len(placed) < len(paths) else None)
-        if len({one.concept for one in _all_examples(placed, topic)}) > 1:
-            model = replace(model, paper_bayes=_classifier(run, _all_examples(paths, topic)))
-        if self.sources:
-            model = self._from_pages(run, model, topic, placed)
-        if not run.all_refused():
-            replace_file(self.out, json.encode(model))
 
-    def _from_pages(self, run: Run, model: Model, topic: Topic | None, placed: list[Path]) -> Model:
-        corrections, pages = read_corrections(placed), read_pages(run, self.sources)
-        steps = layout_rules(self.parser, model, "style", topic)
-        layouts = apply_each(run, steps, pages)["style"]
-        model = replace(model, separators=_separators(run, layouts))
-        if not topic:
-            return model
-        corrected = corrected_pages(run, corrections, layouts, topic.structure).aligned
-        steps = full_rules(topic, self.parser, model)
-        steps = {name: steps[name] for name in ("parse", *OBSERVED)}
-        stages = apply_each(run, steps, _sample(pages, corrected))
-        model = replace(model, format=2, sections=_habits(run, stages, corrected, topic))
-        for name in ("partition", "decode"):
-            rule, inputs, parts, _ = full_rules(topic, self.parser, model)[name]
-            stages[name] = run.each(rule, *(stages[one] for one in inputs), *parts, name=name)
-        return replace(model, sites=_sites(run, stages, corrected, topic))
+def _from_pages(
+    run: Run,
+    model: Model,
+    sources: list[str],
+    placed: list[Path],
+    topic: Topic | None,
+    parser: Parser,
+) -> Model:
+    corrections, pages = read_corrections(placed), read_pages(run, sources)
+    layouts = apply_each(run, layout_rules(parser, model, "style", topic), pages)["style"]
+    model = replace(model, separators=_separators(run, layouts))
+    if not topic:
+        return model
+    corrected = corrected_pages(run, corrections, layouts, topic.structure).aligned
+    steps = full_rules(topic, parser, model)
+    observing = {name: steps[name] for name in ("parse", *OBSERVED)}
+    stages = apply_each(run, observing, _sample(pages, corrected))
+    model = replace(model, format=2, sections=_habits(run, stages, corrected, topic))
+    steps = full_rules(topic, parser, model)  # Fields are learnt in the sections that it now finds.
+    for name in ("partition", "decode"):
+        rule, inputs, parts, _ = steps[name]
+        stages[name] = run.each(rule, *(stages[one] for one in inputs), *parts, name=name)
+    return replace(model, sites=_sites(run, stages, corrected, topic))
 
 
 def _all_examples(paths: list[Path], topic: Topic | None) -> list[bayes.LabelledText]:

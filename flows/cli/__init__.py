@@ -9,7 +9,7 @@ import click
 
 from ...config.errors import PageError, UnrenderError, UsageError
 from ...config.settings import YOUNG_OBJECTS
-from . import app, build, cache, pages, relayout, review, schema, serve, train
+from . import build, cache, concepts, pages, relayout, review, schema, serve, train
 from .terminal import EXIT_FAILED, EXIT_REFUSED, EXIT_USAGE, Notices
 
 
@@ -42,9 +42,9 @@ for command in (
     build.build,
     pages.convert,
     pages.explain,
-    app.review,
-    review.init,
-    review.suggest,
+    review.review,
+    concepts.init,
+    concepts.suggest,
     review.evaluate,
     schema.schema,
     schema.query,

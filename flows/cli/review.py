@@ -1,121 +1,65 @@
-"""The commands of the editing loop: `init`, `suggest` and `evaluate`."""
+"""`unrender review` and `unrender evaluate`."""
 
-import sys
-from collections.abc import Iterable, Sequence
+import secrets
+import threading
+import webbrowser
+from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
 import click
 
 from . import options
-from .terminal import EXIT_REFUSED, progress
-
-if TYPE_CHECKING:
-    from ..engine.record import Record
+from .terminal import print_table, progress, tell
 
 EXISTING = click.Path(exists=True, file_okay=False, path_type=Path)
 WORST = 5  # pages that `evaluate` names
 
 
 @click.command()
-@click.argument("sources", metavar="[SOURCE]...", nargs=-1)
-@click.option("--from", "shipped", metavar="NAME", help="Copy a shipped topic, as resume, instead.")
-@click.option("--name", help="The root element.  [default: the name of --out, or 'page']")
-@click.option(
-    "-o",
-    "--out",
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="The file to write, which must be new.  [default: standard output]",
-)
-@options.model
-@options.parser
-@options.cache
-@options.workers
-def init(
-    sources: tuple[str, ...],
-    shipped: str | None,
-    name: str | None,
-    out: Path | None,
-    model: Path | None,
-    parser: Any,
-    **resources: Any,
-) -> None:
-    """Draft a topic file from the headings that recur in the pages, or copy a shipped one."""
-    from ...config.settings import Resources
-    from ..concepts import copy_topic, draft_topic
-    from ..model import load_model
-
-    if out and out.exists():
-        raise click.UsageError(f"{out} exists; remove it, or give another --out")
-    if bool(sources) == bool(shipped):
-        raise click.UsageError("give either pages to draft a topic from, or --from and a topic")
-    if shipped:
-        _deliver(copy_topic(shipped, name), out)
-        return
-    name = name or (out.stem if out else "page")
-    with progress():
-        text, record = draft_topic(sources, name, parser, load_model(model), Resources(**resources))
-    _deliver(text, out)
-    _finish(record)
-
-
-def _deliver(text: str, out: Path | None) -> None:
-    from ..concepts import write_topic
-
-    if out and text:
-        write_topic(out, text)
-        click.echo(f"Wrote {out}. Read it, then give it to `unrender build` as --topic.")
-    else:
-        click.echo(text.encode(), nl=False)
-
-
-@click.command()
 @options.sources
 @options.topic
-@click.option("--top", default=10, show_default=True, type=click.IntRange(1), help="Rows to show.")
-@click.option("--skip", multiple=True, metavar="INSTANCE", help="Leave a row out. May be repeated.")
+@options.out
+@options.corrections
 @click.option(
-    "--accept", is_flag=True, help="Add the rows to the topic file, keeping its comments."
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=0,
+    help="On 127.0.0.1.  [default: any free one]",
 )
-@options.model
-@options.parser
+@click.option("--no-open", is_flag=True, help="Print the address, but open no browser.")
 @options.cache
 @options.workers
-def suggest(
+def review(
     sources: tuple[str, ...],
     topic: str,
-    top: int,
-    skip: tuple[str, ...],
-    accept: bool,
-    model: Path | None,
-    parser: Any,
-    **resources: Any,
+    out: Path,
+    corrections: Path | None,
+    port: int,
+    no_open: bool,
+    cache: Path | None,
+    workers: int | None,
 ) -> None:
-    """Rank the instances that the topic lacks, each with the concept that it resembles."""
-    from ...config.settings import Resources
-    from ..concepts import accept_into, find_suggestions, own_topic
-    from ..engine.summary import count
-    from ..model import load_model
+    """Build, then correct pages in the browser and train on them.
 
-    path = own_topic(topic) if accept else None
-    with progress():
-        found, record = find_suggestions(
-            sources, topic, parser, load_model(model), Resources(**resources)
-        )
-    skipped = {instance.lower() for instance in skip}
-    if unknown := skipped.difference(row.instance for row in found.instances):
-        raise click.UsageError(f"--skip {min(unknown)!r}: no such instance is suggested")
-    if rows := [row for row in found.instances[:top] if row.instance not in skipped]:
-        _print([rows[0]._fields, *rows])
-    else:
-        click.echo("No instance to suggest.")
-    if found.unplaced:
-        click.echo("\nHeadings and labels that recur and resemble no concept, so may be new ones:")
-        _print([("heading", "pages", "example"), *(row[1:] for row in found.unplaced[:top])])
-    if path and rows:
-        accept_into(path, rows)
-        click.echo(f"\nAdded {count(len(rows), 'instance')} to {path}")
-    _finish(record)
+    Each correction is saved as it is made. Stop with Ctrl-C, and go on later with the same command.
+    """
+    from ..app.project import Project
+    from ..app.server import server
+    from ..app.session import Session
+    from ..corrections import FOLDER
+    from ..hosting.loopback import address_of, listen
+
+    project = Project(sources, topic, out, corrections or out / FOLDER, cache, workers)
+    with listen(port) as listener:
+        with progress():
+            session = Session(project)
+        tell(session.edition.record, out)
+        token = secrets.token_urlsafe(24)
+        click.echo(address := f"{address_of(listener)}/?token={token}")
+        if not no_open:
+            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+        with suppress(KeyboardInterrupt):
+            server(session, token).run([listener])
 
 
 @click.command()
@@ -130,10 +74,10 @@ def evaluate(build: Path, corrected: Path) -> None:
     scores, total = evaluate(build, corrected), Score()
     for score in scores.values():
         total.add(score)
-    _print([("concept", "found", "wanted", "precision", "recall", "F1"), *total.rows()])
+    print_table([("concept", "found", "wanted", "precision", "recall", "F1"), *total.rows()])
     if total.text and (total.text.found or total.text.wanted):
         click.echo()
-        _print(
+        print_table(
             [("words under", "found", "wanted", "precision", "recall", "F1"), *total.text.rows()]
         )
     click.echo(
@@ -143,18 +87,3 @@ def evaluate(build: Path, corrected: Path) -> None:
     worst = sorted(scores, key=lambda name: -scores[name].errors)[:WORST]
     if named := [f"{name} ({scores[name].errors})" for name in worst if scores[name].errors]:
         click.echo(f"Most errors: {', '.join(named)}")
-
-
-def _print(rows: Iterable[Sequence[object]]) -> None:
-    cells = [list(map(str, row)) for row in rows]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    for row in cells:
-        click.echo("  ".join(map(str.ljust, row, widths)).rstrip())
-
-
-def _finish(record: "Record") -> None:
-    from ..engine.summary import problems
-
-    for line in problems(record):
-        click.echo(line, err=True)
-    sys.exit(EXIT_REFUSED if record.failed else 0)

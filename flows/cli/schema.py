@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from . import options
-from .terminal import progress, tell
+from .terminal import print_table, progress, tell
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -115,28 +115,21 @@ def _print(answer: "pd.DataFrame", form: str) -> None:
     from msgspec import json
 
     from ...tasks.publish.cells import as_text
+    from ..engine.summary import count
 
     records = pa.Table.from_pandas(answer, preserve_index=False).to_pylist()
     rows = [list(answer.columns), *(record.values() for record in records)]
-    text = io.StringIO()
     if form == "csv":
-        csv.writer(text).writerows(map(as_text, row) for row in rows)
+        csv.writer(text := io.StringIO()).writerows(map(as_text, row) for row in rows)
+        click.echo(text.getvalue().encode(), nl=False)
     elif form == "jsonl":
-        text.write(json.Encoder(enc_hook=str).encode_lines(records).decode())
+        click.echo(json.Encoder(enc_hook=str).encode_lines(records), nl=False)
     else:
-        lines = [[_one_line(value) for value in row] for row in rows]
-        widths = [min(max(map(len, column)), WIDEST) for column in zip(*lines, strict=True)]
-        for line in lines:
-            print("  ".join(map(str.ljust, line, widths)).rstrip(), file=text)
-    click.echo(text.getvalue().encode(), nl=False)
-    if form == "table":
-        click.echo(f"({len(records):,} row{'s' * (len(records) != 1)})", err=True)
+        print_table(([*map(_one_line, row)] for row in rows), WIDEST)
+        click.echo(f"({count(len(records), 'row')})", err=True)
 
 
 def _one_line(value: object) -> str:
     """Page text must not reach the terminal as control codes."""
-    return (
-        ""
-        if value is None
-        else re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", str(value).replace("\n", "; "))
-    )
+    text = "" if value is None else str(value).replace("\n", "; ")
+    return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text)

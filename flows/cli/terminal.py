@@ -2,7 +2,7 @@
 
 import logging
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
@@ -41,6 +41,8 @@ def progress() -> Iterator[None]:
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress
 
+    from ..engine.summary import count
+
     bar = Progress(
         "{task.description}",
         BarColumn(),
@@ -62,7 +64,7 @@ def progress() -> Iterator[None]:
         bar.update(bar.task_ids[0], completed=done)
         if bar.disable and done == total and step in STAGES and stage not in logged:
             logged.add(stage)
-            click.echo(f"{stage}: {done:,} page{'s' * (done != 1)}", err=True)
+            click.echo(f"{stage}: {count(done, 'page')}", err=True)
 
     token = on_progress.set(show)
     try:
@@ -70,6 +72,14 @@ def progress() -> Iterator[None]:
             yield
     finally:
         on_progress.reset(token)
+
+
+def print_table(rows: Iterable[Sequence[object]], widest: int = sys.maxsize) -> None:
+    """In aligned columns. A cell of more than `widest` characters widens no other row."""
+    cells = [list(map(str, row)) for row in rows]
+    widths = [min(max(map(len, column)), widest) for column in zip(*cells, strict=True)]
+    lines = ("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
+    click.echo("\n".join(lines).encode())
 
 
 def tell(record: "Record", out: object) -> int:
