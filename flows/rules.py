@@ -88,13 +88,7 @@ def full_rules(topic: Topic, parser: Parser, model: Model) -> dict[str, Step]:
         "candidates": step(candidates.candidates, ["style", "headers", "tokenize"]),
         "match": step(wording.match, ["candidates"], wording.section_terms(topic)),
         "decode": step(decode.decode, OBSERVED, topic.structure, model.sections),
-        "group": step(
-            group.group,
-            GROUPED,
-            topic.structure,
-            topic.signs,
-            model.sites,
-        ),
+        "group": step(group.group, GROUPED, topic.structure, topic.signs, model.sites),
         "consolidate": step(
             consolidate.consolidate, ["style", "headers", "group"], topic.structure
         ),

@@ -25,13 +25,9 @@ def summarize(record: Record) -> list[str]:
     took += f" (after {record.startup:.1f} s to start)" * (record.startup >= 1)
     computed = [name for name, tally in record.steps.items() if tally.computed]
     cached = len(record.steps) - len(computed)
+    first = f"{count(done, 'page') if record.pages else 'Done'} in {took}"
     return [
-        ", ".join(
-            [
-                f"{count(done, 'page') if record.pages else 'Done'} in {took}",
-                *filter(None, counts),
-            ]
-        ),
+        ", ".join([first, *filter(None, counts)]),
         f"Steps: {len(computed)} computed, {cached} cached",
         *record.summary,
     ]

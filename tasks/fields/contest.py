@@ -17,6 +17,8 @@ from .offers import Offers
 from .titles import Titles
 
 _TITLE_PROPERTIES = ("headline", "name", "title")
+_WEAK_FOR_A_TITLE = {"instance", "its own name", "classifier"}
+_FOREIGN_LABELS = ("unknown label", "another field's label")
 _MOST_STATEMENTS = 3
 _STATED = (0.9, 0.6)  # the confidence in a property of the page's subject, and in a deeper one
 
@@ -25,12 +27,8 @@ class Judge:
     """Scores a page's candidates, and remembers them all with the reason that each lost."""
 
     def __init__(self, page: Identified, roles: Roles, signs: Mapping[str, Signs]) -> None:
-        self.page, self.roles, self.signs, self.cells = (
-            page,
-            roles,
-            signs,
-            Cells(page, roles.is_field),
-        )
+        self.page, self.roles, self.signs = page, roles, signs
+        self.cells = Cells(page, roles.is_field)
         self.candidates: list[FieldCandidate] = []
         self.title_line: int | None = None
         self.taught: dict[str, list[str]] = defaultdict(list)
@@ -57,14 +55,8 @@ class Judge:
 
     def title(self, role: Role, foreign: list[Section]) -> Field | None:
         titles, lines = Titles(self.page, self.cells, role, foreign), self.page.layout.lines
-        found = {
-            (c.line, c.start, c.end): c for c in self._offered(role, self._lines()[role.concept])
-        }
-        found = {
-            at: c
-            for at, c in found.items()
-            if c.cues.keys() - {"instance", "its own name", "classifier"}
-        }
+        offered = self._offered(role, self._lines()[role.concept])
+        found = {(c.line, c.start, c.end): c for c in offered if c.cues.keys() - _WEAK_FOR_A_TITLE}
         for at in titles.bounds():
             if at not in found:
                 found[at] = FieldCandidate(role.concept, *at)
@@ -76,9 +68,7 @@ class Judge:
             one.cues |= {name: float(value) for name, value in titles.cues(one).items() if value}
             if lines[one.line].zone in ("menu", "widget"):
                 one.lost = f"not allowed in a {lines[one.line].zone}"
-        title = next(iter(self._decide(self._scored(role, candidates))), None)
-        self.title_line = title.line if title else None
-        return title
+        return next(iter(self._decide(self._scored(role, candidates))), None)
 
     def loose(self, places: list[Section | None], free: set[int], skip: set[str]) -> list[Field]:
         """`places` has each line's section. Only `one` fields stand outside the lines `free`."""
@@ -163,9 +153,8 @@ class Judge:
     def _misplaced(self, one: FieldCandidate, section: Section | None) -> str:
         role, line = self.roles.of[one.concept], self.page.layout.lines[one.line]
         if not self.roles.allows(section.concept if section else ROOT, one.concept):
-            return (
-                f"not allowed in {section.concept}" if section else "not allowed outside sections"
-            )
+            where = f"in {section.concept}" if section else "outside sections"
+            return f"not allowed {where}"
         if section and section.first == one.line and one.start < section.heading:
             return f"not allowed in the heading of {section.concept}"
         own = self.page.layout.lines[section.first].zone if section and section.heading else ""
@@ -179,9 +168,9 @@ class Judge:
         )
         measure(contest)
         scale = scale_of(role)
-        stated = {"".join(words(s.text)) for s in self._statements(role)}
+        stated = {_letters(s.text) for s in self._statements(role)}
         for one in candidates:
-            if role.type and stated and "".join(words(contest.text(one))).endswith(tuple(stated)):
+            if role.type and stated and _letters(contest.text(one)).endswith(tuple(stated)):
                 one.cues["stated"] = 1
             if one.line in self.constant:
                 one.cues["on every page of its site"] = 1
@@ -212,11 +201,8 @@ class Judge:
                 if role.one or role.main:
                     filled[one.concept] = lines[one.line].text[one.start : one.end]
                 field.why = scale_of(role).why(one)
-                named = one.label and not one.cues.keys() & {
-                    "unknown label",
-                    "another field's label",
-                }
-                field.label = one.label.text if one.label and named else ""
+                if one.label and one.cues.keys().isdisjoint(_FOREIGN_LABELS):
+                    field.label = one.label.text
                 fields.append(self.take(field))
         return fields
 
@@ -227,6 +213,11 @@ def scale_of(role: Role) -> Scale:
 
 def why_stated(statement: Statement) -> str:
     return f"{statement.format} '{statement.property}'"
+
+
+def _letters(text: str) -> str:
+    """What two spellings of one value have in common."""
+    return "".join(words(text))
 
 
 def _occurrences(layout: Layout, text: str) -> Iterator[tuple[int, int, int]]:
@@ -244,9 +235,9 @@ def _believe(contest: Contest, scale: Scale) -> None:
     standing = [one for one in contest.candidates if not one.lost]
     odds: dict[str, float] = defaultdict(float)
     for one in standing:
-        odds["".join(words(contest.text(one)))] += exp(min(one.score, 30))
+        odds[_letters(contest.text(one))] += exp(min(one.score, 30))
     total = sum(odds.values())
     for one in standing:
-        own = odds["".join(words(contest.text(one)))]
+        own = odds[_letters(contest.text(one))]
         single = contest.role.one or contest.role.main
         one.confidence = scale.confidence(log(own / (total - own + 1)) if single else one.score)

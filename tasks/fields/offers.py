@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from ...config.parts import AMOUNTS, Role, Signs
 from ..layout.features import is_prose
 from ..rules.full.model import Identified, Token
-from ..rules.full.pieces import pieces
+from ..rules.full.pieces import MOST_TOKENS_IN_A_PHRASE, closed, pieces
 from ..rules.lexicon import Hit
 from ..text.amounts import amounts
 from ..text.words import fold, lemmas, stop_words, word_count, words
@@ -15,7 +15,6 @@ from .model import FieldCandidate
 
 Bounds = tuple[int, int]
 
-_MOST_TOKENS_IN_A_PHRASE = 3
 _MOST_NAME_WORDS = 12
 _LEAD = 12  # so many characters may stand between a word and the value that it leads in
 
@@ -195,7 +194,7 @@ class Offers:
         if role.extent == "match":
             self.offer(hit[:2])
         elif role.extent == "line":
-            if piece[0] == cell.start and word_count(text) <= _MOST_TOKENS_IN_A_PHRASE:
+            if piece[0] == cell.start and word_count(text) <= MOST_TOKENS_IN_A_PHRASE:
                 self.offer(self._value(cell)[0])
         elif self._line.prose or is_prose(text) or word_count(text) > _MOST_NAME_WORDS:
             self.offer(self._name(hit.start, hit.end))
@@ -231,16 +230,13 @@ class Offers:
         if not held:
             return start, end
         last = held[-1]
-        for token in tokens[last + 1 : last + _MOST_TOKENS_IN_A_PHRASE]:
+        for token in tokens[last + 1 : last + MOST_TOKENS_IN_A_PHRASE]:
             if self._role.extent != "phrase" or not token.joined or self._is_other(token):
                 break
             last += 1
         first, stop = max(tokens[held[0]].start, cell.start), min(tokens[last].end, cell.end)
         first, stop = min(first, start), max(stop, end)
-        text = self._text[first:stop]
-        return first, stop + (
-            self._text.startswith(")", stop) and text.count("(") > text.count(")")
-        )
+        return first, closed(self._text, first, stop)
 
     def _is_other(self, token: Token) -> bool:
         hits = (hit for hit in self._page.hits[self._number] if hit.concept != self._role.concept)

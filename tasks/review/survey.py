@@ -115,13 +115,10 @@ def _sample(
     named += page.evidence.named.get(passage.heading, ())
     if section and section.concept in named:
         return SurveyedPassage(passage, "known", section.concept, section.confidence)
+    if named and passage.label and named[0] not in sections:
+        return SurveyedPassage(passage, "known", named[0], 1)
     if named:
-        is_label = passage.label and named[0] not in sections
-        return (
-            SurveyedPassage(passage, "known", named[0], 1)
-            if is_label
-            else SurveyedPassage(passage, "mixed")
-        )
+        return SurveyedPassage(passage, "mixed")
     near = {one.concept: round(naming.fit(one.concept), 2) for one in naming.said} if naming else {}
     concept, confidence = (section.concept, section.confidence) if section else ("", 0)
     return SurveyedPassage(passage, "lesser" if lesser else "open", concept, confidence, near)

@@ -9,13 +9,12 @@ from ...layout.features import alike
 from ...text.words import fold, words
 from .model import Field, Identified
 from .phrases import Phrase
+from .pieces import MOST_TOKENS_IN_A_PHRASE, closed
 from .records import RecordRow, ends_range
 from .roles import Roles
 
 Choices = dict[int, FieldCandidate]
 """For some phrases, by their index."""
-
-_MOST_TOKENS_IN_A_PHRASE = 3
 
 
 def grown(page: Identified, roles: Roles, phrases: list[Phrase], chosen: Choices) -> list[Field]:
@@ -24,9 +23,7 @@ def grown(page: Identified, roles: Roles, phrases: list[Phrase], chosen: Choices
     for i, one in sorted(chosen.items()):
         role, text = roles.of[one.concept], page.layout.lines[one.line].text
         start, end = _bounds(page, role, phrases, i, chosen)
-        end += text.startswith(")", end) and text.count("(", start, end) > text.count(
-            ")", start, end
-        )
+        end = closed(text, start, end)
         last, end = (_range_end(page, one) if role.type == "date" else None) or (one.line, end)
         why = one.reasons["candidate"]
         field = Field(one.concept, why, one.line, start, end, last, one.confidence)
@@ -51,7 +48,7 @@ def _bounds(
         return min(p.start for p in held), len(page.layout.lines[phrase.line].text)
     if concept in phrase.given and not (hits or role.type):
         return start, _labelled_end(page, phrase, chosen)
-    for j in range(i + 1, min(i + _MOST_TOKENS_IN_A_PHRASE, len(phrases))):
+    for j in range(i + 1, min(i + MOST_TOKENS_IN_A_PHRASE, len(phrases))):
         is_free = j not in chosen and phrases[j].evidence.keys() <= {concept}
         if not (role.extent == "phrase" and phrases[j].joined and is_free):
             break

@@ -34,14 +34,14 @@ def identify(
     """
     page = Tokenized(layout, headings, all_tokens)
     found = lexicon(terms, layout.language)
-    hits = found.in_lines([line.text for line in page.layout.lines])
+    hits = found.in_lines([line.text for line in layout.lines])
     for numbers, text in _broken_headings(page):
         for hit in (hit for hit in found.instances(text) if hit[:2] == (0, len(text))):
             for number in numbers:
-                hits[number] = [hit._replace(end=len(page.layout.lines[number].text))]
+                hits[number] = [hit._replace(end=len(layout.lines[number].text))]
     if bayes:
         concepts = {term.concept for term in terms}
-        for line, tokens, known in zip(page.layout.lines, page.tokens, hits, strict=True):
+        for line, tokens, known in zip(layout.lines, all_tokens, hits, strict=True):
             known += [h for h in _classified(line, tokens, known, bayes) if h.concept in concepts]
     names = _label_terms(tuple((term.concept, term.labels) for term in terms), layout.language)
     labels, labelled = lexicon(names, layout.language), {}

@@ -13,6 +13,7 @@ from .model import Token
 Cut = tuple[int, int]
 """Where one piece ends and the next begins."""
 
+MOST_TOKENS_IN_A_PHRASE = 3
 _MOST_WORDS = 24
 
 
@@ -130,3 +131,9 @@ def _before_patterns(
         trails = hit.kind == "pattern" and hit.concept not in record and before.endswith(" ")
         if trails and not before.endswith(words.placing):
             yield hit.start - 1, hit.start
+
+
+def closed(text: str, start: int, end: int) -> int:
+    """The end, past the bracket that closes one within: 'BA (Hons' takes its ')'."""
+    is_open = text.count("(", start, end) > text.count(")", start, end)
+    return end + (is_open and text.startswith(")", end))

@@ -133,12 +133,12 @@ def _may_be(phrase: Phrase, role: Role) -> bool:
 
 def _candidate(phrase: Phrase, concept: str, cues: Cues) -> FieldCandidate:
     scale = scales()["record"]
-    guessed = (
-        "as in other records"
-        if cues.get("as in other records")
-        else "the name that its record lacks"
-    )
-    why = phrase.evidence[concept][1] if concept in phrase.evidence else guessed
+    if concept in phrase.evidence:
+        why = phrase.evidence[concept][1]
+    elif cues.get("as in other records"):
+        why = "as in other records"
+    else:
+        why = "the name that its record lacks"
     one = FieldCandidate(concept, phrase.line, phrase.start, phrase.end, cues, {"candidate": why})
     one.weigh(scale)
     one.confidence, one.lost = scale.confidence(one.score), "too little evidence" * (one.score < 0)
