@@ -38,8 +38,6 @@ class Term(Struct, frozen=True):
     patterns: tuple[str, ...] = ()
     type: ValueType | None = None
     labels: tuple[str, ...] = ()
-    select: tuple[str, ...] = ()
-    reject: tuple[str, ...] = ()
 
 
 class Signs(Struct, frozen=True):

@@ -233,15 +233,7 @@ class Topic(_Keys):
     @property
     def terms(self) -> tuple[Term, ...]:
         return tuple(
-            Term(
-                name,
-                (name, *c.instances),
-                c.patterns,
-                self._type(name),
-                c.labels,
-                c.select,
-                c.reject,
-            )
+            Term(name, (name, *c.instances), c.patterns, self._type(name), c.labels)
             for name, c in self.concepts.items()
         )
 

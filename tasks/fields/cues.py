@@ -1,7 +1,7 @@
 """What speaks for or against a candidate, besides the evidence that offered it.
 
 No cue knows a topic. To add one, give it a name here and a starting weight in
-benchmarks/weights/fields.py, and run `make weights`.
+benchmarks/weights/priors.py, and run `make weights`.
 """
 
 from collections import Counter

@@ -137,7 +137,7 @@ concepts:
     topic = load_topic(path)
     role = topic.structure.role
     assert topic.ignore == (".advert", "nav")
-    assert (role("price").kind, role("price").extent, topic.terms[1].reject) == (
+    assert (role("price").kind, role("price").extent, topic.signs[1].reject) == (
         "field",
         "match",
         ("^0",),
