@@ -39,10 +39,12 @@ class Bench:
         self._plain = {c: plain.examples(c, pages[c], self._topics[c]) for c in CORPORA}
         self._plain["made"] = plain.made_examples()
         self._plays = {c: taught.plays(c, pages[c], self._topics[c]) for c in CORPORA}
+        self._plays["made"] = taught.made_plays()
         self._weights = {c: plain.plain_weights(_but(c, self._plain)) for c in (*CORPORA, "")}
+        self._weights["made"] = self._weights[""]
         # A corpus is played through as a new topic would be: with weights that have not seen it.
         self._taught = {
-            mode: {c: list(examples(self._plays[c], self._weights[c])) for c in CORPORA}
+            mode: {c: list(examples(self._plays[c], self._weights[c])) for c in self._plays}
             for mode, examples in {
                 "corpus": taught.corpus_examples,
                 "corrections": taught.correction_examples,

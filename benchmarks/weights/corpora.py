@@ -9,6 +9,7 @@ from random import Random
 from typing import Any, NamedTuple
 
 import numpy as np
+from made import Part
 
 from unrender.config.topic import Topic
 from unrender.flows import api
@@ -72,6 +73,13 @@ def read_corpus(folder: Path, corpus: str) -> list[Labelled]:
         sections = importlib.import_module("corrected").sections_of(texts, gold)
         pages.append(Labelled(page.stem, results, list(sections), set(topic.concepts)))
     return pages
+
+
+def made_page(parts: list[Part], topic: Topic) -> Labelled:
+    results = read("".join(markup for _, markup in parts).encode(), topic)
+    lines = (1 + ("<dd>" in markup or "<br>" in markup) for _, markup in parts)
+    sections = [part[0] for part, count in zip(parts, lines, strict=True) for _ in range(count)]
+    return Labelled("", results, sections, set(topic.concepts))
 
 
 def read(page: Path | bytes, topic: Topic) -> dict[str, Any]:

@@ -3,6 +3,7 @@ these teach what any reader takes for granted."""
 
 from collections.abc import Iterator
 from random import Random
+from string import ascii_lowercase
 
 from unrender.config.topic import Topic
 from unrender.flows import api
@@ -31,6 +32,8 @@ _STYLES = [
     ("<p><b>{}:</b> mostly inland</p>", []),
     ("<dl><dt>{}</dt><dd>Mostly inland</dd></dl>", []),
 ]
+# A section's heading that its author forgot to mark as one.
+_SLIPS = ["<p><b>{}</b></p>", "<p><b>{}</b><br>Seen once</p>"]
 
 BIRDS = Topic.model_validate(
     {
@@ -52,6 +55,30 @@ def made_pages(count: int) -> Iterator[tuple[Topic, list[Part]]]:
         else:
             stray = ("", "<p>Cut 2 twigs and place them by the pond.</p>")
             yield random.choice([BIRDS, recipe]), [*_body("", random), stray][random.randrange(2) :]
+
+
+def made_corpus(seed: int) -> tuple[Topic, list[list[Part]]]:
+    """Pages that share their subjects, each with its own words. The topic lists only some of them,
+    and some pages head a listed one in words that the topic lacks."""
+    random = Random(seed)
+    listed = random.sample(list(_NAMES), random.choice([2, 3, 4]))
+    others = random.sample(_OTHER, len(listed) + 2)
+    subjects = [(name, [name.title(), name.title(), others.pop()]) for name in listed]
+    subjects += [("", [heading]) for heading in others[: random.choice([1, 2])]]
+    words = [["".join(random.sample(ascii_lowercase, 6)) for _ in range(14)] for _ in subjects]
+
+    def page() -> Iterator[Part]:
+        heading = random.choice(_STYLES[:5])[0]
+        for (concept, said), own in random.sample([*zip(subjects, words, strict=True)], len(words)):
+            if random.random() < 0.9:
+                yield concept, heading.format(random.choice(said))
+                for _ in range(random.randrange(2, 8)):
+                    text = " ".join(random.sample(_WORDS.split(), 6) + random.sample(own, 6))
+                    yield concept, f"<p>{text.capitalize()}.</p>"
+
+    concepts = {name: {"kind": "section"} for name in listed}
+    topic = Topic.model_validate({"name": "bird", "concepts": concepts})
+    return topic, [parts for _ in range(24) if (parts := list(page()))]
 
 
 def _bird(random: Random) -> Iterator[Part]:
@@ -94,6 +121,7 @@ def _subsections(concept: str, present: list[str], markup: str, random: Random) 
     texts = [*random.sample(_DETAIL, random.randrange(3)), random.choice([word, f"{word} in May"])]
     if word in texts and other not in present and markup == "<p><b>{}</b></p>":
         concept, texts = other, [word]
+        markup = random.choice(_SLIPS)
     elif markup[:2] == "<h" and random.random() < 0.3:  # as in a summary of the whole page
         texts = [name.title() for name in _NAMES if name != concept][: random.choice([2, 3])]
     for text in random.sample(texts, len(texts)):
@@ -132,7 +160,7 @@ def _resume(random: Random) -> Iterator[Part]:
             yield sections[text], f"<p><b>{random.choice(['Portfolio', 'Talks'])}:</b> birds</p>"
         yield from _body(sections[text], random)
         if random.random() < 0.3:
-            slip = "<p><b>{}</b></p>" if "<h" in heading else heading
+            slip = random.choice(_SLIPS) if "<h" in heading else heading
             yield "activities", slip.format("Activities")
             yield from _body("activities", random)
         elif random.random() < 0.3:

@@ -2,7 +2,7 @@
 
 from random import Random
 
-from corpora import SHIPPED, Labelled, read, thinned, varied
+from corpora import SHIPPED, Labelled, made_page, thinned, varied
 from made import made_pages
 
 from unrender.config.topic import Topic
@@ -54,12 +54,7 @@ def examples(corpus: str, pages: list[Labelled], topic: Topic) -> list[Example]:
 
 
 def made_examples() -> list[Example]:
-    found = []
-    for topic, parts in made_pages(200):
-        results = read("".join(markup for _, markup in parts).encode(), topic)
-        sections = [concept for concept, markup in parts for _ in range(1 + ("<dd>" in markup))]
-        found.append(example(Labelled("", results, sections, set(topic.concepts)), topic, 0.7))
-    return found
+    return [example(made_page(parts, topic), topic, 0.7) for topic, parts in made_pages(200)]
 
 
 def plain_weights(found: list[Example]) -> Weights:

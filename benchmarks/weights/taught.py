@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from copy import copy
 from random import Random
 
-from corpora import SHIPPED, Labelled
+from corpora import SHIPPED, Labelled, made_page
+from made import made_corpus
 from msgspec.structs import replace
 
 from unrender.config.topic import Topic
@@ -32,6 +33,11 @@ def plays(corpus: str, pages: list[Labelled], topic: Topic) -> list[Pupils]:
     if corpus in SHIPPED:
         found.append(_pupils(pages, api.load_topic(corpus)))
     return found
+
+
+def made_plays() -> list[Pupils]:
+    corpora = map(made_corpus, range(4))
+    return [_pupils([made_page(one, topic) for one in pages], topic) for topic, pages in corpora]
 
 
 def _pupils(pages: list[Labelled], topic: Topic) -> Pupils:

@@ -38,6 +38,8 @@ class Sample(NamedTuple):
 
     bag: Bag
     counts: Array
+    unknown: Array
+    """For each concept, that the page's text of no concept may be its text after all."""
     fold: int
 
 
@@ -49,30 +51,37 @@ def fit_classifier(samples: Sequence[Sample], folds: int, least: int, penalty: f
     columns = {name: column for column, name in enumerate(names)}
     x = vstack([_in_columns(sample.bag, columns) for sample in samples], format="csr")[:, :-1]
     counts = np.vstack([sample.counts for sample in samples]).astype(np.float32)
-    own = np.concatenate([np.full(len(one.counts), one.fold % folds) for one in samples])
+    sizes = [len(sample.counts) for sample in samples]
+    possible = np.repeat([[*sample.unknown, True] for sample in samples], sizes, 0)
+    own = np.repeat([sample.fold % folds for sample in samples], sizes)
     fits, guessed = [], np.zeros_like(counts)
     for fold in range(folds):
         seen = (own != fold) | (folds == 1)
-        fits.append(_fit(x[seen], counts[seen], penalty))
+        fits.append(_fit(x[seen], counts[seen], possible[seen], penalty))
         guessed[own == fold] = _softmax(x[own == fold] @ fits[-1])
     typical = ((guessed * counts).sum(0) + 0.5) / (counts.sum(0) + 1)
     weights = np.array(fits).round(3).astype(_STORED).tobytes()
     return Classifier(tuple(names), weights, tuple(round(one, 3) for one in typical[:-1].tolist()))
 
 
-def _fit(x: csr_array, counts: Array, penalty: float) -> Array:
-    """scikit-learn takes no soft labels, short of repeating each row for each class."""
+def _fit(x: csr_array, counts: Array, possible: Array, penalty: float) -> Array:
+    """The last column of `counts` is a partial label: any of the row's `possible` classes is right.
+    scikit-learn takes neither those nor soft labels."""
     from scipy.optimize import minimize
 
     sizes, x_t = counts.sum(1, keepdims=True), x.T.tocsr()
+    named, unnamed = np.pad(counts[:, :-1], ((0, 0), (0, 1))), counts[:, -1:]
     # Steps in common features move the loss most, so they are scaled down to converge sooner.
     scale = (x_t.power(2) @ sizes / 8 + penalty) ** -0.5
 
     def loss(flat: Array) -> tuple[float, Array]:
         weights = flat.reshape(len(scale), -1).astype(np.float32) * scale
         guessed = _softmax(x @ weights)
-        surprise = -(counts * np.log(guessed + 1e-9)).sum(dtype=float)
-        gradient = x_t @ (sizes * guessed - counts) + penalty * weights
+        right = (guessed * possible).sum(1, keepdims=True) + 1e-9
+        surprise = -(named * np.log(guessed + 1e-9)).sum(dtype=float)
+        surprise -= (unnamed * np.log(right)).sum(dtype=float)
+        wanted = named + guessed * possible * (unnamed / right)
+        gradient = x_t @ (sizes * guessed - wanted) + penalty * weights
         return surprise + penalty / 2 * (weights**2).sum(), (gradient * scale).ravel().astype(float)
 
     start = np.zeros(len(scale) * counts.shape[1])

@@ -46,7 +46,13 @@ class Study:
         chances = posterior(table.first, table.last, scores)[1]
         return by_line(table.first, table.last, chances, self.clues.rows.end)
 
-    def counts(self, view: str, belief: Array) -> Array:
+    def sample(self, view: str, belief: Array, fold: int) -> Sample:
+        """'Take care' may be the safety section of a page that names none. Only beside a 'Safety'
+        heading, or on a corrected page, is it known to be something else."""
+        unknown = self.clues.missing & (self.labels is None)
+        return Sample(self.bags[view], self._counts(view, belief), unknown, fold)
+
+    def _counts(self, view: str, belief: Array) -> Array:
         """How far each row of a bag stands for each class. A long page counts for less than its
         length, and so does a long passage."""
         o, rows, bag = self.clues.openers, self.clues.rows, self.bags[view]
@@ -133,7 +139,7 @@ def _views(
 ) -> Views:
     return {
         view: fit_classifier(
-            [Sample(s.bags[view], s.counts(view, belief), fold) for s, belief, fold in pages],
+            [s.sample(view, belief, fold) for s, belief, fold in pages],
             folds,
             least,
             penalty,
