@@ -11,6 +11,7 @@ from ..tasks.layout.headers import headers
 from ..tasks.layout.lines import lines
 from ..tasks.review.changes import changes, snapshot
 from ..tasks.review.columns import columns
+from ..tasks.review.passages import passages
 from ..tasks.review.reasons import reasons
 from ..tasks.review.report import overview, report
 from ..tasks.review.sheet import sheet
@@ -22,7 +23,7 @@ from ..tasks.review.suggest import (
     suggest,
     suggestions_csv,
 )
-from ..tasks.review.survey import survey
+from ..tasks.review.survey import heading_hits, survey
 from ..tasks.review.vitals import vitals
 from ..tasks.rules.coverage import Coverage
 from ..tasks.schema.majority import bounds
@@ -112,7 +113,10 @@ def suggestions_for(
 ) -> Result[Suggestions]:
     """An added page costs its own survey and its group's count, unless it falls in the sample."""
     stages = stages if "decode" in stages else _by_full_rules(run, stages, topic)
-    surveys = run.each(survey, *(stages[name] for name in (*OBSERVED, "group")), topic.structure)
+    *read, evidence, matches = (stages[name] for name in OBSERVED)
+    found = run.each(passages, *read)
+    fits = run.each(heading_hits, *read, evidence, matches, topic.structure)
+    surveys = run.each(survey, *read, evidence, found, fits, stages["group"], topic.structure)
     sample = surveys.distinct(SAMPLE)
     offers = run.once(learn_offers, sample, topic.structure, topic.terms, name="offers")
     corpus = surveys.corpus

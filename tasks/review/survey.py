@@ -12,7 +12,7 @@ from ..layout.model import Heading, Layout
 from ..rules.full.model import Evidence, Field, Grouped, Section, Token
 from ..rules.full.roles import roles_of
 from ..sections.model import Candidates, Match, Observed
-from ..sections.naming import Naming, namings
+from ..sections.naming import namings
 from ..tree import SECTION
 from .passages import VALUE_WORDS, Passage, Passages, ancestors
 
@@ -55,21 +55,45 @@ class Survey(Struct, array_like=True, gc=False):
     values: list[SurveyedValue]
 
 
-def survey(
+Fits = dict[int, dict[str, float]]
+"""By a heading's line, how well it names each section."""
+
+
+def heading_hits(
     layout: Layout,
     tree: list[Heading],
     tokens: list[list[Token]],
     candidates: Candidates,
     evidence: Evidence,
     matches: list[Match],
+    structure: Structure,
+) -> Fits:
+    page = Observed(layout, tree, tokens, candidates, evidence, matches)
+    return {
+        line: {said.concept: round(naming.fit(said.concept), 2) for said in naming.said}
+        for line, naming in namings(page, set(roles_of(structure).sections)).items()
+    }
+
+
+def survey(
+    layout: Layout,
+    tree: list[Heading],
+    tokens: list[list[Token]],
+    candidates: Candidates,
+    evidence: Evidence,
+    passages: list[Passage],
+    fits: Fits,
     grouped: Grouped,
     structure: Structure,
 ) -> Survey:
-    page = Observed(layout, tree, tokens, candidates, evidence, matches)
+    page = Observed(layout, tree, tokens, candidates, evidence, [])
     sections = list(grouped.sections)
     for section in sections:
         sections += section.sections
-    samples = _samples(page, sections, grouped.fields, structure)
+    opened = {section.first for section in sections if section.heading}
+    if opened - {passage.line for passage in passages}:  # Only the topic shows a plain heading.
+        passages = Passages(page).headed(opened)
+    samples = _samples(page, passages, fits, sections, grouped.fields, structure)
     values = islice(_values(page, grouped.fields, structure), _MOST_VALUES)
     return Survey(layout.language, _with_peers(list(samples)), list(values))
 
@@ -83,17 +107,21 @@ def _with_peers(samples: list[SurveyedPassage]) -> list[SurveyedPassage]:
 
 
 def _samples(
-    page: Observed, sections: list[Section], fields: list[Field], structure: Structure
+    page: Observed,
+    found: list[Passage],
+    fits: Fits,
+    sections: list[Section],
+    fields: list[Field],
+    structure: Structure,
 ) -> Iterator[SurveyedPassage]:
     names, reader = set(roles_of(structure).sections), Passages(page)
-    said = namings(page, names)
     opened = {section.first: section for section in sections if section.heading}
-    found, taken = reader.headed(opened), {f.line for f in fields if not f.start}
+    taken = {f.line for f in fields if not f.start}
     for passage, above in zip(found, ancestors(found), strict=True):
         under = any(p.line in opened and opened[p.line].concept != SECTION for p in above)
         section = opened.get(passage.line)
-        naming, lesser = said.get(passage.line), under and not section
-        sample = _sample(page, passage, section, naming, lesser, names)
+        near, lesser = fits.get(passage.line, {}), under and not section
+        sample = _sample(page, passage, section, near, lesser, names)
         is_value = passage.line in taken and sample.standing != "known"
         yield SurveyedPassage(passage, "mixed") if is_value else sample
     for section in (section for section in sections if not section.heading):
@@ -105,7 +133,7 @@ def _sample(
     page: Observed,
     passage: Passage,
     section: Section | None,
-    naming: Naming | None,
+    near: dict[str, float],
     lesser: bool,
     sections: set[str],
 ) -> SurveyedPassage:
@@ -119,7 +147,6 @@ def _sample(
         return SurveyedPassage(passage, "known", named[0], 1)
     if named:
         return SurveyedPassage(passage, "mixed")
-    near = {one.concept: round(naming.fit(one.concept), 2) for one in naming.said} if naming else {}
     concept, confidence = (section.concept, section.confidence) if section else ("", 0)
     return SurveyedPassage(passage, "lesser" if lesser else "open", concept, confidence, near)
 

@@ -18,7 +18,8 @@ from ..rules.full.model import Identified, Section
 from ..tree import SECTION
 from .model import Observed
 from .naming import Naming
-from .units import WIDEST_GAP, Units
+from .rows import WIDEST_GAP
+from .units import Units
 
 LONGEST_LIST = 300
 _LIST_TAGS = ("ul", "ol", "table")

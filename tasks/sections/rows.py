@@ -13,8 +13,8 @@ from ..rules.full.model import Token
 
 Array = NDArray[Any]
 
-_WIDEST_GAP = 8  # so many other lines may stand between two lines of one run
-_MOST_LINES_IN_AN_ITEM = 8
+WIDEST_GAP = 8  # so many other lines may stand between two lines of one run
+MOST_LINES_IN_AN_ITEM = 8
 
 
 class Rows:
@@ -63,7 +63,7 @@ class Rows:
         for number, family in reversed(list(enumerate(self.family.tolist()[:-1]))):
             if (after := later.get(family)) is not None:
                 before[after] = number
-                if after - number <= _WIDEST_GAP:
+                if after - number <= WIDEST_GAP:
                     ends[number] = ends[after]
             later[family] = number
         return np.array(ends), np.array(before)
@@ -85,6 +85,6 @@ def _families(layout: Layout) -> list[Hashable]:
     kinds = [(box.tag, kind_of(box)) for box in boxes]
     found: list[Hashable] = [(kinds[n.box], n.bullet, n.runs[-1].style.size) for n in layout.lines]
     for box in boxes:
-        if box.tag in ("li", "tr") and (held := box.last - box.first) <= _MOST_LINES_IN_AN_ITEM:
+        if box.tag in ("li", "tr") and (held := box.last - box.first) <= MOST_LINES_IN_AN_ITEM:
             found[box.first : box.last] = [(box.tag, kinds[box.parent])] * held
     return found

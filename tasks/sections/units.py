@@ -5,11 +5,7 @@ from collections import defaultdict
 from ..layout.features import first_run, kind_of
 from ..layout.model import Layout
 from ..rules.lexicon import Hit
-
-WIDEST_GAP = 8
-"""So many other lines may stand between two items, and three times as many before the first."""
-
-_MOST_LINES_IN_AN_ITEM = 8
+from .rows import MOST_LINES_IN_AN_ITEM, WIDEST_GAP
 
 
 class Units:
@@ -24,7 +20,7 @@ class Units:
         for index, box in enumerate(self._boxes):
             lines = range(box.first, box.last)
             groups_others = index in nesting and box.first not in self._cued
-            small = len(lines) <= _MOST_LINES_IN_AN_ITEM and not groups_others
+            small = len(lines) <= MOST_LINES_IN_AN_ITEM and not groups_others
             if small and (box.tag == "tr" or (box.tag == "li" and box.first not in self._units)):
                 self._units |= dict.fromkeys(lines, (lines, (box.tag, self._boxes[box.parent].tag)))
 

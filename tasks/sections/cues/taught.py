@@ -11,7 +11,7 @@ from ..scores import Table
 from . import Measure, Measures, con, pro
 
 
-class Likeness:
+class Resemblance:
     """One classifier's verdict on each line, in the columns of the clues."""
 
     def __init__(
@@ -40,7 +40,7 @@ def add_taught(
         ("the corrections", habits.corrections, fold or 0),
     ):
         for view, classifier in views.items():
-            like = Likeness(c, bags[view], classifier, habits.concepts, held_out)
+            like = Resemblance(c, bags[view], classifier, habits.concepts, held_out)
             cues = (
                 [(True, heading), (False, next_heading)] if view == "heading" else [(False, text)]
             )
@@ -52,7 +52,7 @@ def _from(source: str, view: str, measure: Measure) -> Measure:
     return measure._replace(name=f"{view}s like those of {source}: {measure.name}")
 
 
-def heading(c: Clues, like: Likeness) -> Measures:
+def heading(c: Clues, like: Resemblance) -> Measures:
     line, unnamed = c.openers.line, c.unnamed[:, None]
     yield pro("chance", like.chance[line])
     yield pro("odds", like.odds[line])
@@ -61,12 +61,12 @@ def heading(c: Clues, like: Likeness) -> Measures:
     yield con("another concept's", (like.any - like.chance)[line])
 
 
-def next_heading(c: Clues, like: Likeness) -> Measures:
+def next_heading(c: Clues, like: Resemblance) -> Measures:
     yield pro("ends at one", like.any[c.spans.last, 0])
     yield con("holds another concept's", np.log1p(c.spans.total((like.any - like.chance) ** 2)))
 
 
-def text(c: Clues, like: Likeness) -> Measures:
+def text(c: Clues, like: Resemblance) -> Measures:
     s, unnamed = c.spans, c.unnamed[c.spans.opener, None]
     lengths = np.sqrt(c.rows.words)[:, None]
     share, typical = s.share(like.chance), s.share(like.typical)
