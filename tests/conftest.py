@@ -22,6 +22,8 @@ HOME = os.environ["PREFECT_HOME"] = tempfile.mkdtemp(prefix="unrender-prefect-")
 os.environ["UNRENDER_KEEP_SERVER"] = "0"
 configure()
 
+# Or each process that a test starts would compile the project anew.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 # Tests run `unrender`, `prefect` and `dask` from the environment that runs pytest.
 os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
 

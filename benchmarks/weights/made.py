@@ -1,4 +1,4 @@
-"""Small made-up pages. Real pages are long, and their labels say little of how headings nest, so
+"""Made-up pages. Real pages are long, and their labels say little of how headings nest, so
 these teach what any reader takes for granted."""
 
 from collections.abc import Iterator
@@ -57,10 +57,13 @@ def made_pages(count: int) -> Iterator[tuple[Topic, list[Part]]]:
             yield random.choice([BIRDS, recipe]), [*_body("", random), stray][random.randrange(2) :]
 
 
-def made_corpus(seed: int) -> tuple[Topic, list[list[Part]]]:
+def made_corpora() -> list[tuple[Topic, list[list[Part]]]]:
+    return [_corpus(Random(seed)) for seed in range(4)]
+
+
+def _corpus(random: Random) -> tuple[Topic, list[list[Part]]]:
     """Pages that share their subjects, each with its own words. The topic lists only some of them,
     and some pages head a listed one in words that the topic lacks."""
-    random = Random(seed)
     listed = random.sample(list(_NAMES), random.choice([2, 3, 4]))
     others = random.sample(_OTHER, len(listed) + 2)
     subjects = [(name, [name.title(), name.title(), others.pop()]) for name in listed]

@@ -3,13 +3,13 @@
 from random import Random
 
 from corpora import SHIPPED, Labelled, made_page, thinned, varied
-from made import made_pages
+from made import made_corpora, made_pages
 
 from unrender.config.topic import Topic
 from unrender.flows import api
 from unrender.tasks.sections.fit import Example, fit
 from unrender.tasks.sections.habits import Weights
-from unrender.tasks.sections.scores import ANY, FIRST, OWN, Table
+from unrender.tasks.sections.scores import ANY, FIRST, OWN, SHORT, Table
 
 PRIOR: Weights = {
     ANY: {
@@ -19,9 +19,11 @@ PRIOR: Weights = {
         "share of the heading: stem or nearer": 1,
         "share of the heading: prefix or nearer": 2,
         "a word of the heading: prefix or nearer": 1,
+        "just the name of a missing section": 4,
         "holds a heading of its rank": -2,
         "holds a heading of higher rank": -2,
     },
+    SHORT: {"just the name of a missing section": 4},
     "has items": {"its items": 4, "listed elsewhere": -4},
 }
 # All that being listed first may say of a concept is that it comes first on the page.
@@ -54,7 +56,10 @@ def examples(corpus: str, pages: list[Labelled], topic: Topic) -> list[Example]:
 
 
 def made_examples() -> list[Example]:
-    return [example(made_page(parts, topic), topic, 0.7) for topic, parts in made_pages(200)]
+    found = [example(made_page(parts, topic), topic, 0.7) for topic, parts in made_pages(200)]
+    for topic, pages in made_corpora():
+        found += (example(made_page(parts, topic), topic, 0.3) for parts in pages)
+    return found
 
 
 def plain_weights(found: list[Example]) -> Weights:

@@ -5,7 +5,7 @@ from copy import copy
 from random import Random
 
 from corpora import SHIPPED, Labelled, made_page
-from made import made_corpus
+from made import made_corpora
 from msgspec.structs import replace
 
 from unrender.config.topic import Topic
@@ -36,7 +36,7 @@ def plays(corpus: str, pages: list[Labelled], topic: Topic) -> list[Pupils]:
 
 
 def made_plays() -> list[Pupils]:
-    corpora = map(made_corpus, range(4))
+    corpora = made_corpora()
     return [_pupils([made_page(one, topic) for one in pages], topic) for topic, pages in corpora]
 
 

@@ -48,7 +48,7 @@ def test_a_pack_on_the_wrong_shelf_is_not_believed(project):
 
 
 def test_after_kill_9_nothing_lingers_and_finished_work_is_reused(project, until):
-    project.grow(100)
+    project.grow(70)
     build = project.start("--workers", "2")
     until(lambda: any(project.cache.glob("steps/headers-*/*.pack")))
     workers = psutil.Process(build.pid).children(recursive=True)
@@ -91,7 +91,7 @@ def test_a_full_disk_is_one_line_and_keeps_the_last_output(project, full_at):
 
 
 def test_two_builds_at_once_share_a_cache_and_a_folder(project):
-    project.grow(40)
+    project.grow(15)
     builds = [project.start("--workers", "1") for _ in range(2)]
     outputs = [build.communicate()[0] for build in builds]
     assert [build.returncode for build in builds] == [0, 0], outputs

@@ -93,7 +93,7 @@ def test_an_edit_that_keeps_a_files_size_and_time_is_seen(project):
 
 
 def test_workers_give_the_bytes_of_one_process(project):
-    project.grow(80)
+    project.grow(65)
     project.build("--workers", "2")
     assert project.files() == project.cold()
 

@@ -139,6 +139,13 @@ def position(c: Clues) -> Measures:
         "at the top of a bare page, and missing", np.outer(top | under, c.missing) * c.rows.bareness
     )
     yield either("at the top of a bare page", (top | under) * c.rows.bareness)
+    o = c.openers
+    naming = np.bincount(o.kin, (c.fit * c.leading).max(1) >= NAMED)[o.kin] > 0
+    peer = naming & o.headed & c.unnamed & (line != c.title)
+    yield con(
+        "at the top of a bare page, and like the named headings",
+        (top | under) * peer * c.rows.bareness,
+    )
 
 
 def _also_named(c: Clues, measure: Measure) -> Measures:
