@@ -110,7 +110,7 @@ class WordingJudge:
                 beside = (self.uses.get(word, Counter()) for word in wording.key.split())
                 yield name, {
                     "any": 1,
-                    "words": own.words_like(group),
+                    "words": own.words_like(group, doubt=0.6),
                     "form": own.form_like(group),
                     "stands in": own.stands_in_for(group),
                     "near": fmean(sample.near.get(name, 0) for sample in samples),

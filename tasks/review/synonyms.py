@@ -56,8 +56,10 @@ class Group:
         self.labels = sum(passage.label for _, passage in uses) / len(uses)
         """The share that are labels."""
 
-    def words_like(self, other: "Group") -> float:
-        return self._words.likeness(other._words, 0.01)
+    def words_like(self, other: "Group", doubt: float = 0) -> float:
+        """A few passages that share no word with one another would seem like any text that has one
+        of their words. The more `doubt`, the less it counts to be like so few."""
+        return self._words.likeness(other._words, 0.01 + doubt / other._words.count**2)
 
     def form_like(self, other: "Group") -> float:
         return self._form.likeness(other._form, 0.05)
