@@ -1,5 +1,6 @@
 """Every test has its own cache. Those that need Prefect share one server, with its own home."""
 
+import gc
 import os
 import re
 import shutil
@@ -12,6 +13,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
+from unrender.config.settings import YOUNG_OBJECTS
 from unrender.flows.cli import main
 from unrender.flows.hosting.launch import configure
 
@@ -24,6 +26,8 @@ configure()
 
 # Or each process that a test starts would compile the project anew.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+# Idle BLAS threads spin, on a core that the other half of the tests needs.
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
 # Tests run `unrender`, `prefect` and `dask` from the environment that runs pytest.
 os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
 
@@ -34,6 +38,12 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "server" in item.fixturenames:
             item.add_marker(pytest.mark.xdist_group("server"))
+
+
+def pytest_collection_finish():
+    """As the command line does. By now the process holds Prefect, Dask and pandas."""
+    gc.freeze()
+    gc.set_threshold(YOUNG_OBJECTS)
 
 
 def pytest_unconfigure():

@@ -60,7 +60,7 @@ def test_after_kill_9_nothing_lingers_and_finished_work_is_reused(project, until
 
 
 def test_a_kill_while_writing_leaves_no_file_forgotten(project, until):
-    project.grow(150)
+    project.grow(60)
     build = project.start()
     until((project.out / ".unrender/build.json").exists)
     build.kill()

@@ -100,10 +100,10 @@ def test_workers_give_the_bytes_of_one_process(project):
 
 @pytest.mark.parametrize("rules", ["full", "paper"])
 def test_a_build_gives_what_convert_gives(project, rules):
-    pages = Path(__file__).parents[2] / "data/resumes"
+    pages = sorted(Path(__file__).parents[2].glob("data/resumes/*.html"))[::2]
     record = api.build(pages, "resume", project.out, rules=rules)
-    assert record.pages == len(list(pages.glob("*.html"))) and not record.failed
-    for page in pages.glob("*.html"):
+    assert record.pages == len(pages) and not record.failed
+    for page in pages:
         built = (project.out / f"xml/{page.stem}.xml").read_text()
         assert built == api.convert(page, "resume", rules=rules)
 

@@ -3,7 +3,6 @@
 import asyncio
 import os
 import re
-import shutil
 import socket
 import sqlite3
 import subprocess
@@ -39,7 +38,6 @@ class Home:
             other.backup(mine)
             mine.execute("delete from task_run")
             mine.commit()
-        shutil.copy(self.shared / "memo_store.toml", self.folder)
 
     def database(self):
         return closing(sqlite3.connect(self.folder / "prefect.db"))

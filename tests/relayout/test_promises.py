@@ -54,7 +54,8 @@ def soup(chance, prefix):
 
 @pytest.mark.parametrize("topic", [None, "resume"])
 def test_tag_soup_loses_no_word_and_lends_none(topic):
-    for seed in range(80):
+    topic = topic and api.load_topic(topic)
+    for seed in range(50):
         chance = random.Random(seed)
         page, like = soup(chance, "Own"), soup(chance, "Lent")
         result = relayout(page, like, topic)

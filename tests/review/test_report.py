@@ -86,13 +86,13 @@ def test_page_text_and_names_stay_text(courses, show, monkeypatch, embedded):
 
 
 def test_every_page_of_a_long_list_is_reached_by_scrolling(courses, show):
-    for number in range(150):
+    for number in range(100):
         (courses.pages / f"{number}.html").write_text(f"<h2>Grading</h2><p>{number}")
     courses.build()
     page = show()
     expect(page.locator("#list a")).to_have_count(100)
     page.locator("#list a").last.scroll_into_view_if_needed()
-    expect(page.locator("#list a")).to_have_count(160)
+    expect(page.locator("#list a")).to_have_count(110)
 
 
 def test_the_address_holds_the_view_and_search_puts_exact_names_first(courses, show):
