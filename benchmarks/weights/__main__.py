@@ -28,7 +28,7 @@ from unrender.tasks.sections.scores import Fitted, shipped
 
 FILE = Path(__file__).parents[2] / "config/weights/sections.json"
 SPLITS = 2
-THRESHOLDS = {"corpus": 0.12, "corrections": 0.15}
+THRESHOLDS = {"corpus": 0.15, "corrections": 0.15}
 
 
 class Bench:

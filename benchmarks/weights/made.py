@@ -52,28 +52,31 @@ def made_pages(count: int) -> Iterator[tuple[Topic, list[Part]]]:
         elif kind < 0.75:
             heading = random.choice(_STYLES[:5])[0]
             yield resume, [("experience", heading.format("Work History")), *_jobs(heading, random)]
+        elif kind < 0.85:
+            yield recipe, list(_recipe(random))
         else:
             stray = ("", "<p>Cut 2 twigs and place them by the pond.</p>")
             yield random.choice([BIRDS, recipe]), [*_body("", random), stray][random.randrange(2) :]
 
 
-def made_corpora() -> list[tuple[Topic, list[list[Part]]]]:
-    return [_corpus(Random(seed)) for seed in range(4)]
+def made_corpora(synonyms: bool) -> list[tuple[Topic, list[list[Part]]]]:
+    """With `synonyms`, some pages head a section in words that the topic lacks. Only a model can
+    tell those from the headings of other subjects, and a plain build should not learn to guess."""
+    return [_corpus(Random(seed), synonyms) for seed in range(4)]
 
 
-def _corpus(random: Random) -> tuple[Topic, list[list[Part]]]:
-    """Pages that share their subjects, each with its own words. The topic lists only some of them,
-    and some pages head a listed one in words that the topic lacks."""
+def _corpus(random: Random, synonyms: bool) -> tuple[Topic, list[list[Part]]]:
+    """Pages that share their subjects, each with its own words. The topic lists only some."""
     listed = random.sample(list(_NAMES), random.choice([2, 3, 4]))
     others = random.sample(_OTHER, len(listed) + 2)
-    subjects = [(name, [name.title(), name.title(), others.pop()]) for name in listed]
+    subjects = [(name, [name.title()] * 2 + [others.pop()] * synonyms) for name in listed]
     subjects += [("", [heading]) for heading in others[: random.choice([1, 2])]]
     words = [["".join(random.sample(ascii_lowercase, 6)) for _ in range(14)] for _ in subjects]
 
     def page() -> Iterator[Part]:
         heading = random.choice(_STYLES[:5])[0]
         for (concept, said), own in random.sample([*zip(subjects, words, strict=True)], len(words)):
-            if random.random() < 0.9:
+            if random.random() < 0.8:
                 yield concept, heading.format(random.choice(said))
                 for _ in range(random.randrange(2, 8)):
                     text = " ".join(random.sample(_WORDS.split(), 6) + random.sample(own, 6))
@@ -147,6 +150,18 @@ def _body(concept: str, random: Random) -> Iterator[Part]:
             )
 
 
+def _recipe(random: Random) -> Iterator[Part]:
+    """Labelled values are no list of steps, even on a page that has none."""
+    yield "", "<h1>Seed cake</h1>"
+    yield from [("", "<p>For the birds</p>")][: random.randrange(2)]
+    start, label, value, end = random.choice(_VALUE_FORMS)
+    for name in random.sample(["Prep time", "Cook time", "Total time", "Servings"], 2):
+        yield from [("", start + label.format(name)), ("", value.format(random.randrange(5, 50)))]
+        start = ""
+    yield "ingredients", f"{end}<h2>Ingredients</h2>"
+    yield from [("ingredients", "<ul><li>2 cups oats"), ("ingredients", "<li>50 g lard</ul>")]
+
+
 def _resume(random: Random) -> Iterator[Part]:
     heading, lesser = random.choice(_STYLES[:5])
     yield from _opening(heading, random)
@@ -194,6 +209,11 @@ def _jobs(heading: str, random: Random) -> list[Part]:
     return [("experience", line.format(*job)) for job in jobs for line in form]
 
 
+_VALUE_FORMS = [
+    ("<table>", "<tr><td>{}:", "<td>{} min", "</table>"),
+    ("<table>", "<tr><th>{}", "<td>{} minutes", "</table>"),
+    ("<div>", "<p>{}</p>", "<p>{} mins</p>", "</div>"),
+]
 _SKILLS = ["<p>Nets: mist</p>", "<p>Maps: all</p>"]
 _JOBS = [
     (2019, "Analyst", "Fen Ltd"),

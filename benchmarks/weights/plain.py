@@ -57,7 +57,7 @@ def examples(corpus: str, pages: list[Labelled], topic: Topic) -> list[Example]:
 
 def made_examples() -> list[Example]:
     found = [example(made_page(parts, topic), topic, 0.7) for topic, parts in made_pages(200)]
-    for topic, pages in made_corpora():
+    for topic, pages in made_corpora(synonyms=False):
         found += (example(made_page(parts, topic), topic, 0.3) for parts in pages)
     return found
 

@@ -36,7 +36,7 @@ def plays(corpus: str, pages: list[Labelled], topic: Topic) -> list[Pupils]:
 
 
 def made_plays() -> list[Pupils]:
-    corpora = made_corpora()
+    corpora = made_corpora(synonyms=True)
     return [_pupils([made_page(one, topic) for one in pages], topic) for topic, pages in corpora]
 
 
