@@ -23,7 +23,7 @@ PRIOR: Weights = {
         "holds a heading of its rank": -2,
         "holds a heading of higher rank": -2,
     },
-    SHORT: {"just the name of a missing section": 4},
+    SHORT: {"just the name of a missing section": 5},
     "has items": {"its items": 4, "listed elsewhere": -4},
 }
 # All that being listed first may say of a concept is that it comes first on the page.

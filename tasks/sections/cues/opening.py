@@ -95,7 +95,7 @@ def ancestors(c: Clues) -> Measures:
     alone = (
         (c.wording[0] == 1)
         * ((c.fit >= 0.5).sum(0) == 1)
-        * (c.openers.in_tree & ~c.openers.run_in)[:, None]
+        * (c.openers.in_tree & c.openers.marked & ~c.openers.run_in)[:, None]
     )
     yield pro("just the name of a missing section", alone * (c.openers.level == 0)[:, None] * other)
     element = (c.openers.level > 0)[:, None]
