@@ -73,7 +73,7 @@ class WordingJudge:
 
     def __init__(self, surveys: Sequence[Survey], structure: Structure) -> None:
         uses = [(page, one) for page, found in enumerate(surveys) for one in found.samples]
-        corpus = PassageCorpus([sample.passage for _, sample in uses], len(surveys))
+        corpus = PassageCorpus([(page, sample.passage) for page, sample in uses], len(surveys))
         self._sections = set(roles_of(structure).sections)
         self.uses: dict[str, Counter[str]] = defaultdict(Counter)
         """For each word, the concepts of the headings that hold it, or '' where none is known."""
@@ -110,7 +110,7 @@ class WordingJudge:
                 beside = (self.uses.get(word, Counter()) for word in wording.key.split())
                 yield name, {
                     "any": 1,
-                    "words": own.words_like(group, doubt=0.6),
+                    "words": own.words_like(group, doubt=0.9),
                     "form": own.form_like(group),
                     "stands in": own.stands_in_for(group),
                     "near": fmean(sample.near.get(name, 0) for sample in samples),

@@ -29,13 +29,13 @@ class _Centre:
         self.cohesion = max(pairs, 0) / max(self.count * (self.count - 1), 1)
         """The mean cosine of two of the vectors."""
 
-    def likeness(self, other: "_Centre", floor: float) -> float:
+    def likeness(self, other: "_Centre", floor: float, least: float = 0) -> float:
         """The mean cosine across the sets, as a share of that within them. So it is near 1 for two
         samples of one kind of text, however varied that is. Small sets borrow their cohesion."""
         few, many = sorted((self.mean, other.mean), key=len)
         across = sum(weight * many.get(feature, 0) for feature, weight in few.items())
         within = self._cohesion(other) * other._cohesion(self)
-        return min(across / (sqrt(within) + floor), 1.2)
+        return min(across / max(sqrt(within) + floor, least), 1.2)
 
     def _cohesion(self, other: "_Centre") -> float:
         own, lent = self.count - 1, min(other.count - 1, 1)
@@ -48,6 +48,8 @@ class Group:
     def __init__(self, uses: Sequence[PagePassage], corpus: "PassageCorpus") -> None:
         self.uses, self._corpus = uses, corpus
         self.pages = {page for page, _ in uses}
+        self._named = {page for page, passage in uses if passage.heading}
+        """A section with no heading is a guess, and leaves room for a synonym."""
         read = [passage for _, passage in uses[:_READ]]
         self._words = _Centre([passage.words for passage in read], corpus.words)
         self._form = _Centre([passage.form for passage in read], corpus.form)
@@ -59,7 +61,7 @@ class Group:
     def words_like(self, other: "Group", doubt: float = 0) -> float:
         """A few passages that share no word with one another would seem like any text that has one
         of their words. The more `doubt`, the less it counts to be like so few."""
-        return self._words.likeness(other._words, 0.01 + doubt / other._words.count**2)
+        return self._words.likeness(other._words, 0.01, doubt / other._words.count**2)
 
     def form_like(self, other: "Group") -> float:
         return self._form.likeness(other._form, 0.05)
@@ -67,8 +69,8 @@ class Group:
     def stands_in_for(self, other: "Group") -> float:
         """Synonyms seldom share a page. These are the log-odds that this group meets the other
         only as often as the other's own wordings meet, and not as often as chance would have it."""
-        both = len(self.pages & other.pages)
-        by_chance = max(len(other.pages) / (self._corpus.pages + 1), other._repeats)
+        both = len(self.pages & other._named)
+        by_chance = max(len(other._named) / (self._corpus.pages + 1), other._repeats)
         as_synonym = other._repeats * by_chance**0.5
         odds = both * log(as_synonym / by_chance)
         odds += (len(self.pages) - both) * log((1 - as_synonym) / (1 - by_chance))
@@ -76,17 +78,18 @@ class Group:
 
 
 class PassageCorpus:
-    """How telling each feature is. One that a single passage has says nothing."""
+    """How telling each feature is. One that a single page has, such as a name, says nothing."""
 
-    def __init__(self, passages: Sequence[Passage], pages: int) -> None:
+    def __init__(self, uses: Sequence[PagePassage], pages: int) -> None:
         self.pages = pages
-        self.words = _rarity([passage.words for passage in passages])
-        self.form = _rarity([passage.form for passage in passages])
+        self.words = _rarity([(page, passage.words) for page, passage in uses])
+        self.form = _rarity([(page, passage.form) for page, passage in uses])
 
 
-def _rarity(bags: Sequence[list[str]]) -> dict[str, float]:
-    holders = Counter(chain.from_iterable(bags))
-    return {feature: log((len(bags) + 1) / n) for feature, n in holders.items() if n > 1}
+def _rarity(bags: Sequence[tuple[int, list[str]]]) -> dict[str, float]:
+    holders = Counter(chain.from_iterable(bag for _, bag in bags))
+    spread = Counter(name for _, name in {(page, name) for page, bag in bags for name in bag})
+    return {name: log((len(bags) + 1) / n) for name, n in holders.items() if spread[name] > 1}
 
 
 def spellings(uses: Iterable[PagePassage]) -> list[str]:
