@@ -90,7 +90,7 @@ def _recurring(pages: list[list[Passage]], least: int) -> Iterator[_Draft]:
 
 def _merged(drafts: list[_Draft], pages: list[list[Passage]]) -> list[_Draft]:
     """A wrong merge is harder to notice than a missed one, so a doubtful pair stays apart."""
-    corpus = PassageCorpus([(n, one) for n, page in enumerate(pages) for one in page], len(pages))
+    corpus = PassageCorpus(pages)
     kept: list[tuple[_Draft, Group]] = []
     for one in drafts:
         group = Group(one.uses, corpus)

@@ -73,7 +73,7 @@ class WordingJudge:
 
     def __init__(self, surveys: Sequence[Survey], structure: Structure) -> None:
         uses = [(page, one) for page, found in enumerate(surveys) for one in found.samples]
-        corpus = PassageCorpus([(page, sample.passage) for page, sample in uses], len(surveys))
+        corpus = PassageCorpus([[sample.passage for sample in page.samples] for page in surveys])
         self._sections = set(roles_of(structure).sections)
         self.uses: dict[str, Counter[str]] = defaultdict(Counter)
         """For each word, the concepts of the headings that hold it, or '' where none is known."""

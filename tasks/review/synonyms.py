@@ -80,15 +80,16 @@ class Group:
 class PassageCorpus:
     """How telling each feature is. One that a single page has, such as a name, says nothing."""
 
-    def __init__(self, uses: Sequence[PagePassage], pages: int) -> None:
-        self.pages = pages
-        self.words = _rarity([(page, passage.words) for page, passage in uses])
-        self.form = _rarity([(page, passage.form) for page, passage in uses])
+    def __init__(self, pages: Sequence[list[Passage]]) -> None:
+        self.pages = len(pages)
+        self.words = _rarity([[passage.words for passage in page] for page in pages])
+        self.form = _rarity([[passage.form for passage in page] for page in pages])
 
 
-def _rarity(bags: Sequence[tuple[int, list[str]]]) -> dict[str, float]:
-    holders = Counter(chain.from_iterable(bag for _, bag in bags))
-    spread = Counter(name for _, name in {(page, name) for page, bag in bags for name in bag})
+def _rarity(pages: Sequence[list[list[str]]]) -> dict[str, float]:
+    bags = list(chain.from_iterable(pages))
+    holders = Counter(chain.from_iterable(bags))
+    spread = Counter(name for page in pages for name in set(chain.from_iterable(page)))
     return {name: log((len(bags) + 1) / n) for name, n in holders.items() if spread[name] > 1}
 
 
