@@ -1,6 +1,6 @@
 BIN := .venv/bin
 
-# Labelled pages and their scorer, which are not part of the project: see docs/accuracy.md.
+# Labelled pages and their scorers, which are not part of the project: see docs/accuracy.md.
 LABELLED ?= ../shared
 
 .PHONY: demo test lint accuracy weights agreement bench
@@ -12,7 +12,7 @@ test: .venv/installed
 	$(BIN)/pytest --numprocesses 2 --dist loadgroup
 
 accuracy: .venv/installed
-	$(BIN)/python benchmarks/accuracy.py $(LABELLED) $(ARGS)
+	OPENBLAS_NUM_THREADS=1 $(BIN)/python benchmarks/accuracy.py $(LABELLED) $(ARGS)
 
 agreement: .venv/installed
 	$(BIN)/python benchmarks/browser.py $(LABELLED)/corpora $(ARGS)
