@@ -4,18 +4,25 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 from pathlib import Path
 
-from w3lib.encoding import html_to_unicode
+from w3lib.encoding import html_encoding, to_unicode
 
 from .errors import UsageError
+
+# A few accents are too little to tell one code page from another. This asks for Windows-1252.
+_WESTERN = "https://example.uk"
 
 
 def read_text(path: Path) -> str:
     """The text of a file as editors and spreadsheets save it, with plain line ends."""
     try:
-        _, text = html_to_unicode(None, path.read_bytes())
+        data = path.read_bytes()
     except OSError as error:
         raise UsageError(f"{path}: {error.strerror}") from None
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    # The file is no HTML, so a tag that it mentions declares nothing.
+    encoding = html_encoding(None, data.replace(b"<", b" "), url=_WESTERN)
+    text = (
+        to_unicode(data, encoding).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    )
     if (nul := text.find("\0")) >= 0:
         line = text.count("\n", 0, nul) + 1
         raise UsageError(

@@ -102,6 +102,12 @@ def test_a_fault_is_reported_with_its_line(read, text, line, message):
         read(text)
 
 
+def test_a_meta_tag_in_a_label_does_not_decode_the_file(read):
+    texts = ["<meta charset=koi8-r>", "Café"]
+    rows = "".join(f"{text},unknown\n" for text in texts)
+    assert [text for text, _ in read(f"text,concept\n{rows}")] == texts
+
+
 def test_any_text_survives_any_separator(read):
     rng = random.Random(5)
     for _ in range(200):
