@@ -9,11 +9,14 @@ from ruamel.yaml.reader import ReaderError
 
 KeyPlace = tuple[str | int, ...]
 """The keys and list positions that lead to a value."""
+Entries = dict[str, tuple[Node, Node]]
+"""The keys of a mapping with their values, by the key in any case."""
 
 # Aliases can make a few lines stand for any number of values.
 MAX_VALUES = 200_000
 MAX_NESTING = 8
 
+_TOO_MUCH = "too many or too deeply nested values; check the aliases (*)"
 _NEAR = 80  # characters around a value that can bear on it
 
 
@@ -45,6 +48,7 @@ class Document:
     def __init__(self, text: str) -> None:
         self._text, self._rows = text, text.split("\n")
         self._lines: dict[KeyPlace, int] = {(): 1}
+        self._merged: dict[int, Entries] = {}
         root = _compose(text)
         self.data = self._value(root, ()) if root else None
 
@@ -58,7 +62,7 @@ class Document:
     def _value(self, node: Node, place: KeyPlace) -> object:
         line = self._lines.setdefault(place, _line(node))
         if len(place) > MAX_NESTING or len(self._lines) > MAX_VALUES:
-            raise LineError(line, "too many or too deeply nested values; check the aliases (*)")
+            raise LineError(line, _TOO_MUCH)
         if self._text.startswith("!", node.start_mark.index):
             raise LineError(line, "'!' starts a YAML tag; write 'not', or put the text in quotes")
         if isinstance(node, MappingNode):
@@ -96,19 +100,51 @@ class Document:
 
     def _mapping(self, node: MappingNode, place: KeyPlace) -> dict[str, object]:
         mapping = {}
-        for key, value in node.value:
-            if not isinstance(key.value, str):
-                raise LineError(_line(key), "a key must be one name; remove its brackets")
-            inner = (*place, key.value.casefold())
-            if inner in self._lines:
-                first = self._lines[inner]
-                raise LineError(
-                    _line(key),
-                    f"{key.value!r} is also on line {first}; merge the two or rename one",
-                )
-            self._lines[inner] = _line(key)
-            mapping[key.value] = self._value(value, inner)
+        for name, (key, value) in self._entries(node).items():
+            self._lines[*place, name] = _line(key)
+            mapping[key.value] = self._value(value, (*place, name))
         return mapping
+
+    def _entries(self, node: MappingNode, depth: int = 0) -> Entries:
+        """With those that `<<` brings in. Its own win, and then those of the earlier alias."""
+        if depth > MAX_NESTING:
+            raise LineError(_line(node), _TOO_MUCH)
+        if id(node) not in self._merged:
+            entries = Entries()
+            for name, (key, value) in _own_entries(node).items():
+                if not _is_merge(key):
+                    entries[name] = key, value
+                    continue
+                for base in _bases(key, value):
+                    for inherited, entry in self._entries(base, depth + 1).items():
+                        entries.setdefault(inherited, entry)
+            self._merged[id(node)] = entries
+        return self._merged[id(node)]
+
+
+def _own_entries(node: MappingNode) -> Entries:
+    entries = Entries()
+    for key, value in node.value:
+        if not isinstance(key.value, str):
+            raise LineError(_line(key), "a key must be one name; remove its brackets")
+        if first := entries.get(key.value.casefold()):
+            mend = "write <<: [*one, *other]" if _is_merge(key) else "merge the two or rename one"
+            raise LineError(_line(key), f"{key.value!r} is also on line {_line(first[0])}; {mend}")
+        entries[key.value.casefold()] = key, value
+    return entries
+
+
+def _is_merge(key: Node) -> bool:
+    return str(key.tag).endswith(":merge")
+
+
+def _bases(key: Node, value: Node) -> list[MappingNode]:
+    bases = value.value if isinstance(value, SequenceNode) else [value]
+    if not all(isinstance(base, MappingNode) for base in bases):
+        raise LineError(
+            _line(key), "'<<' takes lines of 'key: value'; mark them &name, and write <<: *name"
+        )
+    return list(bases)
 
 
 def _compose(text: str) -> Node | None:

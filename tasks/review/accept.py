@@ -7,10 +7,13 @@ from collections.abc import Iterable
 from ruamel.yaml import YAML
 from ruamel.yaml.nodes import MappingNode, Node, SequenceNode
 
+from ...config.document import Document, LineError
 from ...config.errors import UsageError
+from ...config.lists import words
 
 _WIDTH = 100
 _DISMISSED = "# Dismissed suggestion: "
+_ALIAS = re.compile(r"\*[^\s,\]}]+")
 _PLAIN = re.compile(r"(?!(?:null|true|false|yes|no|on|off)$)[^\W\d][\w ./-]*", re.IGNORECASE)
 
 
@@ -21,9 +24,29 @@ def accept(text: str, instances: Iterable[tuple[str, str]]) -> str:
         concepts = _entry(root, "concepts")
         if not (concepts and (entry := _entry(concepts[1], concept))):
             raise UsageError(f"write the concept as a line '{concept}:', so it can hold instances")
-        start, end, insertion = _edit(text, *entry, quoted(instance))
+        others = _concepts(text)
+        old = words(_keys(others.pop(concept.lower(), None)).get("instances"))
+        start, end, insertion = _edit(text, *entry, quoted(instance), [*map(str, old)])
         text = text[:start] + insertion + text[end:]
+        if not others.items() <= _concepts(text).items():
+            raise UsageError(
+                f"{concept!r} shares its instances with another concept, by & and *; "
+                "give each a list of its own"
+            )
     return text
+
+
+def _concepts(text: str) -> dict[str, object]:
+    """With their aliases resolved. There are none if an alias has lost its anchor."""
+    try:
+        return _keys(_keys(Document(text).data)["concepts"])
+    except LineError:
+        return {}
+
+
+def _keys(value: object) -> dict[str, object]:
+    entries = value if isinstance(value, dict) else {"instances": value}
+    return {key.lower(): inner for key, inner in entries.items()}
 
 
 def add_concept(text: str, name: str, kind: str) -> str:
@@ -32,19 +55,21 @@ def add_concept(text: str, name: str, kind: str) -> str:
     if not isinstance(concepts, MappingNode):
         raise UsageError("write the concepts as lines 'name:', so that one can be added")
     entry = f"{quoted(name)}: {{kind: {kind}}}"
-    end = _end(concepts.value[-1][1], concepts.value[-1][0])
+    end = _end(text, *concepts.value[-1])
     if concepts.flow_style:
         return f"{text[:end]}, {entry}{text[end:]}"
     end = f"{text}\n".index("\n", len(text[:end].rstrip()))
     return f"{text[:end]}\n{' ' * concepts.start_mark.column}{entry}{text[end:]}"
 
 
-def _end(node: Node, key: Node) -> int:
+def _end(text: str, key: Node, node: Node) -> int:
     """Where its last character is. The marks of a block run on to whatever follows it."""
+    if node.start_mark.index < key.start_mark.index:  # an alias has the marks of its anchor
+        return next(_ALIAS.finditer(text, key.end_mark.index)).end()
     if isinstance(node, MappingNode) and not node.flow_style:
-        return _end(node.value[-1][1], node.value[-1][0])
+        return _end(text, *node.value[-1])
     if isinstance(node, SequenceNode) and not node.flow_style:
-        return _end(node.value[-1], key)
+        return _end(text, key, node.value[-1])
     is_empty = node.start_mark.index == node.end_mark.index
     return int(key.end_mark.index + 1 if is_empty else node.end_mark.index)
 
@@ -67,22 +92,23 @@ def _entry(node: Node, name: str) -> tuple[Node, Node] | None:
     return next(((k, value) for k, value in entries if k.value.lower() == name.lower()), None)
 
 
-def _edit(text: str, key: Node, value: Node, item: str) -> tuple[int, int, str]:
+def _edit(text: str, key: Node, value: Node, item: str, old: list[str]) -> tuple[int, int, str]:
     """The stretch to replace, and what with. The value is a concept or its instances."""
     start, end, indent = value.start_mark.index, value.end_mark.index, " " * key.start_mark.column
+    whole = f"[{', '.join([*map(quoted, old), item])}]"
     if isinstance(value, MappingNode):
         if listed := _entry(value, "instances"):
-            return _edit(text, *listed, item)
-        if value.flow_style:
-            return start + 1, start + 1, f"instances: [{item}], "
-        return start, start, f"instances: [{item}]\n{' ' * value.start_mark.column}"
+            return _edit(text, *listed, item, old)
+        if not value.value:
+            return end - 1, end - 1, f"instances: {whole}"
+        first = value.value[0][0].start_mark
+        gap = ", " if value.flow_style else f"\n{' ' * first.column}"
+        return first.index, first.index, f"instances: {whole}{gap}"
     if not value.value and not text[start:end].strip():
         colon = text.index(":", key.end_mark.index) + 1
         return colon, colon, f" [{item}]"
     if not isinstance(value, SequenceNode) or not value.value:
-        bare = "" if str(value.tag).endswith(":null") else value.value or ""
-        items = [quoted(old.strip()) for old in re.split("[,;\n]", bare) if old.strip()]
-        return start, len(text[:end].rstrip()), f"[{', '.join([*items, item])}]"
+        return start, len(text[:end].rstrip()), whole
     last = value.value[-1].end_mark
     if value.flow_style:
         gap = " " if last.column + len(item) + 3 <= _WIDTH else f"\n{indent}  "

@@ -50,6 +50,10 @@ def with_constraints(text):
         CLEAN.encode("cp1252"),
         CLEAN.replace("\n", "\r\n"),
         "---\n" + CLEAN,
+        '# Old pages say <meta charset="koi8-r">\n' + CLEAN,
+        CLEAN + "# <meta http-equiv=Content-Type content='text/html; charset=utf-16'>",
+        ("# <meta charset=utf-8>\n" + CLEAN).encode("cp1252"),
+        edited("kind: section", "<<: {kind: section}"),
         edited("kind: section", "Kind: Section"),
         edited("[études, schooling]", "études, schooling"),
         edited("[degree]", "Degree"),
@@ -61,6 +65,33 @@ def with_constraints(text):
 def test_a_file_as_people_save_and_type_it(load, text):
     topic, clean = load(text), load(CLEAN)
     assert (topic.terms, topic.structure) == (clean.terms, clean.structure)
+
+
+@pytest.mark.parametrize("word", ["naïve", "œuvre", "£5", "5 µg", "Ø"])
+def test_windows_1252_is_not_taken_for_another_code_page(load, word):
+    topic = load(f"name: t\nconcepts:\n  a: [{word}]".encode("cp1252"))
+    assert topic.concepts["a"].instances == (word,)
+
+
+@pytest.mark.parametrize(
+    ("merged", "plain"),
+    [
+        ("{<<: *a}", "{kind: field, one: true, labels: [cost]}"),
+        ("{<<: *a, Labels: [fee]}", "{kind: field, one: true, labels: [fee]}"),
+        ("{one: false, <<: *a}", "{kind: field, labels: [cost]}"),
+        ("{<<: [*a, *b]}", "{kind: field, one: true, labels: [cost], type: money}"),
+        ("{<<: *b}", "{kind: field, one: true, labels: [rate], type: money}"),
+    ],
+)
+def test_keys_are_merged_as_yaml_says(load, merged, plain):
+    bases = "a: &a {kind: field, one: true, labels: [cost]}\n  b: &b\n    <<: *a\n"
+    start = f"name: t\nconcepts:\n  {bases}    labels: [rate]\n    type: money\n  c: "
+    assert load(start + merged) == load(start + plain)
+
+
+def test_merges_that_double_at_each_step_are_read_at_once(load):
+    steps = "".join(f"  c{n + 1}: &c{n + 1} {{<<: [*c{n}, *c{n}]}}\n" for n in range(60))
+    assert load(f"name: t\nconcepts:\n  c0: &c0 {{one: true}}\n{steps}").concepts["c60"].one
 
 
 def test_short_forms(load):
@@ -137,6 +168,10 @@ def test_an_instance_changes_no_other_part(load):
         (CLEAN + "delimiters: ',;'", 12, "write a list"),
         (CLEAN + "group_tags: [h1]", 12, "'group_tags' must be lines of 'key: value'"),
         ("name: cv\nconcepts: &all [*all]", 2, "check the aliases"),
+        ("name: cv\nconcepts: &all {<<: *all}", 2, "check the aliases"),
+        (edited("kind: section", "<<: base"), 4, "write <<: *name"),
+        (edited("kind: section", "<<: {}\n    <<: {}"), 5, "write <<: [*one, *other]"),
+        (edited("kind: section", "<<:\n      kin: section"), 5, "unknown key 'kin'"),
     ],
 )
 def test_a_fault_is_reported_with_its_line(load, text, line, message):

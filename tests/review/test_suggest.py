@@ -3,8 +3,9 @@ from pathlib import Path
 
 import pytest
 
+from unrender.config.errors import UsageError
 from unrender.config.load import load_topic
-from unrender.tasks.review.accept import accept
+from unrender.tasks.review.accept import accept, add_concept
 from unrender.tasks.review.suggest import Suggestion, Suggestions, suggestions_csv
 
 
@@ -100,7 +101,7 @@ def test_a_shipped_topic_is_never_changed(courses, unrender):
         ("a:", "a: [new]"),
         ("a:  # why\n  b:", "a: [new]  # why\n  b:"),
         ("a: ~", "a: [new]"),
-        ("a: {}", "a: {instances: [new], }"),
+        ("a: {}", "a: {instances: [new]}"),
         ("a: [old]  # why", "a: [old, new]  # why"),
         ("a: {kind: field}", "a: {instances: [new], kind: field}"),
         ("a:\n    kind: field", "a:\n    instances: [new]\n    kind: field"),
@@ -109,6 +110,11 @@ def test_a_shipped_topic_is_never_changed(courses, unrender):
         ("a:\n    instances: old, no  # why", 'a:\n    instances: [old, "no", new]  # why'),
         ("a:\n    instances: [é,\n      b,]", "a:\n    instances: [é,\n      b, new,]"),
         ("a:\n  - old  # why\n  b:", "a:\n  - old  # why\n  - new\n  b:"),
+        ("a: &x\n    kind: field", "a: &x\n    instances: [new]\n    kind: field"),
+        (
+            "b: &x {instances: [old]}\n  a: {<<: *x}",
+            "b: &x {instances: [old]}\n  a: {instances: [old, new], <<: *x}",
+        ),
     ],
 )
 def test_an_instance_is_added_in_the_form_that_the_list_has(before, after, tmp_path):
@@ -116,6 +122,24 @@ def test_an_instance_is_added_in_the_form_that_the_list_has(before, after, tmp_p
     assert text == f"name: t\nconcepts:\n  {after}"
     (tmp_path / "t.yaml").write_text(text, "utf-8")
     assert load_topic(tmp_path / "t.yaml").concepts["a"].instances[-1] == "new"
+
+
+@pytest.mark.parametrize(
+    "concepts",
+    [
+        "{a: &x {kind: field}, b: {<<: *x}}",
+        "{b: &x [old], a: *x}",
+        "{a: {instances: &x old}, b: {labels: *x}}",
+    ],
+)
+def test_an_instance_is_not_added_to_a_list_that_concepts_share(concepts):
+    with pytest.raises(UsageError, match="'a' shares its instances"):
+        accept(f"name: t\nconcepts: {concepts}", [("a", "new")])
+
+
+def test_a_concept_is_added_after_one_that_ends_in_an_alias():
+    text = "name: t\nconcepts:\n  a: &x\n    kind: field\n  b:\n    <<: *x"
+    assert add_concept(f"{text}\n", "c", "field") == f"{text}\n  c: {{kind: field}}\n"
 
 
 def test_any_text_survives_as_an_instance(tmp_path):
