@@ -117,13 +117,18 @@ def _print(answer: "pd.DataFrame", form: str) -> None:
     from ...tasks.publish.cells import as_text
     from ..engine.summary import count
 
+    def cell(value: object) -> object:
+        return encoder.encode(value).decode() if isinstance(value, list | dict) else value
+
+    # A sum of integers is a decimal to Arrow. JSON has no NaN or infinity, so those become null.
+    encoder = json.Encoder(enc_hook=str, decimal_format="number")
     records = pa.Table.from_pandas(answer, preserve_index=False).to_pylist()
-    rows = [list(answer.columns), *(record.values() for record in records)]
+    rows = [list(answer.columns), *(map(cell, record.values()) for record in records)]
     if form == "csv":
         csv.writer(text := io.StringIO()).writerows(map(as_text, row) for row in rows)
         click.echo(text.getvalue().encode(), nl=False)
     elif form == "jsonl":
-        click.echo(json.Encoder(enc_hook=str).encode_lines(records), nl=False)
+        click.echo(encoder.encode_lines(records), nl=False)
     else:
         print_table(([*map(_one_line, row)] for row in rows), WIDEST)
         click.echo(f"({count(len(records), 'row')})", err=True)

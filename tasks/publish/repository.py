@@ -7,6 +7,7 @@ from typing import Any
 
 import duckdb
 import pandas as pd
+import pyarrow as pa
 from lxml import etree
 from pyarrow import dataset
 
@@ -16,6 +17,7 @@ from .plan import DOCUMENTS
 
 _TEXT = etree.XPath("descendant-or-self::*/@val | descendant::text()[normalize-space()]")
 _QUOTED = re.compile(r"'[^']*'|\"[^\"]*\"")
+_WIDE_INTEGERS = ("UHUGEINT", "BIGNUM", "VARINT")
 _LONGEST, _LISTED = 300, 20  # characters of an error's cause, and names in its mend
 
 
@@ -50,9 +52,11 @@ class Repository(Mapping[str, pd.DataFrame]):
                 answer: Any = database.sql(query)
                 if answer is None:
                     raise UsageError("the query asks nothing. Begin it with SELECT")
-                table = answer.select("*").to_arrow_table()  # which numbers repeated column names
+                table = _as_arrow(answer.select("*"))  # which numbers repeated column names
             except duckdb.Error as error:
                 raise UsageError(self._explained(error, query, database)) from None
+            except pa.ArrowInvalid as error:
+                raise UsageError(f"{str(error)[:_LONGEST]}. Cast it to VARCHAR") from None
         frame: pd.DataFrame = table.to_pandas(types_mapper=pd.ArrowDtype)
         return frame
 
@@ -100,6 +104,17 @@ class Repository(Mapping[str, pd.DataFrame]):
             return dataset.dataset(self._files[name])
         except (OSError, ValueError) as error:
             raise UnrenderError(f"{self._files[name]} cannot be read. Build again") from error
+
+
+def _as_arrow(answer: Any) -> Any:
+    """DuckDB hands over its widest integers as raw bytes or with a wrong sign, but not as text."""
+    wide = [at for at, kind in enumerate(answer.types) if str(kind) in _WIDE_INTEGERS]
+    names = ['"{}"'.format(answer.columns[at].replace('"', '""')) for at in wide]
+    texts = ", ".join(f"{name}::VARCHAR AS {name}" for name in names)
+    table = (answer.select(f"* REPLACE ({texts})") if wide else answer).to_arrow_table()
+    for at in wide:
+        table = table.set_column(at, table.column_names[at], table[at].cast(pa.decimal256(76)))
+    return table
 
 
 def _mentions(query: str, name: str) -> bool:

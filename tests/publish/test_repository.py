@@ -221,11 +221,34 @@ def test_the_comparison_has_each_target_in_each_form(build):
         ("//entry[date/@end > 2005]", "page,value\nteam/zoe.xml,Pilot 2003-10\n"),
         ("count(//entry)", "page,value\nivo.xml,2\nteam/zoe.xml,1\n"),
         ("select 1 a, [2] a", "a,a_1\n1,[2]\n"),
+        ("select [sum(n)] a from contact", "a\n[2]\n"),
         ("//nothing", "page,value\n"),
     ],
 )
 def test_query(build, unrender, query, answer):
     assert unrender("query", build(PAGES), query, "--format", "csv").stdout == answer
+
+
+def test_numbers_are_numbers_in_json_lines(build, unrender):
+    answers = {
+        "sum(3)": "6",
+        "sum(0.25)": "0.50",
+        "-99999999999999999999999::HUGEINT": "-99999999999999999999999",
+        f"{2**128 - 1}::UHUGEINT": str(2**128 - 1),
+        "12::VARINT": "12",
+        "[sum(1), NULL]": "[2,null]",
+        "{'a': {'b': [1.5]}}": '{"a":{"b":[1.5]}}',
+        "map(['a'], [sum(1)])": '[["a",2]]',
+        "['nan'::DOUBLE, '-inf'::DOUBLE]": "[null,null]",
+        "'nan'::DOUBLE": "null",
+        "'12'": '"12"',
+    }
+    out = build(PAGES)
+    for asked, answer in answers.items():
+        result = unrender(
+            "query", out, f"SELECT {asked} a FROM documents LIMIT 1", "--format=jsonl"
+        )
+        assert result.stdout == f'{{"a":{answer}}}\n'
 
 
 @pytest.mark.parametrize(
@@ -235,6 +258,7 @@ def test_query(build, unrender, query, answer):
         ("selec * from contact", "syntax error"),
         ("select salary from experience", "Columns of experience: page, n, heading"),
         ("", "asks nothing"),
+        ("select repeat('9', 99)::VARINT", "Cast it to VARCHAR"),
         ("//entry[", "not valid XPath"),
         ("//entry[nothing()]", "not valid XPath"),
     ],
