@@ -1,6 +1,7 @@
 """YAML as plain data in which every value has its line, and stays text as it was typed."""
 
 import re
+from typing import Any
 
 from ruamel.yaml import YAML
 from ruamel.yaml.error import MarkedYAMLError
@@ -139,12 +140,12 @@ def _is_merge(key: Node) -> bool:
 
 
 def _bases(key: Node, value: Node) -> list[MappingNode]:
-    bases = value.value if isinstance(value, SequenceNode) else [value]
+    bases: list[Any] = value.value if isinstance(value, SequenceNode) else [value]
     if not all(isinstance(base, MappingNode) for base in bases):
         raise LineError(
             _line(key), "'<<' takes lines of 'key: value'; mark them &name, and write <<: *name"
         )
-    return list(bases)
+    return bases
 
 
 def _compose(text: str) -> Node | None:

@@ -98,10 +98,10 @@ class _Contents:
     def unpack(self, archive: Path) -> None:
         allowance = Allowance(archive)
         for member in members(archive):
-            if isinstance(member, Skipped):
-                self.found.append(Skipped(_tidy(member.origin), member.reason))
-            else:
+            if isinstance(member, Member):
                 self.found.append(self._take(member, allowance))
+            else:
+                self.found.append(replace(member, origin=_tidy(member.origin)))
 
     def sifted(self) -> Iterator[Found]:
         """What was found, with each folder that is set aside reported once."""
@@ -133,6 +133,8 @@ class _Contents:
             elif not page and ARCHIVE_ENDING.search(path):
                 return Skipped(path, "an archive within an archive")
             elif page or (not kind and is_page(path, lambda: read().data[:SNIFFED_BYTES])):
+                if read().url and not (read().data or read().warnings):
+                    return Skipped(path, "a response with no body")  # a beacon, or one to HEAD
                 spooled = self.spool.put(read())
                 self.pages.setdefault(address(read().url or "") or path, spooled)
                 return Source(stem(path), path, partial(self._load, path, spooled))

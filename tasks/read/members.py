@@ -5,6 +5,7 @@ import gzip
 import lzma
 import re
 import tarfile
+import tempfile
 import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -15,12 +16,21 @@ from typing import IO, cast
 
 from ...config.errors import PageError
 from .codings import ZstandardFile, undo
-from .found import ArchiveError, Member, Skipped
-from .limits import FREE_EXPANSION, MAX_EXPANSION, MB, Readable, check_size, read_limited
+from .found import ArchiveError, Found, Member, Skipped, refused, set_aside
+from .limits import (
+    FREE_EXPANSION,
+    MAX_EXPANSION,
+    MAX_WACZ_DEPTH,
+    MB,
+    Readable,
+    check_size,
+    read_limited,
+)
 from .page import Page
 from .warc import warc_members
 
 _WARC_ENDING = re.compile(r"\.warc(?:\.\w+)?$", re.IGNORECASE)
+_CRAWL_ENDING = re.compile(rf"{_WARC_ENDING.pattern}|\.wacz$", re.IGNORECASE)
 _ZSTANDARD = b"\x28\xb5\x2f\xfd"
 
 
@@ -54,21 +64,21 @@ class Allowance:
             raise ArchiveError(f"it unpacks to more than the limit of {self.limit // MB:,} MB")
 
 
-def members(archive: Path) -> Iterator[Member | Skipped]:
+def members(archive: Path) -> Iterator[Member | Found]:
     with archive.open("rb") as file:
         if not file.peek(1):
             raise ArchiveError("it is empty")
         if archive.suffix.lower() == ".zip":
             yield from _zip_members(file)
         elif archive.suffix.lower() == ".wacz":
-            yield from _wacz_members(file, Allowance(archive))
+            yield from _wacz_members(_open_wacz(file), Allowance(archive))
         else:
             yield from _stream_members(file, archive.name, Allowance(archive))
 
 
 def _stream_members(
     file: BufferedReader, name: str, allowance: Allowance
-) -> Iterator[Member | Skipped]:
+) -> Iterator[Member | Found]:
     start = file.peek(8)
     opener = next((how for sign, how in _DECOMPRESSORS.items() if start.startswith(sign)), None)
     stream = _Metered(opener(file) if opener else file, allowance)
@@ -77,14 +87,37 @@ def _stream_members(
         pass
 
 
-def _wacz_members(file: IO[bytes], allowance: Allowance) -> Iterator[Member | Skipped]:
-    """A zip file of WARC files. The rest of it only indexes them."""
-    with zipfile.ZipFile(file) as package:
-        if not (names := sorted(filter(_WARC_ENDING.search, package.namelist()))):
-            raise ArchiveError("it holds no WARC file")
-        for name in names:
-            with package.open(name) as warc:
-                yield from _stream_members(cast(BufferedReader, warc), name, allowance)
+def _wacz_members(
+    package: zipfile.ZipFile, allowance: Allowance, depth: int = 1
+) -> Iterator[Member | Found]:
+    """A zip file of WARC files, or of the WACZ files of several crawls. The rest indexes them."""
+    for name in _crawls(package):
+        with package.open(name) as crawl:
+            stream = cast(BufferedReader, crawl)
+            if _WARC_ENDING.search(name):
+                yield from _stream_members(stream, name, allowance)
+                continue
+            if depth == MAX_WACZ_DEPTH:
+                raise ArchiveError(f"its WACZ files nest deeper than the limit of {depth}")
+            with tempfile.TemporaryFile() as copy:  # a zip file is read from its end
+                copy.writelines(iter(partial(_Metered(stream, allowance).read, MB), b""))
+                try:
+                    inner = _open_wacz(copy)
+                except (ArchiveError, zipfile.BadZipFile) as error:
+                    yield refused(name, f"a damaged WACZ file: {error}")
+                else:
+                    yield from _wacz_members(inner, allowance, depth + 1)
+
+
+def _open_wacz(file: IO[bytes]) -> zipfile.ZipFile:
+    if not _crawls(package := zipfile.ZipFile(file)):
+        raise ArchiveError("it holds no WARC file")
+    return package
+
+
+def _crawls(package: zipfile.ZipFile) -> list[str]:
+    names = filter(_CRAWL_ENDING.search, package.namelist())
+    return sorted(name for name in names if not set_aside(name, ()))
 
 
 class _Metered:

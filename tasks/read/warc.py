@@ -15,6 +15,8 @@ _WITHOUT_A_PAGE = {
     "revisit": "a revisit, with no content of its own",
     "continuation": "a later segment of a segmented record",
 }
+_INTERIM = re.compile("10[023]")  # the final status follows in the same record
+_WITH_A_BODY = re.compile("2(?!0[45])")
 _RANGE_FROM_START = re.compile(r"bytes[ =]0-(\d{1,18})/(\d{1,18})", re.IGNORECASE)
 
 
@@ -24,12 +26,14 @@ def warc_members(stream: Readable) -> Iterator[Member | Skipped]:
     records = WARCIterator(stream)
     for record in records:
         url, http = record.rec_headers.get_header("WARC-Target-URI", ""), record.http_headers
+        while http and _INTERIM.fullmatch(http.get_statuscode()) and record.raw_stream.limit:
+            http = record.http_headers = records.loader.http_parser.parse(record.raw_stream)
         path = address(url) + ("index.html" if url.endswith("/") else "")
         if record.rec_type in _WITHOUT_A_PAGE:
             yield Skipped(path, _WITHOUT_A_PAGE[record.rec_type])
         elif record.rec_type in ("response", "resource"):
             content_type = http.get_header("Content-Type") if http else record.content_type
-            if http and not http.get_statuscode().startswith("2"):
+            if http and not _WITH_A_BODY.match(http.get_statuscode()):
                 yield Skipped(path, f"HTTP status {http.get_statuscode()}")
             elif url.startswith(("dns:", "metadata:")):
                 yield Skipped(path, NOT_A_PAGE)
@@ -47,7 +51,7 @@ def _content(record: Any, content_type: str | None, url: str) -> Page:
     data, ended = undo(body, codings)
     # The length is that of the coded body, which a crawler may have decoded.
     short = not codings and any(
-        length.isdecimal() and len(length) < 19 and int(length) > len(body)
+        length.isdecimal() and len(length) < 19 and int(length) > len(body) > 0
         for length in _listed(http, "content-length")
     )
     gap = _declared_gap(record)

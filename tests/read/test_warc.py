@@ -116,6 +116,51 @@ def test_wacz():
     assert read("none.wacz")["none.wacz"].endswith("it holds no WARC file")
 
 
+def test_a_wacz_of_wacz_files():
+    def wacz(name):
+        return zipped({"datapackage.json": "{}", "archive/data.warc.gz": gzip.compress(one(name))})
+
+    crawls = {"1.wacz": wacz("b"), "2.wacz": b"PK", "3.WACZ": zipped({"x/4.wacz": wacz("c")})}
+    deep = wacz("e")
+    for _ in range(4):
+        deep = zipped({"more.wacz": deep})
+    write({"all.wacz": zipped(crawls | {"d.warc": one("d"), "._1.wacz": "x"}), "deep.wacz": deep})
+    assert read("all.wacz") == {
+        **{f"a/{name}": name for name in "bcd"},
+        "2.wacz": "refused: a damaged WACZ file: File is not a zip file",
+    }
+    assert read("deep.wacz")["deep.wacz"].endswith("nest deeper than the limit of 4")
+
+
+@pytest.mark.parametrize(
+    ("status", "headers", "body", "reason"),
+    [
+        ("204 No Content", {}, b"", "HTTP status 204"),
+        ("205 Reset Content", {}, b"\r\n", "HTTP status 205"),
+        ("304 Not Modified", {}, b"", "HTTP status 304"),
+        ("100 Continue", {}, b"", "HTTP status 100"),
+        ("202 Accepted", {"Content-Length": "0"}, b"", "a response with no body"),
+        ("200 OK", {"Content-Length": "512"}, b"", "a response with no body"),
+        ("200 OK", {"Transfer-Encoding": "chunked"}, b"0\r\n\r\n", "a response with no body"),
+    ],
+)
+def test_a_response_without_a_body_is_skipped(status, headers, body, reason):
+    empty = [(f"http://a/{n}", status, HTML | headers, body) for n in range(12)]
+    write({"c.warc": crawled([*empty, ("http://a/b", "200 OK", HTML, b"b")], compress=False)})
+    assert read("c.warc") == {"a/b": "b"}
+    assert skipped("c.warc") == {f"c.warc/a/{n}": reason for n in range(12)}
+
+
+def test_a_response_that_the_crawler_cut_to_nothing_is_refused():
+    assert captured(b"", fields={"WARC-Truncated": "time"})[0] == "refused: empty: it holds no text"
+
+
+@pytest.mark.parametrize("status", ["100 Continue", "103 Early Hints"])
+def test_the_page_after_an_interim_response_is_read(status):
+    final = b"HTTP/1.1 200 OK\r\nContent-Type: text/html\r\n\r\nTides"
+    assert captured(final, status=status) == ("Tides", ())
+
+
 def test_captures_of_one_address_are_told_apart():
     urls = ["http://a/b.html", "https://a/b.html", "http://a/b.html"]
     write({"c.warc": crawled([(url, "200 OK", HTML, b"%d" % n) for n, url in enumerate(urls)])})
