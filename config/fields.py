@@ -8,7 +8,7 @@ from lxml.etree import QName
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from . import lists
-from .language import code_of, languages
+from .language import languages, locale_of
 from .parts import RESERVED, TRANSPARENT
 
 
@@ -50,8 +50,8 @@ def _pattern(pattern: str) -> str:
 
 
 def _language(tag: str) -> str:
-    if code := code_of(tag):
-        return code
+    if locale := locale_of(tag):
+        return locale.tag
     raise ValueError(
         f"the language {tag!r} is not a two-letter code; write one such as {', '.join(languages())}"
     )

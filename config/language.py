@@ -4,13 +4,31 @@ import re
 import tomllib
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 
 DEFAULT = "en"
 
 _FOLDER = Path(__file__).parent / "languages"
-_TAG = re.compile(r"\s*([a-z]{2})(?:[-_][a-z0-9]+)*\s*", re.IGNORECASE)
+_TAG = re.compile(
+    r"\s*([a-z]{2,3})(?:[-_]([a-z]{4}))?(?:[-_]([a-z]{2}|\d{3}))?(?:[-_.][a-z0-9]+)*\s*",
+    re.IGNORECASE | re.ASCII,
+)
+
+
+class Locale(NamedTuple):
+    """What settles the ambiguous values of a page: '1,299', '03/04/2001', '$'."""
+
+    language: str = DEFAULT
+    region: str = ""
+    script: str = ""
+    currency: str = ""
+    """The one that the page says its prices are in."""
+
+    @property
+    def tag(self) -> str:
+        return "-".join(filter(None, (self.language, self.script, self.region)))
 
 
 class Phrases(tuple[str, ...]):
@@ -37,6 +55,9 @@ class Language(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     until_after: Phrases = Phrases()
     present: Phrases = Phrases()
     ordinals: Phrases = Phrases()
+    weekdays: Phrases = Phrases()
+    clock: Phrases = Phrases()
+    before_clock: Phrases = Phrases()
     seasons: Phrases = Phrases()
     months: dict[str, int] = {}
     year_signs: Phrases = Phrases()
@@ -48,12 +69,25 @@ class Language(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     phone: Phrases = Phrases()
     type_labels: dict[str, Phrases] = {}
     """The labels that a concept has for being named after a type."""
+    extension: Phrases = Phrases()
     identifiers: Phrases = Phrases()
 
-    numbers: dict[str, float] = {}
-    scales: dict[str, float] = {}
+    numbers: dict[str, Phrases] = {}
+    scales: dict[str, Phrases] = {}
+    """These two are keyed by the number, as in '20', '1/2' or '1e6'."""
+    vague: Phrases = Phrases()
+    minus: Phrases = Phrases()
+    plus: Phrases = Phrases()
+    per: Phrases = Phrases()
+    between: Phrases = Phrases()
+    at_least: Phrases = Phrases()
+    at_most: Phrases = Phrases()
     units: dict[str, Phrases] = {}
+    powers: Phrases = Phrases()
+    no_units: Phrases = Phrases()
     currencies: dict[str, Phrases] = {}
+    cents: dict[str, Phrases] = {}
+    priced_in: Phrases = Phrases()
     ordinal_endings: Phrases = Phrases()
     """Raised after a number, these are no exponent."""
     heading_links: Phrases = Phrases()
@@ -87,9 +121,18 @@ def language(code: str) -> Language:
     return languages().get(code) or Language()
 
 
-def code_of(tag: str) -> str | None:
-    """The language of a tag such as 'pt-BR'. None if it is not a tag."""
-    return match[1].lower() if (match := _TAG.fullmatch(tag)) else None
+def locale_of(tag: str) -> Locale | None:
+    """That of a tag such as 'pt-BR'. None if it is no tag, or of no known language."""
+    if not (match := _TAG.fullmatch(tag)):
+        return None
+    code, script, region = match.groups("")
+    if len(code) > 2:
+        from babel import core, localedata
+
+        code = core.get_global("language_aliases").get(code.lower(), code.lower())
+        if not localedata.exists(code):
+            return None
+    return Locale(code.lower(), region.upper(), script.title())
 
 
 def _phrases(_: type, text: str) -> Phrases:

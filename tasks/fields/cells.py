@@ -21,6 +21,8 @@ _SEPARATOR = re.compile(r"[|•·▪●◦♦◆｜»›](?!\S)|(?<!\S)[|•·�
 _COLON = re.compile(r"(?<![:\d]):(?![:/])|(?<=\d):(?![\d:])|：")
 _BREAK = re.compile(r"[,;.!?] |\s[-–—/]\s|[(（]")
 _EDGES = " ,;:：|–—=>"
+_LOOSE_START = re.compile(r"(?:[ ,;:：|—]|–(?!\d)|[-=]*>(?<=[-=]>)|[=>](?!=? ?[-$€£]?\d)|=(?= ))*")
+_SIGNED = re.compile(r"(?:(?<!\w)[A-Z]{1,3}[a-z]?|\d[.,]?)[-–]$")  # B-, Rh-, 12,-
 _MOST_LABEL_WORDS = 5
 _LONGEST_LINE = 2000
 _MOST_VALUE_LINES = 8
@@ -235,10 +237,14 @@ class Cells:
 def trimmed(text: str, start: int, end: int) -> tuple[int, int]:
     """Without loose signs at its edges, or a bracket that it only opens or closes."""
     piece = text[start:end]
-    kept = piece.lstrip(_EDGES)
+    kept = piece[_LOOSE_START.match(piece).end() :]  # type: ignore[union-attr]
     kept = kept[2:] if kept.startswith(("- ", "/ ", ". ", ") ")) else kept
     start += len(piece) - len(kept)
-    kept = kept.rstrip(_EDGES + "-(").removesuffix(" /")
+    bare = kept.rstrip(_EDGES + "-(").removesuffix(" /")
+    has_sign = (
+        _SIGNED.search(kept, 0, len(bare) + 1) and not text[start + len(bare) + 1 :][:1].isalnum()
+    )
+    kept = kept[: len(bare) + bool(has_sign)]
     if kept.endswith(")") and "(" not in kept:
         kept = kept[:-1]
     return start, start + len(kept)

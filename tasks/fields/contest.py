@@ -4,11 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from math import exp, log
 
-from ...config.parts import ROOT, Role, Signs
+from ...config.language import Locale
+from ...config.parts import ROOT, Role, Signs, ValueType
 from ..layout.model import Layout, Span, Statement
 from ..rules.full.model import Field, Identified, Section, Stated
 from ..rules.full.roles import Roles
 from ..rules.lexicon import search
+from ..text.values import attributes, machine_attributes
 from ..text.words import words
 from .cells import Cells
 from .cues import Contest, measure
@@ -168,9 +170,13 @@ class Judge:
         )
         measure(contest)
         scale = scale_of(role)
-        stated = {_letters(s.text) for s in self._statements(role)}
+        locale = self.page.layout.locale
+        stated = {
+            _value(s.text, stated_attributes(s, role.type, locale)) for s in self._statements(role)
+        }
         for one in candidates:
-            if role.type and stated and _letters(contest.text(one)).endswith(tuple(stated)):
+            text = contest.text(one)
+            if role.type and stated and _value(text, attributes(text, role.type, locale)) in stated:
                 one.cues["stated"] = 1
             if one.line in self.constant:
                 one.cues["on every page of its site"] = 1
@@ -213,6 +219,19 @@ def scale_of(role: Role) -> Scale:
 
 def why_stated(statement: Statement) -> str:
     return f"{statement.format} '{statement.property}'"
+
+
+def stated_attributes(
+    statement: Statement, type: ValueType | None, locale: Locale
+) -> dict[str, str]:
+    read = attributes if statement.shown else machine_attributes
+    return read(
+        statement.text, type, locale._replace(currency=statement.currency or locale.currency)
+    )
+
+
+def _value(text: str, typed: dict[str, str]) -> str:
+    return typed.get("value") or typed.get("start") or _letters(text)
 
 
 def _letters(text: str) -> str:

@@ -7,7 +7,8 @@ from ..layout.features import is_prose
 from ..rules.full.model import Identified, Token
 from ..rules.full.pieces import MOST_TOKENS_IN_A_PHRASE, closed, pieces
 from ..rules.lexicon import Hit
-from ..text.amounts import amounts
+from ..text.amounts import amounts, first_amount
+from ..text.values import machine_attributes
 from ..text.words import fold, lemmas, stop_words, word_count, words
 from .bounds import Words
 from .cells import Cell, Cells, Label, trimmed
@@ -27,6 +28,7 @@ class Offers:
     ) -> None:
         self._page, self._number, self._role, self._signs = page, number, role, signs
         self._line, self._code = page.layout.lines[number], page.layout.language
+        self._locale = page.layout.locale
         self._cells, self._text = cells.of(number), self._line.text
         self._own = [hit for hit in page.hits[number] if hit.concept == role.concept]
         self._forms = self._form_spans()
@@ -67,10 +69,12 @@ class Offers:
         """What a label names: the value of the field's form in the cell, or else all of it."""
         role, start, end = self._role, cell.start, cell.end
         forms = [(a, b) for a, b in self._forms if a < end and start < b]
-        if role.type and role.type in AMOUNTS and not forms:
-            forms = [
-                a[:2] for a in amounts(self._text, role.type, self._code) if start <= a.start < end
-            ]
+        if role.type and role.type in AMOUNTS and not (forms and self._signs.patterns):
+            first, last = forms[0] if forms else (start, end)
+            amount = first_amount(self._text[first:last], role.type, self._locale)
+            if not (amount and amount.is_read and (amount.typed or role.type == "number")):
+                return [(min(start, first), max(end, last))]  # the rest may be its unit
+            forms = forms or [(start + amount.start, start + amount.end)]
         if role.extent == "match":
             forms += (hit[:2] for hit in self._own if start <= hit.start < end)
         if forms and (role.type or role.extent == "match") and role.extent != "line":
@@ -132,7 +136,7 @@ class Offers:
         rest = cell._replace(start=trimmed(text, hit.end, cell.end)[0])
         forms = [bounds for bounds in self._forms if bounds[0] >= hit.end]
         if (type := self._role.type) and type in AMOUNTS:
-            forms += (a[:2] for a in amounts(text, type, self._code) if a.start >= hit.end)
+            forms += (a[:2] for a in amounts(text, type, self._locale) if a.start >= hit.end)
         if forms and (form := min(forms))[0] <= hit.end + _LEAD:
             if small.issuperset(map(fold, text[hit.end : form[0]].strip(" .~(").split())):
                 whole = self._role.extent == "line" and len(forms) == 1
@@ -266,7 +270,13 @@ class Offers:
             return True
         if type in ("email", "url"):
             return bool(candidate.label) and (len(lemmas(text)) > 2 or "." in text[1:-1])
-        if type in ("duration", "quantity") and amounts(text, type, self._code):
+        machine = self._page.layout.machine_values.get(self._number, ())
+        if any(
+            a < end and start < b and machine_attributes(v, type, self._locale)
+            for a, b, v in machine
+        ):
+            return True
+        if type in AMOUNTS and first_amount(text, type, self._locale):
             return True
         digits = sum(map(str.isdigit, text))
         return type != "duration" and digits >= (4 if type == "phone" else 1)

@@ -5,7 +5,7 @@ from functools import cache
 
 from ...config.language import languages
 from ..tree import Node
-from .model import Style, Zone
+from .model import Ink, Style, Zone
 
 _LIGATURE_FONT = re.compile(
     r"material[- ]?(?:icons|symbols)|google[- ]symbols|\bm(?:at|d)-icon\b", re.I
@@ -18,6 +18,7 @@ _PERMALINK = re.compile(r"#|(?:(?![\x21-\x7e])\W){0,2}")
 _MARK = re.compile(r"\[[^\[\]]{1,20}\]|\(?(?:\d{1,3}|[a-z]|[*†‡§]{1,3})(?:[,–-] ?\w{1,3})*\)?")
 _LAST_WORD = re.compile(r"[^\W\d_]*$")
 _SIMPLE = re.compile(r"[-+−–]?\w+(?:[.,] ?\w+|–\d+)*[-+−)]?|[-+−]")
+_CENTS = re.compile(r"cents?\b|decimal|fraction|minor", re.IGNORECASE)
 _DENOMINATOR = re.compile(r" ?[/⁄] ?(\d{1,3})(?!\d)")
 
 
@@ -34,16 +35,24 @@ def is_icon(node: Node, names: str, style: Style) -> bool:
     return bool(_LIGATURE_FONT.search(said) or (unspoken and _ICON.search(said)))
 
 
+def is_cents(node: Node, ink: Ink, outer: Style) -> bool:
+    """Two digits that are set apart by their size or their class, where they follow a number."""
+    text = node.children[0].val if len(node.children) == 1 else ""
+    if len(text) != 2 or not text.isdecimal() or ink.style.shift == "sub":
+        return False
+    return ink.style.size < 0.9 * outer.size or bool(_CENTS.search(ink.names))
+
+
 def aside(node: Node, names: str, style: Style, before: str, in_heading: bool) -> Zone:
     """The zone of an element that is no part of the heading or the bold line around it.
     `before` is the end of the line so far."""
     if _CONTROL.search(names) and len(text_of(node)) < 40 and not _is_title(node, names):
         return "widget"
-    text = text_of(node)
-    if style.shift == "super" and before and _is_mark(node, text, before):
+    if style.shift == "super" and before and _is_mark(node, text_of(node), before):
         return "note"
     if not in_heading:
         return ""
+    text = text_of(node)
     if style.hidden or style.struck:
         return "note"
     acts = any(inner.tag == "button" or "href" in inner.attrs for inner in node.walk())

@@ -1,5 +1,6 @@
 """From a DOM tree to lines of text with their effective style, without a browser."""
 
+import re
 from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -7,19 +8,21 @@ from itertools import islice
 
 from msgspec.structs import replace
 
-from ..text.detect import page_language
+from ...config.cldr import currencies
+from ..text.detect import named_currency, page_locale
 from ..tree import TEXT_NODE, Node
 from .code import Listings, language_of, verbatim
 from .css.selectors import select
 from .elements import NEVER_TEXT, names_of, span_of, tag_of
 from .features import MOST_LINES_IN_A_HEADING, describe
 from .formulas import formula
-from .inline import alternative, aside, is_icon, shifted, text_of
+from .inline import alternative, aside, is_cents, is_icon, shifted, text_of
 from .lists import Counter, mark_lists
 from .model import LEVELS, Box, Ink, Layout, Line, Span, Style, Zone
 from .stated import statements
 from .style import Look, Styler
 from .tables import mark_data_tables
+from .things import machine_value
 from .typeset import Typesetter
 from .zones import WIDGETS, mark_zones
 
@@ -43,7 +46,7 @@ def lines(
     reader = _LineReader(dom, ignore, marked)
     reader.element(dom, "/html", Ink(Style()))
     layout = Layout(_metadata(dom), reader.boxes, reader.setter.lines)
-    layout.language = page_language(dom, (line.text for line in layout.lines), language)
+    layout.locale = page_locale(dom, (line.text for line in layout.lines), language)
     layout.moved = reader.moved
     mark_data_tables(layout)
     mark_lists(layout)
@@ -54,8 +57,25 @@ def lines(
             line.zone = "ignored"
     for selector, offsets in reader.selected.items():
         layout.selected[selector] = [s for at in sorted(offsets) for s in _span(layout.lines, *at)]
-    layout.stated = statements(dom)
+    for start, end, value in reader.machine_values:
+        for span in _span(layout.lines, start, end):
+            if span.line == span.last_line:
+                layout.machine_values.setdefault(span.line, []).append((*span[1:3], value))
+    layout.stated = statements(dom, _titles(layout))
+    layout.locale = layout.locale._replace(currency=_currency(layout))
     return layout
+
+
+def _titles(layout: Layout) -> list[str]:
+    headings = [line.text for line in layout.lines if line.level == 1 and not line.zone]
+    head = re.split(r" [-–—|:·•»]+ ", layout.metadata.get("title", ""))
+    return headings[:5] + head[: not headings or len(headings) > 1]
+
+
+def _currency(layout: Layout) -> str:
+    """That which the page states for its prices, to machines or else to readers."""
+    stated = (one.currency for one in layout.stated if one.currency in currencies())
+    return next(stated, "") or named_currency((line.text for line in layout.lines), layout.locale)
 
 
 def _span(lines: list[Line], start: int, end: int) -> Iterator[Span]:
@@ -102,6 +122,7 @@ class _LineReader:
         for selector in marked:
             for node in select(dom, selector):
                 self._marked[id(node)].append(selector)
+        self.machine_values: list[tuple[int, int, str]] = []
         self.ignored: list[tuple[int, int]] = []
         """The lines of each ignored block."""
         self.selected: dict[str, list[tuple[int, int]]] = defaultdict(list)
@@ -122,6 +143,8 @@ class _LineReader:
             self._block(node, Box(tag, self._box, step, names, 0), seen, ink.tags, href)
         elif tag not in WIDGETS:
             self._inline(node, step, own, ink.style, after)
+        if node.attrs and (value := machine_value(node).strip()):
+            self.machine_values.append((start, self.setter.reached, value))
         for selector in self._marked.get(id(node), ()):
             self.selected[selector].append((start, self.setter.reached))
         self._above.pop()
@@ -162,7 +185,9 @@ class _LineReader:
     def _inline(self, node: Node, step: str, ink: Ink, outer: Style, after: Sequence[Node]) -> None:
         setter, floats = self.setter, self._above[-1].floats
         opening = closing = ""
-        if ink.style.shift not in ("", outer.shift) and not ink.style.hidden:
+        if is_cents(node, ink, outer) and setter.tail[-1:].isdigit():
+            opening = "^"
+        elif ink.style.shift not in ("", outer.shift) and not ink.style.hidden:
             following = "".join(
                 inner.val for sibling in after for inner in islice(sibling.walk(), 3)
             )

@@ -7,6 +7,8 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
+from ...config.language import Locale
+
 LEVELS = {f"h{level}": level for level in range(1, 7)}
 
 _END = attrgetter("end")
@@ -209,6 +211,9 @@ class Statement(Struct, array_like=True, gc=False):
     """1 for a property of what the page is about, 2 for one of a thing in that."""
     text: str
     source: str
+    currency: str = ""
+    shown: bool = False
+    """It is also text of the page, and so written as the page's language has it."""
 
 
 class Layout(Struct, array_like=True, gc=False):
@@ -217,13 +222,18 @@ class Layout(Struct, array_like=True, gc=False):
     boxes: list[Box]
     """In document order, so a box comes before those inside it."""
     lines: list[Line]
-    language: str = "en"
-    """An ISO 639-1 code: the topic's, else the page's own, else found from its words."""
+    locale: Locale = Locale()
     moved: list[str] = []
     """The DOM paths of the elements whose text is not in the lines as and where it stands."""
     selected: dict[str, list[Span]] = {}
     """The text of the elements that each of the topic's selectors matches."""
     stated: list[Statement] = []
+    machine_values: dict[int, list[tuple[int, int, str]]] = {}
+    """By line, where an element such as `time` starts and ends, and what it says for machines."""
+
+    @property
+    def language(self) -> str:
+        return self.locale.language
 
     def around(self, box: int) -> Iterator[Box]:
         """This box and those around it, from the inside out."""

@@ -1,84 +1,180 @@
-"""What a page states for machines: JSON-LD, microdata and Open Graph."""
+"""What a page states for machines of its subject, in JSON-LD, microdata and `meta` elements.
 
-import json
+The names of types and properties here are those of schema.org.
+"""
+
+import re
 from collections.abc import Iterator
 from html import unescape
 
-from ..tree import LINKED_DATA, TEXT_NODE, Node
+from ..text.words import words
+from ..tree import Node
 from .model import Statement
+from .things import Literal, Thing, elements, linked_data, local_name, microdata
 
-_LONGEST_VALUE = 500
+_LONGEST_VALUE = 2000
 _MOST_STATEMENTS = 400
+_MOST_SUBJECTS = 200
 _DEEPEST = 4
-# The words of schema.org for what a page is not about, and for a thing's own text.
-_ASIDES = frozenset(
-    "BreadcrumbList WebSite SiteNavigationElement ItemList ListItem ImageObject Review Comment "
-    "review reviews comment itemListElement breadcrumb isPartOf potentialAction image video logo "
-    "isRelatedTo isSimilarTo".split()
+
+_PAGES = re.compile(r".*Page")
+_FURNITURE = re.compile(
+    r"Breadcrumb(?:List)?|WebSite|SiteNavigationElement|WP\w+|ItemList|ListItem|ImageObject|"
+    r"Comment|\w+Action|Question|Answer"
 )
-_WRAPPERS = ("@graph", "mainEntity")
-_OWN_TEXT = ("name", "value", "@value", "amount")
+# A site states these of itself or of an author on all its pages.
+_AGENTS = re.compile(r"\w*(?:Organi[sz]ation|Business|Store)|Corporation|Person|Brand|Blog")
+_BY = frozenset("author creator publisher brand manufacturer seller provider isPartOf".split())
+_ASIDES = frozenset(
+    """review reviews comment itemListElement breadcrumb isPartOf potentialAction image video logo
+    isRelatedTo isSimilarTo isAccessoryOrSparePartFor mainEntity mainEntityOfPage shippingDetails
+    hasMerchantReturnPolicy addOn primaryImageOfPage citation mentions""".split()
+)
+_FORMER_PRICES = ("ListPrice", "StrikethroughPrice", "MSRP", "SRP")
+_ENUMERATION = re.compile(r"https?://schema\.org/\w+")
+_META = re.compile(r"(?:og|article|product|book|profile|music|video):(?!image|video|audio)(.+)")
 
-PropertyPath = tuple[str, ...]
 
+def statements(dom: Node, titles: list[str]) -> list[Statement]:
+    """`titles` are what the page shows as its own name, the likeliest first.
 
-def statements(dom: Node) -> list[Statement]:
-    """{"offers": {"price": 12}, "author": {"name": "Ivo Tan"}}  →  price 12, author Ivo Tan"""
-    found: list[Statement] = []
-    _collect(dom, "/html", (), found)
+    Product "Kettle"                     name "Kettle"
+    ├ offers: price 12, in EUR      →    price "12", in EUR
+    └ brand: @id #oak                    brand "Oak Works"
+    Organization #oak "Oak Works"
+    """
+    page = list(elements(dom))
+    found = [
+        statement
+        for things in (linked_data(page), microdata(dom, page))
+        for depth, thing in _subjects(things, titles)
+        for statement in _of(thing, depth, {thing})
+    ]
+    found += _meta(page)
     return sorted(found, key=lambda statement: statement.depth)[:_MOST_STATEMENTS]
 
 
-def _collect(node: Node, source: str, scope: PropertyPath, found: list[Statement]) -> None:
-    if attrs := node.attrs:
-        own = tuple(attrs["itemprop"].split()[:1]) if "itemprop" in attrs else ()
-        if LINKED_DATA in attrs:
-            found += _stated("JSON-LD", source, _linked_data(attrs[LINKED_DATA]))
-        elif "itemscope" in attrs:
-            kind = attrs.get("itemtype", "").rpartition("/")[2]
-            scope = (*scope, *own, *_ASIDES.intersection([kind])) if own or kind in _ASIDES else ()
-        elif own:
-            text = attrs.get("content") or attrs.get("datetime") or node.text()
-            found += _stated("microdata", source, iter([(scope + own, text)]))
-        elif node.tag == "meta" and ":" in (name := attrs.get("property", "")):
-            path = tuple(name.split(":")[1:])
-            found += _stated("Open Graph", source, iter([(path, attrs.get("content", ""))]))
-    counts: dict[str, int] = {}
-    for child in node.children:
-        if child.tag != TEXT_NODE:
-            counts[child.tag] = count = counts.get(child.tag, 0) + 1
-            _collect(child, f"{source}/{child.tag}[{count}]", scope, found)
+def _subjects(things: list[Thing], titles: list[str]) -> Iterator[tuple[int, Thing]]:
+    """What the page is about, and after that what describes the page itself.
+
+    It is the page's main entity, else the thing whose name is most like the page's. A shop or a
+    person must be named so, and so must one of several like things.
+    """
+    things = things[:_MOST_SUBJECTS]
+    main = [
+        one for t in things for n in ("mainEntity", "mainEntityOfPage") for one in _things(t, n)
+    ]
+    main = [thing for thing in main if thing.types]
+    by = {one for thing in things for name in _BY for one in _things(thing, name)}
+    candidates = [
+        thing
+        for thing in dict.fromkeys([*main[:_MOST_SUBJECTS], *things])
+        if thing.properties and not _is(thing, _PAGES) and not _is(thing, _FURNITURE)
+    ]
+    likeness = {
+        thing: _likeness(thing.text("headline", "name", "title"), titles) for thing in candidates
+    }
+    content = [thing for thing in candidates if not (_is(thing, _AGENTS) or thing in by)]
+
+    def may_be(thing: Thing) -> bool:
+        if thing in main or likeness[thing] >= 0.5:
+            return thing in content or thing in main or not any(map(likeness.get, content))
+        rivals = {one.text("headline", "name") for one in content if one.types == thing.types}
+        return thing in content and len(rivals - {""}) < 2
+
+    def rank(thing: Thing) -> tuple[object, ...]:
+        is_main = thing in main or "mainEntityOfPage" in thing.properties
+        return likeness[thing] >= 0.5, is_main, likeness[thing], len(thing.properties)
+
+    if best := max(filter(may_be, candidates), key=rank, default=None):
+        name = best.text("headline", "name")
+        same = (
+            t
+            for t in candidates
+            if t.types == best.types and t.text("headline", "name") in (name, "")
+        )
+        yield from ((1, thing) for thing in dict.fromkeys([best, *same]))
+    yield from (
+        (1 + bool(best), thing) for thing in things if _is(thing, _PAGES) and thing is not best
+    )
 
 
-def _stated(
-    format: str, source: str, values: Iterator[tuple[PropertyPath, str]]
+def _is(thing: Thing, kinds: re.Pattern[str]) -> bool:
+    return bool(thing.types) and all(map(kinds.fullmatch, thing.types))
+
+
+def _things(thing: Thing, name: str) -> list[Thing]:
+    return [value for value in thing.properties.get(name, ()) if isinstance(value, Thing)]
+
+
+def _likeness(name: str, titles: list[str]) -> float:
+    """The share of words that the name and the best title have in common."""
+    own = set(words(unescape(name)))
+    said = (set(words(title)) for title in titles)
+    return max((len(own & one) / len(own | one) for one in said if one), default=0)
+
+
+def _of(thing: Thing, depth: int, seen: set[Thing], unit: str = "") -> Iterator[Statement]:
+    unit = thing.text("priceCurrency", "currency").strip().upper() or unit
+    for name, values in thing.properties.items():
+        for value in values if name not in _ASIDES else ():
+            if isinstance(value, Literal):
+                yield from _statement(thing.format, name, depth, value, unit)
+            elif value not in seen and depth < _DEEPEST:
+                yield from _nested(name, value, depth, seen, unit)
+
+
+def _nested(
+    name: str, thing: Thing, depth: int, seen: set[Thing], unit: str
 ) -> Iterator[Statement]:
-    for path, value in values:
-        text = " ".join(value.split())
-        if len(path) > 1 and path[-1] in _OWN_TEXT:
-            path = path[:-1]
-        if path and 0 < len(text) <= _LONGEST_VALUE and _ASIDES.isdisjoint(path):
-            yield Statement(format, path[-1], len(path), text, source)
-
-
-def _linked_data(script: str) -> Iterator[tuple[PropertyPath, str]]:
-    """A broken script states nothing. Its page is read from its text, as any other."""
-    try:
-        yield from _values(json.loads(script, strict=False, parse_float=str, parse_int=str), ())
-    except (ValueError, RecursionError):
+    """Another thing gives its name. What only holds values, as an offer does, gives those too."""
+    if _is(thing, _FURNITURE) or local_name(thing.text("priceType")) in _FORMER_PRICES:
         return
+    own = thing.text("priceCurrency", "currency").strip().upper() or unit
+    if literal := _own_value(thing):
+        is_pair = name == "additionalProperty"
+        yield from _statement(
+            thing.format, thing.text("name") if is_pair else name, depth, literal, own
+        )
+    elif not thing.text("name") and (inner := _things(thing, "value")[:1]) and inner[0] not in seen:
+        yield from _nested(name, inner[0], depth, {*seen, thing}, own)
+    if not (_is(thing, _AGENTS) or name in _BY):
+        seen.add(thing)
+        described = _of(thing, depth + 1, seen, own)
+        yield from (one for one in described if one.property not in ("name", "description", "url"))
 
 
-def _values(data: object, path: PropertyPath) -> Iterator[tuple[PropertyPath, str]]:
-    if isinstance(data, str):
-        yield path, unescape(data.encode(errors="replace").decode())
-    elif isinstance(data, list):
-        # Of the things on a page, the one that it is about has most properties.
-        for item in sorted(data, key=lambda item: -len(item) if isinstance(item, dict) else 0):
-            yield from _values(item, path)
-    elif isinstance(data, dict) and len(path) < _DEEPEST and str(data.get("@type")) not in _ASIDES:
-        for key, value in data.items():
-            if key in _WRAPPERS:
-                yield from _values(value, path)
-            elif key in _OWN_TEXT or not key.startswith("@"):
-                yield from _values(value, (*path, key))
+def _own_value(thing: Thing) -> Literal | None:
+    """Its name, or its amount with its unit."""
+
+    def first(name: str) -> Literal | None:
+        return next((v for v in thing.properties.get(name, ()) if isinstance(v, Literal)), None)
+
+    amounts = [one for one in (first("value") or first("minValue"), first("maxValue")) if one]
+    if not amounts:
+        return first("name")
+    text = " - ".join(one.text for one in amounts)
+    return Literal(f"{text} {thing.text('unitText')}", amounts[0].source, amounts[0].shown)
+
+
+def _statement(
+    format: str, name: str, depth: int, value: Literal, unit: str
+) -> Iterator[Statement]:
+    text = " ".join(value.text.split())
+    if name and 0 < len(text) <= _LONGEST_VALUE:
+        text = local_name(text) if _ENUMERATION.fullmatch(text) else text
+        yield Statement(format, name, depth, text, value.source, unit, value.shown)
+
+
+def _meta(page: list[tuple[Node, str]]) -> Iterator[Statement]:
+    """Open Graph: `product:price:amount` is the price, and `product:price:currency` its unit."""
+    tags = [
+        (named[1].split(":"), node.attrs.get("content", ""), path)
+        for node, path in page
+        if node.tag == "meta"
+        if (named := _META.fullmatch(node.attrs.get("property") or node.attrs.get("name", "")))
+    ]
+    unit = next((text.strip().upper() for names, text, _ in tags if names[-1] == "currency"), "")
+    for names, text, path in tags:
+        names = names[:-1] if names[1:] and names[-1] == "amount" else names
+        yield from _statement("Open Graph", names[-1], len(names), Literal(text, path), unit)

@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 import regex
 
 from ...config.errors import PageError
-from ...config.language import DEFAULT
+from ...config.language import DEFAULT, Locale
 from ...config.parts import AMOUNTS, Term
 from ..text.amounts import amounts
 from ..text.words import WORD, lemmas
@@ -83,17 +83,17 @@ class Lexicon:
             for start, end in _spans(concept, pattern, text)
         ]
 
-    def amounts(self, text: str) -> list[Hit]:
+    def amounts(self, text: str, locale: Locale) -> list[Hit]:
         return [
             Hit(amount.start, amount.end, concept, f"has the form of its type, {type}", "amount")
             for type, concepts in self._amounts.items()
-            for amount in amounts(text, type, self._code)
+            for amount in amounts(text, type, locale)
             for concept in concepts
         ]
 
-    def in_lines(self, lines: list[str]) -> list[list[Hit]]:
+    def in_lines(self, lines: list[str], locale: Locale) -> list[list[Hit]]:
         """The instances, amounts and patterns in each line. A pattern sees one line at a time."""
-        hits = [self.instances(line) + self.amounts(line) for line in lines]
+        hits = [self.instances(line) + self.amounts(line, locale) for line in lines]
         for first in range(0, len(lines), _LINES_AT_ONCE):
             some = lines[first : first + _LINES_AT_ONCE]
             text, ends = "\n".join(some), list(accumulate(len(line) + 1 for line in some))

@@ -1,264 +1,195 @@
-"""Numbers to compute with: '1½ cups', '12,50 €', '1 hr 30 min', '2-3'."""
+"""Amounts with all that stands around them: signs, bounds and ranges.
+
+An amount is read whole or not at all. Where the text beside it could change its number or its
+unit and is not understood, the amount takes in that text and has no value.
+
+    $1.2M        1200000 USD          $1.2Q        no value
+    2 eggs       2                    2 x 400 g    no value
+    $9/mo + VAT  9 USD                5 mg/dl      no value
+"""
 
 import re
-import unicodedata
 from collections.abc import Iterator
-from functools import cache
-from itertools import chain
-from typing import NamedTuple
+from decimal import Context, Decimal
+from fractions import Fraction
 
-from ...config.cldr import MINUTES, cldr
-from ...config.language import DEFAULT, language, languages
-from .vocabulary import Vocabulary, before_space, is_spaced_letter, past_space, plain, spoken
-from .words import conjunctions, stop_words
+from ...config.cldr import COMMON_CURRENCIES
+from ...config.language import Locale, language
+from ...config.units import ratio
+from .numerals import RAISED, Amount
+from .prices import TWO_DECIMALS
+from .ranges import with_upper_end
+from .terms import LONGEST_SYMBOL, Terms
+from .units import signs, unit_names
+from .vocabulary import LETTERS, before_space, is_spaced_letter, past_space, plain
+from .words import stop_words
 
-_VULGAR = "¼-¾⅐-⅞"
-_FRACTION = rf"[{_VULGAR}]|[\d⁰¹²³⁴-⁹]{{1,2}}[/⁄][\d₀-₉]{{1,2}}(?![\d/])"
-_NUMBER = re.compile(
-    rf"""(?:(?P<whole>\d{{1,4}})(?:[ -]|(?=\D)))? (?P<fraction>{_FRACTION})
-      | (?P<digits> (?: \d{{1,3}}(?:[ '\u00a0\u202f\u2009]\d{{3}}(?!\d)){{1,5}} | \d{{1,18}}(?!\d)
-                      | (?<![\w.])(?=\.\d) ) (?:[.,]\d{{1,18}}){{0,6}} (?![.,]?\d) )
-        (?:[.,]--?(?!\d))?""",
-    re.VERBOSE,
-)
-_START = re.compile(
-    rf"(?<![a-z0-9_])(?:(?<!\d[.,/])[0-9{_VULGAR}⁰¹²³⁴-⁹]|\.\d|[a-z])|(?<=[a-z])\d|半"
-)
-_GROUPED = re.compile(r"[1-9]\d{0,2}(?:[.,]\d{2,3})*[.,]\d{3}")
-_DASH = re.compile(r" ?[-~] ?")
-_CLOCK = re.compile(r"(\d{1,3}):([0-5]\d)(?::([0-5]\d))?(?!\d)")
-_ISO_DURATION = re.compile(r"p(?:(\d+)d)?(?:t(?=\d)(?:(\d+)h)?(?:(\d+)m)?(?:(\d+)s)?)?(?<!p)\b")
-_BARE_MINUTES = re.compile(r" ?([0-5]\d)(?![\w.,]\w| ?\w)")  # 1 h 30
-_RAISED = str.maketrans({"²": "^2", "³": "^3"})  # as lines spell `m<sup>2</sup>`
+_RELATION = re.compile(r"(?<![-=<>])(?:(?P<most><=?|≤)|>=?|≥|[~≈±]) ?$")
+_OPERATOR = re.compile(r" ?(?:[x×*÷±^]|\+/?-) ?|-")
+# After a unit, a slash gives the same amount in another unit, and a plus gives a fee.
+_OPERATOR_WITHOUT_UNIT = re.compile(r" ?\+ ?|[/:](?=\d)")
+_UNKNOWN_TAIL = re.compile(rf"\^|[{RAISED}]|(?<=\d)[.,_]\d|\d|-$")
+_REST_OF_WORD = re.compile(r" ?\S*[^\s,;.!?)]")
+_COUNT_AND_SIZE = re.compile(r"[2-9] \d00 ?[a-z]+ [a-z]+")  # 2 400 g tins
 
 
-class Amount(NamedTuple):
-    start: int
-    end: int
-    value: float
-    unit: str = ""
-    max: float | None = None
-    """The upper bound of a range, whose lower bound is the value."""
+def amounts(text: str, type: str, locale: Locale) -> list[Amount]:
+    """Each `number`, `money`, `quantity` or `duration` in the text. Only a number needs no unit,
+    and then it is in digits."""
+    terms = Terms(text, type, locale)
+    return [a for a in _read(terms) if (terms.has_digits(a) if type == "number" else a.typed)]
 
 
-def amounts(text: str, type: str, code: str = DEFAULT) -> list[Amount]:
-    """Each `number`, `money`, `quantity` or `duration` in the text. Only a number needs no unit."""
-    return [a for a in _AmountReader(text, type, code).amounts() if a.unit or type == "number"]
+def first_amount(text: str, type: str, locale: Locale) -> Amount | None:
+    """That of a text that is known to be of this type. '2 eggs' is a quantity and '12.50' is
+    money, both without a unit. No duration lacks one."""
+    terms = Terms(text, type, locale)
+    found = [amount for amount in _read(terms) if amount.typed or _may_stand_bare(terms, amount)]
+    if type == "money":
+        found.sort(key=lambda amount: not amount.typed)
+    return next(iter(found), None)
 
 
-def measure(text: str, type: str, code: str = DEFAULT) -> dict[str, str]:
-    """The `value`, `unit` and `max` of a field, from the first amount in it.
+def measure(text: str, type: str, locale: Locale) -> dict[str, str]:
+    """The `value`, `max` and `unit` of a field.
 
     quantity '2-3 tbsp oil'  →  value 2, max 3, unit tbsp
-
-    '2 eggs' is a quantity and '12.50' is money, both without a unit. No duration lacks one.
     """
-    found = list(_AmountReader(text, type, code).amounts())
-    if type != "quantity":
-        found = [a for a in found if a.unit] or ([] if type == "duration" else found)
-    if not found:
+    amount = first_amount(text, type, locale)
+    if not (amount and amount.is_read):
         return {}
-    _, _, value, unit, most = found[0]
-    attrs = {"value": _written(value), "max": _written(most) if most else "", "unit": unit}
-    return {name: text for name, text in attrs.items() if text}
+    bounds = {"value": amount.value, "max": amount.max}
+    attrs = {name: _digits(number) for name, number in bounds.items() if number is not None}
+    unit = locale.currency if type == "money" and not amount.typed else amount.unit
+    return attrs | ({"unit": unit} if unit else {})
 
 
-def is_measured(text: str, start: int, end: int, code: str) -> bool:
-    """Whether this number surely has a unit: '2000 g', '1999 €', 'CHF 1850'."""
-    start = before_space(text, start)
-    before, after = text[max(start - 4, 0) : start], text[past_space(text, end) : end + 30]
-    if "Sc" in map(unicodedata.category, before[-1:] + after[:1]):
+def _digits(number: Fraction) -> str:
+    """All of them. Thirds and the like get six decimals, or six digits if they are small."""
+    context = Context(prec=80)
+    exact = context.divide(Decimal(number.numerator), Decimal(number.denominator))
+    rounded = exact if exact == number else Context(max(exact.adjusted(), -1) + 7).plus(exact)
+    return format(context.normalize(rounded), "f")
+
+
+def is_measured(text: str, start: int, end: int, locale: Locale) -> bool:
+    """Whether the four digits at this place surely have a unit: '2000 g', '1999 €', 'CHF 1850'.
+    Units with a capital do not count, as 'Cup', 'PHP' and 'M.S.' follow years."""
+    folded, known = plain(text), signs(locale)
+    before = known.ending(folded, before_space(folded, start))
+    after = known.starting(folded, at := past_space(folded, end))
+    beside = [(text[before[0] : start].strip(), before[1])] if before else []
+    beside += [(text[at : after[0]], after[1])] if after else []
+    if any(sign.fits(written) and sign.is_common and sign.size == 1 for written, sign in beside):
         return True
-    if not _usual_codes().isdisjoint([before.strip(), after[:4].strip(" .,;)")]):
-        return True
-    for type in ("quantity", "money", "duration") if after[:1].isalpha() else ():
-        if found := _units(type, code).starting(plain(after), 0):
-            unit = after[: found[0]]  # in lower case, as 'Cup' and 'M.S.' follow years
-            if unit == unit.lower() and unit not in stop_words(code):
+    for of_time in (False, True) if folded[at : at + 1].isalpha() else ():
+        if found := unit_names(locale.language, of_time).starting(folded, at):
+            unit = text[at : found[0]]
+            if unit == unit.lower() and unit not in stop_words(locale.language):
                 return True
     return False
 
 
-@cache
-def _usual_codes() -> frozenset[str]:
-    return frozenset(["EUR", *(code for own in languages().values() for code in own.currencies)])
+def _read(terms: Terms) -> Iterator[Amount]:
+    at = done = 0
+    while start := terms.starts.search(terms.text, at):
+        if amount := terms.term(start.start(), done):
+            amount = _with_tail(terms, with_upper_end(terms, amount))
+            amount = _with_words_before(terms, amount, done)
+            yield _in_minutes(amount) if terms.type == "duration" else amount
+            done = amount.end if amount.typed or terms.has_digits(amount) else done
+        at = amount.end if amount else start.start() + 1
 
 
-def _written(number: float) -> str:
-    return f"{number:.{4 if abs(number) >= 0.1 else 10}f}".rstrip("0").rstrip(".")
+def _may_stand_bare(terms: Terms, amount: Amount) -> bool:
+    """A number in words must open the text, and be no article or pronoun: 'a', 'one of'."""
+    if terms.type == "duration" or (terms.type == "money" and terms.unit_follows(amount.end)):
+        return False
+    is_small = terms.text[amount.start : amount.end] in stop_words(terms.locale.language)
+    opens = not terms.text[: amount.start].strip()
+    return terms.has_digits(amount) or (opens and not (is_small or terms.phrase("of", amount.end)))
 
 
-@cache
-def _units(type: str, code: str) -> Vocabulary[str]:
-    """A short spelling in another language is more likely a word of this one."""
-    return Vocabulary(
-        (written.rstrip("."), unit)
-        for each in dict.fromkeys([code, DEFAULT, *spoken(code)])
-        for unit, spellings in _tables(type, each)
-        for spelling in spellings
-        for written in dict.fromkeys([spelling, spelling.translate(_RAISED)])
-        if each == code
-        or (
-            (len(spelling) > 2 or each == DEFAULT or not spelling.isascii())
-            and plain(spelling) not in stop_words(code)
-        )
-    )
+def _with_tail(terms: Terms, amount: Amount) -> Amount:
+    """With the text after it that is not understood, and could change it."""
+    text = terms.text
+    if terms.type == "quantity" and (packed := _COUNT_AND_SIZE.match(text, amount.start)):
+        amount = amount.unread(packed.end())
+    while other := _operand(terms, amount):
+        amount = amount.unread(other.end)._replace(typed=amount.typed or other.typed)
+    is_cut = _UNKNOWN_TAIL.match(text, amount.end) or _unknown_symbol_follows(terms, amount)
+    if is_cut and (rest := _REST_OF_WORD.match(text, amount.end)):
+        return amount.unread(rest.end())
+    is_open = text[amount.end : amount.end + 2].rstrip() == "+"  # 18+
+    return amount._replace(end=amount.end + is_open)
 
 
-def _tables(type: str, code: str) -> Iterator[tuple[str, list[str]]]:
-    own, known = language(code), cldr(code)
-    tables = (own.currencies, known.currencies) if type == "money" else (own.units, known.units)
-    for unit, spellings in chain(tables[0].items(), tables[1].items()):
-        listed = spellings.split("|") if isinstance(spellings, str) else list(spellings)
-        if type == "money":
-            yield unit, [*listed, unit]
-        elif (unit in MINUTES) == (type == "duration"):
-            yield unit, listed
+def _operand(terms: Terms, amount: Amount) -> Amount | None:
+    """The other side of '2 x 400 g' or '16:9'."""
+    sign = _OPERATOR.match(terms.text, amount.end)
+    if not amount.typed:
+        sign = sign or _OPERATOR_WITHOUT_UNIT.match(terms.text, amount.end)
+    other = terms.term_from(sign.end()) if sign else None
+    is_amount = amount.typed or terms.has_digits(amount)
+    return other if other and is_amount and terms.has_digits(other) else None
 
 
-@cache
-def _words(code: str) -> tuple[Vocabulary[float], Vocabulary[float], Vocabulary[str]]:
-    scales = (scale for each in (code, DEFAULT) for scale in language(each).scales.items())
-    to = Vocabulary((word, code) for word in (*language(code).to, *language(code).conjunctions[1:]))
-    return Vocabulary(language(code).numbers.items()), Vocabulary(scales), to
+def _unknown_symbol_follows(terms: Terms, amount: Amount) -> bool:
+    """A few letters straight after its digits may be a scale or a unit. After a price, so may a
+    lone capital, or one before a currency's code: '$1.2 Q', '250 TEUR'."""
+    text, end, is_money = terms.text, amount.end, terms.type == "money"
+    word = LETTERS.match(text, past_space(text, end))
+    if not (word and text[end - 1].isdigit() and is_spaced_letter(word[0][0])):
+        return False
+    has_cents = is_money and bool(TWO_DECIMALS.search(text, amount.start, end))
+    if word.start() > end:
+        is_lone = len(word[0]) == 1 and terms.written[word.start()].isupper() and not has_cents
+        is_lone = is_lone and terms.is_alone(amount.start, word.end())
+        return is_money and (is_lone or word[0][1:].upper() in COMMON_CURRENCIES)
+    if word[0] in ("x", *language(terms.locale.language).ordinals):
+        return is_money
+    if terms.type == "number" and terms.unit_follows(end):
+        return False
+    return len(word[0]) <= (1 if has_cents else LONGEST_SYMBOL)
 
 
-class _AmountReader:
-    def __init__(self, text: str, type: str, code: str) -> None:
-        self._written, self._text, self._type, self._code = text, plain(text), type, code
-        self._numbers, self._scales, self._to = _words(code)
-        self._units = _units(type, code) if type != "number" else Vocabulary[str](())
-
-    def amounts(self) -> Iterator[Amount]:
-        at = 0
-        while start := _START.search(self._text, at):
-            if amount := self._amount(start.start()):
-                yield (amount := self._range(amount))
-            at = amount.end if amount else start.start() + 1
-
-    def _range(self, low: Amount) -> Amount:
-        """'10-15 min', '$5 to $8', '45 min - 1 h'. The two ends may share their unit."""
-        text = self._text
-        dash, word = _DASH.match(text, low.end), self._to.starting(text, past_space(text, low.end))
-        if not (at := dash.end() if dash else word and past_space(text, word[0])):
-            return low
-        if self._type == "money" and (sign := self._units.starting(text, at)):
-            at = past_space(text, sign[0])
-        high = self._amount(at)
-        if not high or (low.unit and high.unit and low.unit != high.unit):
-            return low
-        value, number = low.value, self._number(at)
-        if (self._type == "money" or not low.unit) and number and 0 <= value < number.value:
-            value *= high.value / number.value  # the unit's or the scale's factor
-        if value >= high.value or (self._type == "duration" and not high.unit):
-            return low
-        return Amount(low.start, high.end, value, low.unit or high.unit, high.value)
-
-    def _amount(self, at: int) -> Amount | None:
-        if self._type == "duration" and (clock := self._clock(at)):
-            return clock
-        if not (number := self._number(at)):
-            return None
-        amount = self._with_unit(self._scaled(number))
-        spelt = self._text[at].isalpha()
-        if spelt and not (amount.unit and amount.end > number.end + (self._text[at] < "~") * 2):
-            return None  # 'one of them', 'a m'
-        if at and is_spaced_letter(self._text[at - 1]):
-            return amount if amount.start < at else None  # 'A4', but 'EUR5'
-        return self._summed(amount) if self._type == "duration" else self._signed(amount)
-
-    def _number(self, at: int) -> Amount | None:
-        match = _NUMBER.match(self._text, at)
-        if not match or not match[0]:
-            word = self._numbers.starting(self._text, at)
-            return Amount(at, *word) if word else None
-        value = _fraction(match) if match["fraction"] else _decimal(match["digits"], self._code)
-        return None if value is None else Amount(at, match.end(), value)
-
-    def _scaled(self, number: Amount) -> Amount:
-        scale = self._scales.starting(self._text, past_space(self._text, number.end))
-        return number._replace(end=scale[0], value=number.value * scale[1]) if scale else number
-
-    def _with_unit(self, number: Amount) -> Amount:
-        text = self._text
-        if self._type == "money":
-            at = before_space(text, number.start - text.endswith("-", 0, number.start))
-            sign = self._units.ending(text, at - text.endswith(".", 0, at))
-            if sign and self._is_currency(sign[0], at, sign[1]):
-                number = number._replace(start=sign[0], unit=sign[1])
-        at = number.end + text.startswith((" ", "-"), number.end)  # 'a 9-inch tin'
-        found = self._units.starting(text, at)
-        if not found or (self._type == "money" and not self._is_currency(at, *found)):
-            return number
-        end, unit = found
-        if number.unit and (self._written[at:end] != unit or text[end:][:2].strip().isdigit()):
-            return number  # '$5 $6', but '$5 CAD'
-        if text[at:end] in stop_words(self._code) and text[end : end + 1] == " ":
-            return number  # '2 in a row'
-        return number._replace(end=end, unit=unit)
-
-    def _is_currency(self, start: int, end: int, code: str) -> bool:
-        """A code is written in capitals, since many are words too."""
-        return self._text[start:end] != code.lower() or self._written[start:end] == code
-
-    def _signed(self, amount: Amount) -> Amount:
-        text, start = self._text, amount.start
-        if text.endswith("-", 0, start) and text[max(start - 2, 0) : start - 1] in " (:":
-            return amount._replace(start=start - 1, value=-amount.value)
+def _with_words_before(terms: Terms, amount: Amount, done: int) -> Amount:
+    """'up to 5' has only a `max`. '($5.20)', which is a loss to an accountant, has no value."""
+    text = terms.text
+    if not terms.has_digits(amount) and (start := _unknown_words(terms, amount)) is not None:
+        return amount._replace(start=max(start, done)).unread()
+    left, right = before_space(text, amount.start) - 1, past_space(text, amount.end) + 1
+    bracketed = text[left : left + 1] + text[right - 1 : right] == "()"
+    if bracketed and terms.type == "money" and terms.is_alone(left, right):
+        return amount._replace(start=left).unread(right)
+    start, is_most = _bound(terms, amount.start)
+    if start < done:
         return amount
-
-    def _clock(self, at: int) -> Amount | None:
-        """'PT1H30M', '1:30:00' and '1:30 h'. A bare '1:30' may be hours or minutes."""
-        if iso := _ISO_DURATION.match(self._text, at):
-            parts = zip(iso.groups(0), ("day", "h", "min", "s"), strict=True)
-            return Amount(at, iso.end(), sum(int(n) * MINUTES[unit] for n, unit in parts), "min")
-        if not (clock := _CLOCK.match(self._text, at)):
-            return None
-        end, unit = self._units.starting(self._text, past_space(self._text, clock.end())) or (
-            clock.end(),
-            "",
-        )
-        value = int(clock[1]) + int(clock[2]) / 60 + int(clock[3] or 0) / 3600
-        unit = "h" if clock[3] else unit
-        return Amount(at, end, value * MINUTES.get(unit, 1), unit and "min")
-
-    def _summed(self, first: Amount) -> Amount:
-        """'1 hour and 30 minutes' in minutes. Each part has a smaller unit than the one before."""
-        if not first.unit:
-            return first
-        text, part, total = self._text, first, first.value * MINUTES[first.unit]
-        while True:
-            again = self._units.starting(text, past_space(text, part.end))
-            if again and again[1] == part.unit:  # '2 hours hrs': one of them is for screen readers
-                part = part._replace(end=again[0])
-            at = part.end + text.startswith(".", part.end)
-            at = past_space(text, at + text.startswith(",", at))
-            if (word := text[at : at + 8].partition(" ")[0]) in conjunctions(self._code):
-                at += len(word) + 1
-            number = self._number(at) if text[at : at + 1].isnumeric() else None
-            later = number and self._with_unit(number)
-            if not (later and later.unit and MINUTES[later.unit] < MINUTES[part.unit]):
-                break
-            part, total = later, total + later.value * MINUTES[later.unit]
-        if part.unit == "h" and (minutes := _BARE_MINUTES.match(text, part.end)):
-            return Amount(first.start, minutes.end(), total + int(minutes[1]), "min")
-        return Amount(first.start, part.end, total, "min")
+    if is_most and amount.max is None:
+        amount = amount._replace(value=None, max=amount.value)
+    return amount._replace(start=start)
 
 
-def _fraction(match: re.Match[str]) -> float | None:
-    above, below = unicodedata.normalize("NFKC", match["fraction"]).replace("⁄", "/").split("/")
-    return int(match["whole"] or 0) + int(above) / int(below) if int(below) else None
+def _unknown_words(terms: Terms, amount: Amount) -> int | None:
+    """Where a number in words really begins: 'few hundred', 'of a second', 'umpty-five'."""
+    text, start = terms.text, amount.start
+    if text.endswith("-", 0, start) and text[start - 2 : start - 1].isalpha():
+        return text.rfind(" ", 0, start) + 1
+    vague = terms.phrase_before("vague", start)
+    return terms.phrase_before("of", start) if vague is None and amount.value == 1 else vague
 
 
-def _decimal(digits: str, code: str) -> float | None:
-    """The last separator is the decimal one, unless it can part thousands. The language decides
-    only where it can be either: '1,500' and '1.500'."""
-    grouped = bool(_GROUPED.fullmatch(digits))
-    digits = re.sub(r"[^\d.,]", "", digits)
-    signs = [sign for sign in digits if sign in ".,"]
-    if grouped and len(set(signs)) == 1 and (signs[1:] or signs[0] != cldr(code).decimal):
-        return float(digits.replace(signs[0], ""))
-    if signs and signs.count(signs[-1]) > 1:
-        return None  # a version or an address
-    whole, _, decimals = digits.rpartition(signs[-1]) if signs else (digits, "", "")
-    return float(f"{whole.replace(',', '').replace('.', '') or 0}.{decimals}")
+def _bound(terms: Terms, start: int) -> tuple[int, bool]:
+    """Where a sign or a phrase such as '>=' begins, and whether it gives the most."""
+    if sign := _RELATION.search(terms.text, max(start - 3, 0), start):
+        return sign.start(), bool(sign["most"])
+    found = {key: terms.phrase_before(key, start) for key in ("at_least", "at_most", "between")}
+    bounds = ((at, key == "at_most") for key, at in found.items() if at is not None)
+    return min(bounds, default=(start, False))
+
+
+def _in_minutes(amount: Amount) -> Amount:
+    if not (size := ratio(amount.unit, "min")):
+        return amount.unread()
+    value, most = (number and number * size for number in (amount.value, amount.max))
+    return amount._replace(value=value, max=most, unit="min")

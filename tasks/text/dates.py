@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-from ...config.language import DEFAULT, language
+from ...config.language import Locale, language
 from .amounts import is_measured
 from .points import Point, Points
 from .vocabulary import Vocabulary, before_space, past_space, plain
@@ -23,9 +23,15 @@ _LONGEST_UNMARKED_RANGE = 20  # '2001 2004'
 _DAYS_IN_A_MONTH = 30.4375
 
 _DASH = re.compile(r" ?[-~→]+>? ?")
-_LAST_DIGITS = re.compile(r"(\d\d)(?!\d)")
+_LAST_DIGITS = re.compile(r"(\d\d)(?![:.,]?\d| ?[ap]\.?m\b)")
+_TWO_YEARS = re.compile(r"\d\d(\d\d)[-/](\d\d)")
 _LAST_DAY = re.compile(r"([0-3]?\d)[a-z]{0,2},? ((?:1\d|20)\d\d)")
-_FIRST_NUMBER = re.compile(r"(?<![\w.,/-])([0-3]?\d)(?:\.(?:([01]?\d)\.)?|[a-z]{2})?$")
+_FIRST_NUMBER = re.compile(
+    r"(?<![\w.,/-])([0-3]?\d)(?:\.(?: ?([01]?\d)\.?)?|/([01]?\d)|[a-z]{2})?$"
+)
+_DAY_AND_MONTH = re.compile(
+    r"[0-3]?\d/[0-3]?\d ?- ?(?:\D{2,14} )?\d\d?/\d\d?/"
+)  # 10/04 - 12/04/2008
 _OPEN_DASH = re.compile(r" ?[-~](?= ?$|[)）])")
 _GOES_ON = re.compile(r"[%+_]|[-./]\d|(?!t\d\d:)[0-9a-z]")
 
@@ -38,9 +44,9 @@ class Date(NamedTuple):
     last: Point | None
 
 
-def dates(text: str, code: str = DEFAULT) -> Iterator[Date]:
+def dates(text: str, locale: Locale) -> Iterator[Date]:
     """Each date in the text. A range is one date, and so are two ranges in a row."""
-    reader = _DateReader(text, code)
+    reader = _DateReader(text, locale)
     before = None
     for date in filter(reader.is_credible, reader.dates()):
         if before and reader.are_listed(before, date):
@@ -52,7 +58,7 @@ def dates(text: str, code: str = DEFAULT) -> Iterator[Date]:
         yield before
 
 
-def interval(text: str, code: str = DEFAULT) -> dict[str, str]:
+def interval(text: str, locale: Locale) -> dict[str, str]:
     """The `start` and `end` of a date, as YYYY, YYYY-MM or YYYY-MM-DD, and a range's `months`.
 
     '1992 – June 1996'  →  start 1992, end 1996-06, months 48
@@ -60,13 +66,15 @@ def interval(text: str, code: str = DEFAULT) -> dict[str, str]:
     A single date has both bounds. An open range lacks one, and text without a sure year both.
     """
     text = " ".join(text.replace(": ", " ").split())  # 'May 2001 TO: June 2004'
-    reader = _DateReader(text, code)
+    reader = _DateReader(text, locale)
     found = list(reader.dates())
     found = [d for d in found if reader.is_credible(d)] or found
     found = [d for d in found if _is_sure(d)]
     if not found:
         return {}
     first, last = _with_years(found[0].first, found[-1].last)
+    if first and last and found[1:] and last.iso() < first.iso():  # they are no range
+        first, last = _with_years(found[0].first, found[0].last)
     bounds = {name: point.iso() for name, point in (("start", first), ("end", last)) if point}
     if first and last and first != last and len(found) == 1 and (months := _months(first, last)):
         bounds["months"] = str(months)
@@ -85,17 +93,14 @@ class _Words(NamedTuple):
 
 
 @cache
-def _words(code: str) -> _Words:
-    def of(key: str) -> Vocabulary[str]:
-        return Vocabulary.of(code, lambda each: getattr(language(each), key))
-
-    return _Words(Points(code), *map(of, _Words._fields[1:]))
+def _words(locale: Locale) -> _Words:
+    return _Words(Points(locale), *(Vocabulary.of(locale.language, k) for k in _Words._fields[1:]))
 
 
 class _DateReader:
-    def __init__(self, text: str, code: str) -> None:
-        self._written, self._text, self._code = text, plain(text), code
-        self._words = _words(code)
+    def __init__(self, text: str, locale: Locale) -> None:
+        self._written, self._text, self._locale = text, plain(text), locale
+        self._code, self._words = locale.language, _words(locale)
 
     def dates(self) -> Iterator[Date]:
         at = done = 0
@@ -110,6 +115,8 @@ class _DateReader:
     def _readings(self, point: Point) -> Iterator[Date]:
         """The dates that may start with this point, the longest first."""
         text, words = self._text, self._words
+        if _DAY_AND_MONTH.match(text, words.points.past_weekday(text, point.start)):
+            return
         second = self._alternative(point)
         for end in dict.fromkeys([second.end, point.end]):
             if (at := self._past_connector(end)) is not None:
@@ -158,14 +165,26 @@ class _DateReader:
         text = self._text
         if expected := self._words.until.starting(text, at):
             at = past_space(text, expected[0])
-        if first.month and not (first.year and first.sure) and (day := _LAST_DAY.match(text, at)):
-            return Point(*day.span(), int(day[2]), first.month, int(day[1]))
+        day = _LAST_DAY.match(text, self._words.points.past_weekday(text, at))
+        if day and first.month and not (first.year and first.sure):
+            return Point(at, day.end(), int(day[2]), first.month, int(day[1]))
         if point := self._words.points.at(text, at):
             counted = not text[point.end - 1].isascii()  # 2019年3月-5月
-            return point if point.year is not None or counted else None
-        if not text[before_space(text, at) - 1].isalpha() and (yy := _LAST_DIGITS.match(text, at)):
-            return Point(*yy.span(), int(yy[1]))
-        return None
+            if point.year is None and (counted or (point.day and first.day and first.year)):
+                return point._replace(month=point.month or first.month)
+            return point if point.year is not None else None
+        return None if text[before_space(text, at) - 1].isalpha() else self._last_digits(first, at)
+
+    def _last_digits(self, first: Point, at: int) -> Point | None:
+        """'1998 - 02', but not the hour in '8 June 2024 - 19' or the count in '2019 - 12 days'."""
+        digits = _LAST_DIGITS.match(self._text, at)
+        is_later_day = digits and first.day and first.day < int(digits[1]) <= 31
+        if digits and is_later_day and self._text[first.start : first.start + 4].isdigit():
+            return Point(*digits.span(), first.year, first.month, int(digits[1]))  # 2024 June 6-8
+        if not digits or first.is_day or (int(digits[1]) - (first.year or 0)) % 100 >= _PIVOT:
+            return None
+        counts = self._text[at - 1] == " " and self._word_after(digits.end()).islower()
+        return None if counts else Point(*digits.span(), int(digits[1]))
 
     def _present(self, at: int) -> int | None:
         """Another language's word for it may begin a name here: '2019 - Nu Games'."""
@@ -178,15 +197,30 @@ class _DateReader:
     def _with_first_day(self, date: Date, done: int) -> Date:
         """'3-5 May 2020' and 'vom 3.4. bis 5.6.2020' begin with too little to be a point."""
         text, last, at = self._text, date.last, before_space(self._text, date.start)
-        if not (last and last.day and date.first == last and text[date.start].isdigit()):
+        points = self._words.points
+        if not (last and last.is_day and date.first == last):
             return date
         word = self._words.to.ending(text, at)
-        at = word[0] if word else at - 1 if text.endswith("-", 0, at) else 0
-        number = _FIRST_NUMBER.search(text, max(done, at - 8), before_space(text, at))
-        if not number or (not word and text[number.end()] == " " and number[0].isdigit()):
+        at = word[0] if word else at - 1 if text.endswith(("-", "~"), 0, at) else 0
+        number = _FIRST_NUMBER.search(text, max(done, at - 10), before_space(text, at))
+        if not number or not text[points.past_weekday(text, date.start)].isdigit():
             return date
-        first = Point(*number.span(), None, int(number[2] or last.month or 0), int(number[1]))
-        return date._replace(start=first.start, first=first)
+        start = points.before_weekday(text, number.start(), done)
+        is_loose = not word and text[number.end()] == " " and number[0].isdigit()
+        if is_loose and text[: before_space(text, start)][-1:].isalpha():
+            return date  # Room 3 - 5 May 2020
+        day, month = int(number[1]), int(number[2] or number[3] or last.month or 0)
+        if (
+            number[3]
+            and last.day
+            and int(re.split(r"\D", text[points.past_weekday(text, date.start) :])[0]) != last.day
+        ):
+            day, month = month, day  # 6/3 - 6/15/2020
+        first = (
+            Point(start, number.end(), None, month, day) if last.day else last._replace(start=start)
+        )
+        is_earlier = number[2] or number[3] or not last.day or day < last.day
+        return date._replace(start=start, first=first) if is_earlier else date
 
     def _introduced(self, date: Date, done: int) -> Date:
         """The date with the word before it: 'since', 'until', 'von'."""
@@ -209,7 +243,7 @@ class _DateReader:
             and not points[0].bare
         ):
             return True
-        if is_measured(self._written, date.start, date.end, self._code):
+        if is_measured(self._written, date.start, date.end, self._locale):
             return False
         first, last = points[0].year or 0, points[-1].year or 0
         if first >= _PLAIN_YEARS or first < 100 or points[0].day:
@@ -259,7 +293,8 @@ def _is_sure(date: Date) -> bool:
 
 def _is_school_year(text: str) -> bool:
     """2005-06 is two years, where 2005-09 is a month."""
-    return len(text) == 7 and text[4] in "-/" and text[5:] == f"{int(text[2:4]) + 1:02}"
+    years = _TWO_YEARS.fullmatch(text)
+    return years is not None and int(years[2]) == int(years[1]) + 1
 
 
 def _with_years(start: Point | None, end: Point | None) -> tuple[Point | None, Point | None]:
@@ -273,7 +308,8 @@ def _with_years(start: Point | None, end: Point | None) -> tuple[Point | None, P
         wraps = (start.month or 0) > (end.month or 12)  # Nov - Feb 2014
         start = start._replace(year=_century(end.year or 0) - wraps)
     first = _century(start.year or 0)
-    last = first if end.year is None else end.year
+    wraps = (end.month or 12) < (start.month or 0)  # 2019年11月-2月
+    last = first + wraps if end.year is None else end.year
     if last < 100:
         last = first + (last - first) % 100 if (last - first) % 100 < _PIVOT else _century(last)
     return start._replace(year=first), end._replace(year=last)

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 from itertools import combinations
 
-from ...config.cldr import cldr
-from ...config.language import DEFAULT, language
+from ...config.cldr import conventions
+from ...config.language import DEFAULT, Locale, language
 from .vocabulary import Vocabulary, plain, spoken
 
 _DIGITS = range(7, 16)  # E.164 allows fifteen
@@ -14,7 +14,7 @@ _LONGEST_RUN = 60  # a longer run of numbers is a row of data
 
 _RUN = re.compile(
     r"(?<![a-z0-9_$€£#@])(?<!\d[.,/-])(?<![a-z]/)"
-    r"(?:\(?\+ ?|\()?\d(?:\)? ?[-./]? ?\(?\d){6,}+\)?(?![a-z_%@])"
+    r"(?:\(?\+ ?|\()?\d(?:\)? ?[-./]? ?\(?\d){6,}+\)?(?![a-df-wyz_%@]|e(?!xt)|x(?! ?\d))"
 )
 _PIECE = re.compile(r"[(+\d](?:\S*\d)?(?:\)(?= ?[-./]? ?\d))?")
 _PUNCTUATED = re.compile(r"\d[-./)]")
@@ -30,17 +30,21 @@ _OTHER_NUMBER = re.compile(
 )
 
 
-def phones(text: str, code: str) -> Iterator[tuple[int, int]]:
+def phones(text: str, locale: Locale) -> Iterator[tuple[int, int]]:
     """Where each phone number starts and ends."""
     text, label, reached = plain(text), None, 0
     for run in _RUN.finditer(text):
         listed = reached and text[reached : run.start()].strip() in (",", ";")
-        label, reached = label if listed else _label(text, run.start(), code), run.end()
+        label, reached = label if listed else _label(text, run.start(), locale.language), run.end()
         if len(run[0]) <= _LONGEST_RUN and label is not False:
-            yield from _in_run(text, run, code, bool(label))
+            for start, end in _in_run(text, run, locale, bool(label)):
+                extension = _extension(locale.language).match(text, end)
+                yield start, extension.end() if extension else end
 
 
-def _in_run(text: str, run: re.Match[str], code: str, labelled: bool) -> Iterator[tuple[int, int]]:
+def _in_run(
+    text: str, run: re.Match[str], locale: Locale, labelled: bool
+) -> Iterator[tuple[int, int]]:
     """A punctuated number may stand beside others: 'NY 14853 607-555-0109'."""
     pieces = [piece.span() for piece in _PIECE.finditer(text, *run.span())]
     reached = 0
@@ -49,7 +53,7 @@ def _in_run(text: str, run: re.Match[str], code: str, labelled: bool) -> Iterato
         start += text[start] == "(" and text.count("(", start, end) > text.count(")", start, end)
         number, whole = text[start:end], stop - first == len(pieces)
         may_be = first >= reached and (whole or _PUNCTUATED.search(number))
-        if may_be and _is_phone(number, code, labelled and whole):
+        if may_be and _is_phone(number, locale, labelled and whole):
             yield start, end
             reached = stop
 
@@ -71,8 +75,15 @@ def _labels(code: str) -> Vocabulary[bool]:
     )
 
 
+@cache
+def _extension(code: str) -> re.Pattern[str]:
+    word = Vocabulary.of(code, "extension").pattern
+    digits = rf"(?:{word}[.:]?|#) ?\d{{1,6}}(?![\w/]|[-.]\d)"
+    return re.compile(rf" ?\({digits}\)|,? ?{digits}")
+
+
 @lru_cache(maxsize=1 << 12)
-def _is_phone(number: str, code: str, labelled: bool) -> bool:
+def _is_phone(number: str, locale: Locale, labelled: bool) -> bool:
     """A number with its country's prefix needs only a known country. Without, it must be valid
     where the language is spoken, or be grouped as numbers are there."""
     groups = [len(group) for group in _GROUP.findall(number)]
@@ -80,15 +91,17 @@ def _is_phone(number: str, code: str, labelled: bool) -> bool:
         return False
     if labelled:
         return True
-    area_code = cldr(code).day_first and re.fullmatch(r"0\d{4}-\d+", number)
+    area_code = conventions(locale).date_order == "dMy" and re.fullmatch(r"0\d{4}-\d+", number)
     if _OTHER_NUMBER.fullmatch(number) and not area_code:
         return False
     if number.lstrip("(").startswith(("+", "00")):
         return _fits(number, groups, None)
     # The leading zero of a trunk prefix marks a number of any country.
+    code = locale.language
     codes = spoken(code) if number.lstrip("(")[0] == "0" else [code, DEFAULT]
-    regions = (r for c in codes for r in language(c).regions or filter(None, [cldr(c).region]))
-    return any(_fits(number, groups, region) for region in dict.fromkeys(regions))
+    regions = [locale.region]
+    regions += (r for c in codes for r in language(c).regions or [conventions(Locale(c)).region])
+    return any(_fits(number, groups, r) for r in dict.fromkeys(regions) if r.isalpha())
 
 
 def _fits(number: str, groups: list[int], region: str | None) -> bool:

@@ -96,7 +96,7 @@ def stem(word: str, code: str) -> str:
 @cache
 def _stemmer(code: str) -> Stemmer | None:
     try:
-        return Stemmer(code, 0)
+        return Stemmer("no" if code in ("nb", "nn") else code, 0)  # one for both Norwegians
     except KeyError:
         return None
 

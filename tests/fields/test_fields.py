@@ -164,7 +164,7 @@ def test_select_reject_and_ignore_overrule_the_evidence():
 
 
 def test_statements_choose_among_texts_and_fill_what_the_text_lacks():
-    data = {"@type": "Book", "author": {"name": "Ivo Tan"}, "publisher": "Reed &amp; Marsh"}
+    data = {"@type": "Book", "author": {"name": "Ivo Tan"}, "publisher": "Reed & Marsh"}
     html = f"<script type=application/ld+json>{json.dumps(data)}</script><h1>Tides</h1><p>Ivo Tan"
     assert [(n.tag, n.val, n.attrs["why"]) for n in convert(html, BOOK).children] == [
         ("publisher", "Reed & Marsh", "JSON-LD 'publisher', not in the text"),

@@ -5,6 +5,7 @@ import random
 import pytest
 import regex
 
+from unrender.config.language import Locale
 from unrender.config.load import load_topic
 from unrender.config.parts import Structure, Term
 from unrender.config.topic import Topic
@@ -61,7 +62,7 @@ def test_a_pattern_finds_in_many_lines_what_it_finds_in_each():
     for _ in range(1500):
         pattern = "".join(chance.choices(atoms, k=3))
         texts = ["".join(chance.choices("ab ", k=chance.randint(1, 4))) for _ in range(4)]
-        found = Lexicon((Term("x", (), (pattern,)),)).in_lines(texts)
+        found = Lexicon((Term("x", (), (pattern,)),)).in_lines(texts, Locale())
         expected = [[m.span() for m in regex.finditer(pattern, text) if m[0]] for text in texts]
         assert [[hit[:2] for hit in hits] for hits in found] == expected, (pattern, texts)
 

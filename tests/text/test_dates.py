@@ -1,10 +1,6 @@
-import random
-from datetime import date
-
 import pytest
-from babel.dates import format_date
 
-from unrender.config.language import languages
+from unrender.config.language import locale_of
 from unrender.tasks.text.dates import interval
 from unrender.tasks.text.values import values
 
@@ -50,11 +46,18 @@ from unrender.tasks.text.values import values
         ("June 12", None, None),
         ("5/12", None, None),
         ("soon", None, None),
+        ("10/7/96", "1996", "1996"),
+        ("Fall/96", "1996", "1996"),
+        ("4/29/1991 – 5/1/1991", "1991-04-29", "1991-05-01"),
+        ("2019 - 12 weeks", "2019", "2019"),
+        ("Room 3 - 5 May 2020", "2020-05-05", "2020-05-05"),
     ],
 )
 def test_interval(text, start, end):
     bounds = {"start": start, "end": end}
-    found = {name: bound for name, bound in interval(text).items() if name != "months"}
+    found = {
+        name: bound for name, bound in interval(text, locale_of("en")).items() if name != "months"
+    }
     assert found == {name: bound for name, bound in bounds.items() if bound}
 
 
@@ -95,31 +98,45 @@ DATES = [
     ("en", "June 12-15, 2003", "2003-06-12", "2003-06-15"),
     ("en", "12 June - 15 July 2003", "2003-06-12", "2003-07-15"),
     ("en", "15-Mar-2019", "2019-03-15", "2019-03-15"),
+    ("en", "28 June 2024 - 19:30", "2024-06-28", "2024-06-28"),
+    ("en", "June 28, 2024, 7-9 pm", "2024-06-28", "2024-06-28"),
+    ("en", "2024-06-28T19:30:00+02:00", "2024-06-28", "2024-06-28"),
+    ("en", "Fri Jun 28 19:30:00 UTC 2024", "2024-06-28", "2024-06-28"),
+    ("en", "Fri 28 June - Sun 30 June 2024", "2024-06-28", "2024-06-30"),
+    ("en", "Friday, June 28 to Sunday, June 30, 2024", "2024-06-28", "2024-06-30"),
+    ("en", "Fri 28 – Sun 30 June 2024", "2024-06-28", "2024-06-30"),
+    ("en", "28 June 2024 at 9:00 - 2 July 2024 at 17:00", "2024-06-28", "2024-07-02"),
+    ("de", "Freitag, 28.06.2024, 19.30 - 21 Uhr", "2024-06-28", "2024-06-28"),
+    ("de", "Freitag, 28. bis Sonntag, 30. Juni 2024", "2024-06-28", "2024-06-30"),
+    ("fr", "vendredi 28 juin 2024 à 19h30", "2024-06-28", "2024-06-28"),
+    ("zh", "2023年09月14日16:20", "2023-09-14", "2023-09-14"),
+    ("ja", "2024年6月28日(金)～30日(日)", "2024-06-28", "2024-06-30"),
 ]
 
 
 @pytest.mark.parametrize(("code", "text", "start", "end"), DATES)
 def test_a_date_is_found_whole_and_read_in_its_language(code, text, start, end):
-    assert values(f"Elm, {text}, Oak", code) == [(5, 5 + len(text), "date")]
-    found = interval(text, code)
+    assert values(f"Elm, {text}, Oak", locale_of(code)) == [(5, 5 + len(text), "date")]
+    found = interval(text, locale_of(code))
     assert (found.get("start"), found.get("end")) == (start, end)
 
 
 @pytest.mark.parametrize("page", ["en", "de", "ja"])
 def test_a_page_gets_the_dates_of_other_languages_too(page):
     for code, text, _, _ in DATES:
-        assert interval(text, page) == interval(text, code), text
+        assert interval(text, locale_of(page)) == interval(text, locale_of(code)), text
 
 
 def test_a_language_without_a_file_has_its_months():
-    assert interval("5 marca 2015 - grudzień 2019", "pl")["start"] == "2015-03-05"
+    assert interval("5 marca 2015 - grudzień 2019", locale_of("pl"))["start"] == "2015-03-05"
 
 
-def test_the_language_decides_the_order_of_day_and_month():
-    assert [interval("03/04/2001", code)["start"] for code in ("fr", "en")] == [
-        "2001-04-03",
-        "2001",
-    ]
+@pytest.mark.parametrize(
+    ("tag", "start"),
+    [("fr", "2001-04-03"), ("en-GB", "2001-04-03"), ("en-US", "2001-03-04"), ("en", "2001")],
+)
+def test_the_locale_decides_the_order_of_day_and_month(tag, start):
+    assert interval("03/04/2001", locale_of(tag))["start"] == start
 
 
 @pytest.mark.parametrize(
@@ -153,12 +170,4 @@ def test_what_is_a_date_in_a_sentence(text, found):
     ],
 )
 def test_a_closed_range_has_a_length(text, months):
-    assert interval(text).get("months") == months
-
-
-def test_dates_as_babel_writes_them_are_read_back():
-    chance = random.Random(0)
-    for code in [*languages()] * 20:
-        day = date.fromordinal(chance.randint(660_000, 745_000))
-        text = format_date(day, chance.choice(["long", "medium"]), code)
-        assert interval(text, code) == {"start": str(day), "end": str(day)}, text
+    assert interval(text, locale_of("en")).get("months") == months

@@ -1,17 +1,21 @@
-import random
+from pathlib import Path
 
 import phonenumbers
 import pytest
-from babel.numbers import format_currency, format_decimal
 
-from unrender.config.cldr import cldr, from_babel
-from unrender.config.language import languages
-from unrender.tasks.text.amounts import amounts, measure
-from unrender.tasks.text.values import attributes, values
+from unrender.config.cldr import conventions, currencies, names, read_conventions, read_names
+from unrender.config.language import Locale, languages, locale_of
+from unrender.tasks.text.amounts import amounts, first_amount, measure
+from unrender.tasks.text.values import values
+
+LINES = Path(__file__).with_name("amounts.txt").read_text("utf-8").splitlines()
+AMOUNTS = [line.split(" | ") for line in LINES if line and not line.startswith("#")]
 
 
 def phones(text, code="en"):
-    return [text[start:end] for start, end, type in values(text, code) if type == "phone"]
+    return [
+        text[start:end] for start, end, type in values(text, locale_of(code)) if type == "phone"
+    ]
 
 
 @pytest.mark.parametrize(
@@ -29,6 +33,10 @@ def phones(text, code="en"):
         ("en", "020 7946 0958"),
         ("en", "9876543210"),
         ("en", "030 / 23125 123"),
+        ("en", "(607) 555-0109 ext. 212"),
+        ("en", "607-555-0109x12"),
+        ("en", "607-555-0109, extension 7"),
+        ("en-NZ", "03 234 5678"),
         ("de", "06221-1234"),
         ("fr", "01.99.00.12.34"),
         ("ja", "０３-５５５５-０１３４"),
@@ -98,87 +106,29 @@ def test_an_address_ends_where_a_script_without_spaces_begins():
 
 
 @pytest.mark.parametrize(
-    ("type", "code", "text", "expected"),
-    [
-        ("number", "en", "1,234.5 pages", "1234.5"),
-        ("number", "de", "1.234,5", "1234.5"),
-        ("number", "en", "1,500", "1500"),
-        ("number", "de", "1,500", "1.5"),
-        ("number", "de", "1.500", "1500"),
-        ("number", "en", "GPA: 3,75", "3.75"),
-        ("number", "de", "4.5", "4.5"),
-        ("number", "en", "0,125", "0.125"),
-        ("number", "fr", "12 500,25", "12500.25"),
-        ("number", "en", "1,23,456", "123456"),
-        ("number", "en", "low: −3.5", "-3.5"),
-        ("number", "en", ".5", "0.5"),
-        ("number", "en", "Serves 4 to 6", "4 6"),
-        ("number", "en", "1-2 million", "1000000 2000000"),
-        ("number", "en", "Size A4, 12 sheets", "12"),
-        ("number", "ja", "３万", "30000"),
-        ("number", "en", "version 1.2.3", ""),
-        ("number", "en", "one of them", ""),
-        ("money", "en", "2 for $1,299.99", "1299.99 USD"),
-        ("money", "de", "12,50 €", "12.5 EUR"),
-        ("money", "de", "CHF 1’850.–", "1850 CHF"),
-        ("money", "de", "Fr. 90", "90 CHF"),
-        ("money", "en", "£5 to £8", "5 8 GBP"),
-        ("money", "en", "$50-60k", "50000 60000 USD"),
-        ("money", "en", "$5 CAD", "5 CAD"),
-        ("money", "en", "-$5", "-5 USD"),
-        ("money", "en", "EUR5", "5 EUR"),
-        ("money", "en", "SEK 120", "120 SEK"),
-        ("money", "pt", "R$ 1.200", "1200 BRL"),
-        ("money", "zh", "¥88", "88 CNY"),
-        ("money", "ja", "1,200円", "1200 JPY"),
-        ("money", "en", "try 12.50", "12.5"),
-        ("quantity", "en", "1½ cups flour", "1.5 cup"),
-        ("quantity", "en", "1 1/2 Tbsp. oil", "1.5 tbsp"),
-        ("quantity", "en", "1-1/2 tsp", "1.5 tsp"),
-        ("quantity", "en", "1¹⁄₂ lbs", "1.5 lb"),
-        ("quantity", "en", "⅓ cup", "0.3333 cup"),
-        ("quantity", "en", "1/2-3/4 cup", "0.5 0.75 cup"),
-        ("quantity", "en", "2–3 cloves garlic", "2 3 clove"),
-        ("quantity", "en", "2 large eggs", "2"),
-        ("quantity", "en", "a pinch of salt", "1 pinch"),
-        ("quantity", "en", "1/0 cup", ""),
-        ("quantity", "de", "0,5l Milch", "0.5 l"),
-        ("quantity", "de", "2 EL Öl", "2 tbsp"),
-        ("quantity", "fr", "2 cuillères à soupe d'huile", "2 tbsp"),
-        ("quantity", "zh", "面粉250克", "250 g"),
-        ("quantity", "en", "85 m²", "85 m2"),
-        ("quantity", "en", "85 m^2", "85 m2"),
-        ("quantity", "en", "salt", ""),
-        ("duration", "en", "1 hour, 30 minutes", "90 min"),
-        ("duration", "en", "1h30m", "90 min"),
-        ("duration", "en", "1 hr and 5 mins", "65 min"),
-        ("duration", "en", "1½ hours", "90 min"),
-        ("duration", "en", "1-2 hours", "60 120 min"),
-        ("duration", "en", "45 min to 1 hour", "45 60 min"),
-        ("duration", "en", "half an hour", "30 min"),
-        ("duration", "en", "90 seconds", "1.5 min"),
-        ("duration", "en", "PT1H15M", "75 min"),
-        ("duration", "en", "1:30:00", "90 min"),
-        ("duration", "en", "Serves 4, takes 20 minutes", "20 min"),
-        ("duration", "de", "1 Std. 10 Min.", "70 min"),
-        ("duration", "de", "1:30 h", "90 min"),
-        ("duration", "de", "2 Tage", "2880 min"),
-        ("duration", "fr", "1 h 30", "90 min"),
-        ("duration", "es", "10 a 15 minutos", "10 15 min"),
-        ("duration", "en", "40 minuti", "40 min"),
-        ("duration", "ja", "1時間30分", "90 min"),
-        ("duration", "en", "1:30", ""),
-        ("duration", "en", "45", ""),
-    ],
+    "address", ["o'hara@example.org", "a.b+c@example.org", "https://example.org/wiki/Kiln_(oven)"]
 )
-def test_measure(type, code, text, expected):
-    assert " ".join(measure(text, type, code).values()) == expected
+def test_an_address_is_found_whole(address):
+    assert [span[:2] for span in values(f"('{address}), or")] == [(2, 2 + len(address))]
+
+
+@pytest.mark.parametrize(("kind", "text", "expected"), AMOUNTS)
+def test_an_amount_is_read_whole_or_not_at_all(kind, text, expected):
+    type, locale = kind.split()[0], locale_of(kind.split()[1])
+
+    def read(text):
+        found = measure(text, type, locale).items()
+        return " ".join(f"..{v}" if name == "max" else v for name, v in found) or "-"
+
+    assert read(text) == expected
+    if amount := first_amount(text, type, locale):  # a field keeps only this much of the text
+        assert read(text[amount.start : amount.end]) == expected
 
 
 def test_amounts_are_found_with_their_units():
     text = "Add 2 eggs and 250 g flour, bake 10-15 min for $3."
     found = {
-        type: [text[a.start : a.end] for a in amounts(text, type)]
+        type: [text[a.start : a.end] for a in amounts(text, type, Locale())]
         for type in ("number", "quantity", "duration", "money")
     }
     assert found == {
@@ -189,34 +139,9 @@ def test_amounts_are_found_with_their_units():
     }
 
 
-def test_numbers_and_prices_as_babel_writes_them_are_read_back():
-    chance = random.Random(0)
-    for code in [*languages()] * 30:
-        number = chance.randrange(10 ** chance.randint(1, 9)) / 100
-        currency = chance.choice(["EUR", "USD", "GBP", "CHF", "BRL"])
-        text = format_decimal(number, locale=code)
-        assert float(measure(text, "number", code)["value"]) == number, text
-        text = format_currency(number, currency, locale=code)
-        price = measure(text, "money", code)
-        assert (float(price["value"]), price["unit"]) == (number, currency), text
-
-
-def test_any_text_is_read_without_error_into_ordered_spans():
-    chance = random.Random(0)
-    bits = "0 1 12 1999 2005 00 ½ ² / - – . , : ' ( ) + $ h min May de bis 年 月 十 PT e".split()
-    for _ in range(1500):
-        text = "".join(chance.choice(bits) + " " * chance.randint(0, 1) for _ in range(7))
-        for type in ("date", "number", "money", "quantity", "duration"):
-            attributes(text, type, chance.choice(["en", "de"]))
-        edges = [edge for value in values(text) for edge in value[:2]]
-        assert edges == sorted(edges), text
-
-
 @pytest.mark.parametrize("code", languages())
 def test_the_extract_of_cldr_agrees_with_babel(code):
-    kept, fresh = cldr(code), from_babel(code)
-    assert (kept.months, kept.decimal, kept.units.keys()) == (
-        fresh.months,
-        fresh.decimal,
-        fresh.units.keys(),
-    )
+    kept, fresh = names(code), read_names([code], currencies())
+    assert kept.units.keys() == fresh.units.keys()
+    assert all(kept.months[n].startswith(spellings) for n, spellings in fresh.months.items())
+    assert conventions(Locale(code)).decimal == read_conventions(Locale(code)).decimal

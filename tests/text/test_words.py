@@ -37,6 +37,10 @@ def test_forms_of_a_word_share_a_stem(code, one, other):
     assert stems(one, "ja") == words(one)
 
 
+def test_both_written_forms_of_norwegian_have_stems():
+    assert stems("bilene", "nb") == stems("bilar", "nn") == ["bil"]
+
+
 def test_stop_words_are_folded_and_include_conjunctions():
     assert {"fur", "und"} <= stop_words("de")
     assert conjunctions("fr") == {"et", "ou"}
@@ -66,6 +70,6 @@ def test_the_language_of_a_page(html, given, expected):
 
 
 def test_a_topic_names_its_language_by_code():
-    assert Topic(name="t", concepts=["a"], language="DE-at").language == "de"
+    assert Topic(name="t", concepts=["a"], language="DE-at").language == "de-AT"
     with pytest.raises(ValueError, match="two-letter code"):
         Topic(name="t", concepts=["a"], language="German")

@@ -5,12 +5,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import groupby
 
+from ....config.language import Locale
 from ....config.parts import Structure
 from ...attributes import SHARES, STRUCTURE, confidence
-from ...fields.contest import why_stated
+from ...fields.contest import stated_attributes, why_stated
 from ...layout.model import Heading, Layout, TextRun
 from ...layout.structure import structure_of
-from ...text.values import attributes
+from ...text.values import attributes, machine_attributes, reconciled
 from ...tree import ENTRY, OTHER, TEXT, Node
 from .model import Field, Grouped, Section, Stated
 
@@ -36,7 +37,7 @@ def consolidate(
     """
     writer = _TreeWriter(layout, headings, page, structure)
     root = Node(structure.name, "", [], dict(layout.metadata))
-    root.children += (_stated(one, structure, layout.language) for one in page.stated)
+    root.children += (_stated(one, structure, layout.locale) for one in page.stated)
     for section in page.sections:
         root.children += writer.until(section.first)
         if (node := writer.section(section)).val or node.children:
@@ -47,10 +48,10 @@ def consolidate(
     return root
 
 
-def _stated(value: Stated, structure: Structure, language: str) -> Node:
+def _stated(value: Stated, structure: Structure, locale: Locale) -> Node:
     text, source = value.statement.text, value.statement.source
     attrs = {"source": f"{source}:0-0", "why": f"{why_stated(value.statement)}, not in the text"}
-    attrs |= attributes(text, structure.role(value.concept).type, language)
+    attrs |= stated_attributes(value.statement, structure.role(value.concept).type, locale)
     return Node(value.concept, text, [], attrs | confidence(value.confidence))
 
 
@@ -135,7 +136,12 @@ class _TreeWriter:
                 self.apart.append(self._node(TEXT, number, 0, number, len(lines[number].text)))
         type = self._structure.role(field.concept).type
         value = f"{node.val} - {field.until}" if field.until else node.val
-        node.attrs |= attributes(value, type, self._layout.language)
+        read = attributes(value, type, self._layout.locale)
+        for start, end, stated in self._layout.machine_values.get(field.line, ()) if type else ():
+            if start < field.end and field.start < end:
+                read = reconciled(read, machine_attributes(stated, type, self._layout.locale))
+                break
+        node.attrs |= read
         node.attrs |= {"label": field.label} if field.label else {}
         node.attrs |= {"why": field.why} | confidence(field.confidence)
         if field.parts:
@@ -154,7 +160,7 @@ class _TreeWriter:
             reached = len(text[: part.end].rstrip())
             node = self._node(part.concept, number, start, number, reached)
             type = self._structure.role(part.concept).type
-            node.attrs |= attributes(node.val, type, self._layout.language)
+            node.attrs |= attributes(node.val, type, self._layout.locale)
             node.attrs |= {"why": part.why} | confidence(field.confidence)
             yield node
         if field.last_line > number or text[reached : field.end].strip():

@@ -34,7 +34,7 @@ def identify(
     """
     page = Tokenized(layout, headings, all_tokens)
     found = lexicon(terms, layout.language)
-    hits = found.in_lines([line.text for line in layout.lines])
+    hits = found.in_lines([line.text for line in layout.lines], layout.locale)
     for numbers, text in _broken_headings(page):
         for hit in (hit for hit in found.instances(text) if hit[:2] == (0, len(text))):
             for number in numbers:

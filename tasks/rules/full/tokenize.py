@@ -7,9 +7,9 @@ from itertools import pairwise
 
 import regex
 
-from ....config.language import languages
+from ....config.language import Locale, languages
 from ...layout.model import Layout, Line, Style
-from ...text.values import values
+from ...text.values import Value, attributes, values
 from .model import Token
 
 # A sign that leans on a word is part of it: --all, -5, /usr, @ann, std::map, 3,75, open().
@@ -21,6 +21,7 @@ _DELIMITER = r"""(?!\w|[ ]\w)  # spares trying each form at most places
       | [ ][-–]+[ ] | [ ]–(?!\d) | [-–]+[ ]
       | (?<=[\w.)])--+ ) )"""
 _NUMBERING = regex.compile(r"(?:\d\d?(?:\.\d\d?)*[.)] ?|[IVX]+[.)] |[A-H]\) )(?=\p{Lu}\p{L})")
+_ISO_DATE = re.compile(r"\d{4}-\d\d")
 _LEADING = re.compile(r"(?:[ ,;|—]|[-–/:@]+(?= |$))*")
 _TIED = re.compile(r"[-–/:@]*")
 _TRAILING = " ,;:|–—-"
@@ -34,7 +35,10 @@ def tokenize(layout: Layout) -> list[list[Token]]:
 
     Unlike in the paper, a date, an address or a phone number is never cut.
     """
-    return [_tokens(line, layout.language) for line in layout.lines]
+    return [
+        _tokens(line, layout.locale, layout.machine_values.get(number, []))
+        for number, line in enumerate(layout.lines)
+    ]
 
 
 @cache
@@ -45,18 +49,27 @@ def _delimiter() -> regex.Pattern[str]:
     return regex.compile(_DELIMITER.format(legal_forms=either), regex.VERBOSE)
 
 
-def _tokens(line: Line, language: str) -> list[Token]:
+def _tokens(line: Line, locale: Locale, machine: list[tuple[int, int, str]]) -> list[Token]:
     text = line.text
     if line.code or len(text) > _LONGEST_TOKENIZED_LINE:
         return [Token(line.marker, len(text))]
     breaks = sorted({*line.tabs, *_style_changes(line)}) if len(line.runs) > 1 else line.tabs
     tokens: list[Token] = []
     reached = number.end() if (number := _NUMBERING.match(text)) else line.marker
-    for start, end, kind in values(text, language):
+    for start, end, kind in _with_times(values(text, locale), machine):
         tokens += _split(text, reached, start, breaks)
         tokens.append(Token(start, end, kind))
         reached = end
     return tokens + list(_split(text, reached, len(text), breaks))
+
+
+def _with_times(found: list[Value], machine: list[tuple[int, int, str]]) -> list[Value]:
+    """A `time` element is a date whatever its text, which may be 'yesterday'."""
+    for start, end, value in machine:
+        is_free = all(other.end <= start or end <= other.start for other in found)
+        if is_free and _ISO_DATE.match(value) and attributes(value, "date"):
+            found = sorted([*found, Value(start, end, "date")])
+    return found
 
 
 def _style_changes(line: Line) -> Iterator[int]:

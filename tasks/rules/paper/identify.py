@@ -2,6 +2,7 @@
 
 from functools import cache, lru_cache
 
+from ....config.language import Locale
 from ....config.parts import Structure, Term
 from ...text.values import values
 from ...tree import TEXT_NODE, Node
@@ -83,7 +84,7 @@ class _Identifier:
             for value in values(token)
             if value.type in self._typed
         ]
-        typed += self._lexicon.amounts(token)
+        typed += self._lexicon.amounts(token, Locale())
         return self._lexicon.patterns(token) + typed + self._lexicon.instances(token)
 
 
