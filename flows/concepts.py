@@ -17,6 +17,7 @@ from ..tasks.review.suggest import Suggestion, Suggestions
 from ..tasks.rules.full.tokenize import tokenize
 from ..tasks.sections.candidates import candidates
 from .engine.execute import execute
+from .engine.files import replace_text
 from .engine.record import Record
 from .engine.run import Run, apply_each
 from .model import Model
@@ -84,6 +85,6 @@ def accept_into(path: Path, suggestions: Sequence[Suggestion]) -> None:
 
 def write_topic(path: Path, text: str) -> None:
     try:
-        path.write_text(text, "utf-8")
+        replace_text(path, text)
     except OSError as error:
         raise UsageError(f"cannot write to {path}: {error.strerror}") from error

@@ -22,7 +22,7 @@ from ..tasks.rules.labels import examples_from, read_labels
 from ..tasks.sections.habits import Habits
 from ..tasks.xml import from_xml
 from .corrections import corrected_pages, read_corrections
-from .engine.output import replace_file
+from .engine.files import replace_file
 from .engine.results import Corpus, Pages
 from .engine.run import Run, apply_each
 from .engine.summary import count

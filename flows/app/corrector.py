@@ -22,7 +22,8 @@ from ...tasks.schema.foreign import read_xml
 from ...tasks.tree import Node
 from ...tasks.xml import from_xml, to_xml
 from ..engine.codec import digest
-from ..engine.output import MARK, replace_file
+from ..engine.files import replace_file, with_line_ends
+from ..engine.output import MARK
 from ..engine.results import Result
 from ..review import Built
 from .project import Project
@@ -110,7 +111,8 @@ class Corrector:
             aligned = now.aligned or align(layout, now.document, self.structure)
             aligned = edited(aligned, edit, layout, headings, self.structure)
             xml = to_xml(rewrite(aligned, layout, headings, self.structure))
-            before = self._kept(name)
+            if before := self._kept(name):
+                xml = with_line_ends(xml.decode(), self._file(name).read_bytes()).encode()
             self._save(name, xml)
             return self.view(name, before, digest(xml).hex())
 

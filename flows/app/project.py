@@ -17,7 +17,7 @@ from ...tasks.review.columns import ColumnValue, columns
 from ...tasks.review.teaching import Curriculum, Doubts, doubts
 from ...tasks.schema.foreign import find_xml
 from ..build import build
-from ..engine.output import replace_file
+from ..engine.files import replace_text
 from ..engine.record import Record
 from ..engine.results import Pages, Result
 from ..engine.run import Run
@@ -67,14 +67,14 @@ class Project:
 
     def edit_topic(self, change: Callable[[str], str]) -> Topic:
         """The file is replaced only by one that loads."""
-        text = change(self.topic_text()).encode()
+        text = change(self.topic_text())
         with TemporaryDirectory() as folder:
-            (draft := Path(folder, "topic.yaml")).write_bytes(text)
+            (draft := Path(folder, "topic.yaml")).write_bytes(text.encode())
             try:
                 topic = load_topic(draft)
             except UsageError as error:
                 raise UsageError(str(error).partition(": ")[2]) from None
-        replace_file(self._own_topic.resolve(), text)
+        replace_text(self._own_topic, text)
         return topic
 
     def has_corrections(self) -> bool:

@@ -3,7 +3,6 @@
 import json
 import os
 import shutil
-import uuid
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -13,6 +12,7 @@ from filelock import FileLock
 
 from ...config.errors import UsageError
 from .codec import file_digest
+from .files import move_over
 from .store import Ref
 
 # Our bookkeeping within an output folder, which also marks the folder as one.
@@ -50,7 +50,7 @@ def publish(
     with FileLock(out / MARK / "lock"):
         _refuse_foreign(out, files, _ours(out))
         kept = {os.path.relpath(file.resolve(), out.resolve()) for file in spared}
-        drafts.mkdir(exist_ok=True)
+        drafts.mkdir(0o700, exist_ok=True)  # A draft gets its mode last.
         try:
             changed = [
                 name
@@ -68,22 +68,11 @@ def publish(
                 _remove(out, Path(name))
             for number, name in enumerate(changed):
                 (out / name).parent.mkdir(parents=True, exist_ok=True)
-                (drafts / str(number)).replace(out / name)
+                move_over(drafts / str(number), out / name)
             _write_ledger(ledger, files, drafts)
         finally:
             shutil.rmtree(drafts, ignore_errors=True)
     return bool(changed or stale)
-
-
-def replace_file(path: Path, data: bytes) -> None:
-    """Write one file whole or not at all."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{uuid.uuid4().hex}.draft")
-    try:
-        draft.write_bytes(data)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def _ours(out: Path) -> set[str]:

@@ -26,6 +26,15 @@ def test_an_edited_or_deleted_output_is_restored(project):
     assert project.files() == files
 
 
+def test_an_output_keeps_the_mode_that_the_user_gave_it(project):
+    project.build()
+    before = (file := project.out / "xml/b.xml").read_bytes()
+    file.chmod(0o600)
+    project.teach_polytechnic()
+    project.build()
+    assert file.read_bytes() != before and file.stat().st_mode & 0o777 == 0o600
+
+
 def test_output_and_cache_within_the_sources_are_not_read(project):
     project.out = project.pages / "out"
     project.build("--cache", project.pages / "cache")

@@ -94,7 +94,12 @@ def test_the_whole_loop(review, browser, courses):
     tab.frame.get_by_text("more").click()
 
     correct_a_page(tab, review)
+    file = courses.out / "corrections/pottery.xml"
+    file.write_bytes(file.read_bytes().replace(b"\n", b"\r\n"))
+    file.chmod(0o600)
     a_second_tab_loses_nothing(tab, Tab(context, review.url), review)
+    assert b"\n" not in file.read_bytes().replace(b"\r\n", b"")
+    assert file.stat().st_mode & 0o777 == 0o600
     wanted = review.saved()
     train(tab, review)
     take_suggestions(tab.page, courses)
@@ -173,7 +178,7 @@ def train(tab, review):
     page.get_by_role("button", name="Train and rebuild").click()
     page.get_by_role("link", name="Results").click()
     expect(page.locator("#estimate")).to_contain_text("From 2 corrected pages in 2 folds")
-    assert (out / "xml/pottery.xml").read_bytes() == (out / "corrections/pottery.xml").read_bytes()
+    assert (out / "xml/pottery.xml").read_text() == (out / "corrections/pottery.xml").read_text()
     page.get_by_role("link", name="Columns").click()
     page.locator("#column-names").get_by_text("teacher").click()
     expect(page.locator("#values")).to_contain_text("Mara Ilves")
