@@ -28,7 +28,7 @@ from ..tasks.review.vitals import vitals
 from ..tasks.rules.coverage import Coverage
 from ..tasks.schema.majority import bounds
 from .corrections import Applied
-from .engine.output import MARK
+from .engine.ledger import SNAPSHOT
 from .engine.results import Pages, Result
 from .engine.run import Run
 from .model import Model
@@ -37,7 +37,6 @@ from .schema import Delivered
 
 EMBEDDED = 5_000_000  # bytes of pages, up to which report.html holds them itself
 LISTED = 500  # values of each concept in report.html
-SNAPSHOT = f"{MARK}/snapshot.json"
 
 
 class Built(NamedTuple):

@@ -23,7 +23,7 @@ from ...tasks.tree import Node
 from ...tasks.xml import from_xml, to_xml
 from ..engine.codec import digest
 from ..engine.files import replace_file, with_line_ends
-from ..engine.output import MARK
+from ..engine.ledger import MARK
 from ..engine.results import Result
 from ..review import Built
 from .project import Project

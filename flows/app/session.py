@@ -18,7 +18,7 @@ from ...tasks.tree import TEXT, Node
 from ..cli.terminal import STAGES
 from ..engine.codec import file_digest
 from ..engine.files import replace_file
-from ..engine.output import MARK
+from ..engine.ledger import MARK
 from ..engine.results import Result
 from ..engine.summary import problems
 from ..engine.tracker import on_progress

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from ...config.errors import UnrenderError
@@ -31,7 +32,7 @@ def execute(
             run.record.seconds = round(time.perf_counter() - started, 3)
             run.record.startup = round(started - (asked_at.get() or started), 3)
         if out and flow != "outline":  # There, run.json would be the outline of run.html.
-            publish(out, {"run.json": run.record.to_json()}, "run")
+            publish(out, {"run.json": run.record.to_json()}, "run", run.record.summary)
     except OSError as error:
         raise UnrenderError(_fault(error, cache, out)) from error
     for key, markdown in artifacts(run.record).items():
@@ -62,5 +63,6 @@ def _attempt(run: Run, steps: Callable[[Run], object], out: Path | None, flow: s
     run.record.failed = run.failures()
     if out and not run.record.all_refused:  # A crawl gone wrong must not empty the repository.
         on_progress.get()("write", 0, None)
-        run.tracker.task("write", lambda: publish(out, run.outputs, flow, run.spared), run.writers)
+        write = partial(publish, out, run.outputs, flow, run.record.summary, run.spared)
+        run.tracker.task("write", write, run.writers)
     return run

@@ -1,22 +1,20 @@
 """The output folder. It holds whole files only, and replaces or loses only files that we wrote."""
 
-import json
 import os
 import shutil
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from posixpath import dirname
 
 from filelock import FileLock
 
 from ...config.errors import UsageError
-from .codec import file_digest
+from .codec import digest, file_digest
+from .edits import keep_edits
 from .files import move_over
+from .ledger import MARK, ledger_of, read_ledger, write_ledger, written
 from .store import Ref
-
-# Our bookkeeping within an output folder, which also marks the folder as one.
-MARK = ".unrender"
 
 
 def claim(out: Path, files: Sequence[str], pages: Iterable[str]) -> None:
@@ -25,7 +23,7 @@ def claim(out: Path, files: Sequence[str], pages: Iterable[str]) -> None:
     `{}` in a file's path stands for each of the pages' names. Finding those may mean unpacking
     archives, so they are asked for only if the user has something in that part of the folder.
     """
-    ours = _ours(out)
+    ours = set(written(out))
     wanted = [*files]
     patterns = [
         file
@@ -38,46 +36,50 @@ def claim(out: Path, files: Sequence[str], pages: Iterable[str]) -> None:
 
 
 def publish(
-    out: Path, files: Mapping[str, Ref | bytes], flow: str, spared: Iterable[Path] = ()
+    out: Path,
+    files: Mapping[str, Ref | bytes],
+    flow: str,
+    summary: list[str],
+    spared: Iterable[Path] = (),
 ) -> bool:
     """Make `out` hold these files in place of the flow's earlier ones. True if any changed.
 
     Everything is written aside first, so a full disk leaves the last output as it was. The
     ledger names a file before the file exists, so a killed run leaves none that is forgotten.
     """
-    drafts, ledger = out / MARK / "drafts", out / MARK / f"{flow}.json"
-    drafts.parent.mkdir(parents=True, exist_ok=True)
+    with _drafts(out) as drafts:
+        ours, ledger = written(out), ledger_of(out, flow)
+        _refuse_foreign(out, files, ours)
+        inputs = {os.path.relpath(file.resolve(), out.resolve()) for file in spared}
+        changed = [n for n in files if n not in inputs and _differs(out / n, files[n])]
+        for number, name in enumerate(changed):
+            _write(drafts / str(number), files[name])
+        stale = [name for name in read_ledger(ledger) if name not in files and _is_in(out, name)]
+        summary += keep_edits(out, [*changed, *stale], ours, ledger)
+
+        after = {n: ours.get(n, []) if n in inputs else [_digest(files[n])] for n in files}
+        between = {name: ours.get(name, []) + after.get(name, []) for name in [*changed, *stale]}
+        if between:
+            write_ledger(ledger, after | between, drafts)
+        for name in stale:
+            _remove(out, Path(name))
+        for number, name in enumerate(changed):
+            (out / name).parent.mkdir(parents=True, exist_ok=True)
+            move_over(drafts / str(number), out / name)
+        write_ledger(ledger, after, drafts)
+    return bool(between)
+
+
+@contextmanager
+def _drafts(out: Path) -> Iterator[Path]:
+    """A scratch folder, which one run has at a time. It is private, as drafts get modes last."""
+    (out / MARK).mkdir(parents=True, exist_ok=True)
     with FileLock(out / MARK / "lock"):
-        _refuse_foreign(out, files, _ours(out))
-        kept = {os.path.relpath(file.resolve(), out.resolve()) for file in spared}
-        drafts.mkdir(0o700, exist_ok=True)  # A draft gets its mode last.
+        (drafts := out / MARK / "drafts").mkdir(0o700, exist_ok=True)
         try:
-            changed = [
-                name
-                for name, content in files.items()
-                if name not in kept and _differs(out / name, content)
-            ]
-            for number, name in enumerate(changed):
-                if isinstance(content := files[name], bytes):
-                    (drafts / str(number)).write_bytes(content)
-                else:
-                    content.copy_to(drafts / str(number))
-            stale = _read_ledger(ledger) - files.keys()
-            _write_ledger(ledger, [*files, *stale], drafts)
-            for name in stale:
-                _remove(out, Path(name))
-            for number, name in enumerate(changed):
-                (out / name).parent.mkdir(parents=True, exist_ok=True)
-                move_over(drafts / str(number), out / name)
-            _write_ledger(ledger, files, drafts)
+            yield drafts
         finally:
             shutil.rmtree(drafts, ignore_errors=True)
-    return bool(changed or stale)
-
-
-def _ours(out: Path) -> set[str]:
-    ledgers = (file for file in (out / MARK).glob("*.json") if file.stem != "snapshot")
-    return set().union(*map(_read_ledger, ledgers))
 
 
 def _files_below(out: Path, folder: str) -> Iterator[str]:
@@ -87,7 +89,7 @@ def _files_below(out: Path, folder: str) -> Iterator[str]:
         yield from (prefix + name for name in names)
 
 
-def _refuse_foreign(out: Path, names: Iterable[str], ours: set[str]) -> None:
+def _refuse_foreign(out: Path, names: Iterable[str], ours: Container[str]) -> None:
     new = {name for name in names if name not in ours}
     folders = {folder for parent in {*map(dirname, new)} for folder in Path(parent, "_").parents}
     foreign = [out / name for name in new if os.path.lexists(f"{out}/{name}")]
@@ -109,22 +111,24 @@ def _differs(path: Path, content: Ref | bytes) -> bool:
         return True
 
 
-def _read_ledger(ledger: Path) -> set[str]:
-    try:
-        return set(json.loads(ledger.read_bytes())["files"])
-    except (OSError, ValueError, KeyError, TypeError):
-        return set()
+def _digest(content: Ref | bytes) -> str:
+    return (digest(content) if isinstance(content, bytes) else content.digest).hex()
 
 
-def _write_ledger(ledger: Path, names: Iterable[str], drafts: Path) -> None:
-    (drafts / "ledger").write_text(json.dumps({"format": 1, "files": sorted(names)}, indent=0))
-    (drafts / "ledger").replace(ledger)
+def _write(path: Path, content: Ref | bytes) -> None:
+    if isinstance(content, bytes):
+        path.write_bytes(content)
+    else:
+        content.copy_to(path)
+
+
+def _is_in(out: Path, name: str) -> bool:
+    return (out / name).parent.resolve().is_relative_to(out.resolve())
 
 
 def _remove(out: Path, name: Path) -> None:
     """Remove a file, and the folders that this empties."""
-    if (out / name).parent.resolve().is_relative_to(out.resolve()):
-        with suppress(OSError):
-            (out / name).unlink(missing_ok=True)
-            for folder in name.parents[:-1]:
-                (out / folder).rmdir()
+    with suppress(OSError):
+        (out / name).unlink(missing_ok=True)
+        for folder in name.parents[:-1]:
+            (out / folder).rmdir()

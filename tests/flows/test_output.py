@@ -1,6 +1,8 @@
 """The output folder, run.json and the exit status."""
 
+import os
 import shutil
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -17,13 +19,57 @@ def test_outputs_of_removed_pages_go_and_nothing_else(project):
     assert not (project.out / "xml/more").exists()
 
 
-def test_an_edited_or_deleted_output_is_restored(project):
+def kept(project):
+    return project.files(project.out / ".unrender/kept")
+
+
+def test_an_edited_or_deleted_output_is_restored_and_each_edit_is_kept(project):
     project.build()
     files = project.files()
-    (project.out / "xml/a.xml").write_text("edited")
     (project.out / "xml/b.xml").unlink()
-    assert project.build() == {}
+    for number in (1, 2):
+        for name in ("xml/a.xml", "schema.dtd"):
+            (project.out / name).write_text(f"edit {number}")
+        assert project.build() == {}
+        line = "Kept a copy of 2 files edited by hand (schema.dtd, xml/a.xml) in "
+        line += str(project.out / f".unrender/kept/{number}")
+        assert line in project.result.stdout and line in project.record()["summary"]
+    assert kept(project) == {
+        f"{n}/{name}": b"edit %d" % n for n in (1, 2) for name in ("xml/a.xml", "schema.dtd")
+    }
+    shutil.rmtree(project.out / ".unrender/kept")
     assert project.files() == files
+
+
+def test_only_edits_are_kept_of_what_is_replaced_or_removed(project):
+    project.build()
+    (project.out / "xml/more/c.xml").write_text("mine")
+    (project.out / "xml/b.xml").touch()
+    (project.folder / "mine.xsd").write_text("linked")
+    (project.out / "schema.xsd").unlink()
+    (project.out / "schema.xsd").symlink_to(project.folder / "mine.xsd")
+    shutil.rmtree(project.pages / "more")
+    project.teach_polytechnic()
+    project.build()
+    project.unrender("schema", project.out / "xml", "--out", project.out)
+    project.build()
+    assert kept(project) == {"1/xml/more/c.xml": b"mine", "1/schema.xsd": b"linked"}
+    assert (project.folder / "mine.xsd").read_text() == "linked"
+
+
+def test_a_folder_without_checksums_is_kept_once_whatever_its_times_say(project):
+    shutil.copytree(Path(__file__).parents[1] / "fixtures/format2/repository", project.out)
+    shutil.rmtree(project.out / "corrections")
+    for name in ("xml/saw.xml", "schema.dtd"):
+        (project.out / name).write_text("mine")
+    for file in {*project.out.rglob("*")} - {project.out / "xml/saw.xml"}:
+        os.utime(file, (1, 1))
+    project.build()
+    assert "1 file edited by hand (xml/saw.xml)" in project.result.stdout
+    assert kept(project)["1/xml/saw.xml"] == kept(project)["1/schema.dtd"] == b"mine"
+    project.teach_polytechnic()
+    project.build()
+    assert "Kept" not in project.result.stdout
 
 
 def test_an_output_keeps_the_mode_that_the_user_gave_it(project):
@@ -130,7 +176,9 @@ def test_a_dtd_that_is_edited_in_place_and_given_back_is_kept(project):
     dtd = project.out / "schema.dtd"
     dtd.write_text(edited := f"<!-- mine -->\n{dtd.read_text()}")
     project.build("--schema", dtd)
-    assert dtd.read_text() == edited
+    assert dtd.read_text() == edited and not kept(project)
+    project.build()
+    assert kept(project) == {"1/schema.dtd": edited.encode()}
 
 
 def test_run_json_has_the_stated_shape(project):
