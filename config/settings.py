@@ -1,6 +1,7 @@
 """How a run is carried out. None of these settings changes its result."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 
@@ -16,10 +17,23 @@ YOUNG_OBJECTS = 200_000
 
 KEEP_SERVER_SECONDS = 15 * 60
 
+PRIVATE = 0o700
+
 
 def cache_folder(given: str | Path | None = None) -> Path:
-    folder = given or os.environ.get("UNRENDER_CACHE") or user_cache_path("unrender")
-    return Path(folder).expanduser().resolve()
+    """A folder that the user names or links to keeps its mode. The default one is kept private."""
+    if named := given or os.environ.get("UNRENDER_CACHE"):
+        return Path(named).expanduser().resolve()
+    default = user_cache_path("unrender")
+    with suppress(OSError):
+        if not default.is_symlink() and default.stat().st_mode & 0o077:
+            default.chmod(PRIVATE)
+    return default.resolve()
+
+
+def make_private(folder: Path) -> None:
+    """Create a folder that only its owner can enter, unless it exists."""
+    folder.mkdir(PRIVATE, parents=True, exist_ok=True)
 
 
 def keep_server_seconds() -> float:

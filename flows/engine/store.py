@@ -16,6 +16,7 @@ from pathlib import Path
 from msgspec import Struct, msgpack
 
 from ...config.errors import UnrenderError
+from ...config.settings import make_private
 from .codec import digest, file_digest
 
 _FOOTER = 8 + 16  # the index's length and checksum
@@ -84,6 +85,7 @@ class Shelf(Struct, frozen=True):
 
     def add(self, results: Iterable[tuple[bytes, bytes | Path | Refusal]]) -> Index:
         """Store results or files, each under its key, as one pack."""
+        make_private(self.folder.parent.parent)  # The cache may be deleted at any time.
         self.folder.mkdir(parents=True, exist_ok=True)
         draft = self.folder / f"{time.time_ns():016x}{uuid.uuid4().hex[:16]}.draft"
         index: Index = {}

@@ -15,6 +15,7 @@ from prefect.cache_policies import NO_CACHE
 from prefect.settings import get_current_settings
 from prefect.states import Completed
 
+from ...config.settings import make_private
 from ..engine.tracker import Tracker
 from .loopback import is_closed
 from .server import last_task
@@ -60,6 +61,7 @@ class PrefectTracker(Tracker):
 
         def step(inputs: Sequence[object]) -> object:
             idle = cached or work() is False
+            make_private(self.storage.parent)  # Or Prefect would make it, open to all.
             return Completed(name="Cached" if idle else "Completed", data={"step": name})
 
         caching: dict[str, Any] = {"cache_policy": NO_CACHE, "persist_result": False}

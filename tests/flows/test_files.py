@@ -1,4 +1,4 @@
-"""A file of the user's that we edit changes in nothing but what we add."""
+"""A file of the user's changes in nothing but what we add, and a cache of ours is private."""
 
 import codecs
 import os
@@ -6,6 +6,7 @@ import stat
 
 import pytest
 
+from unrender.config.settings import cache_folder
 from unrender.flows.app.project import Project
 from unrender.flows.concepts import accept_into
 from unrender.flows.engine.files import replace_file, with_line_ends
@@ -65,3 +66,24 @@ def test_a_hard_link_follows_and_a_replaced_file_shows_as_changed(tmp_path):
     (link := tmp_path / "link").hardlink_to(file)
     replace_file(file, b"newer")
     assert link.read_bytes() == b"newer"
+
+
+def mode(path):
+    return stat.S_IMODE(path.stat().st_mode)
+
+
+def test_a_cache_that_we_make_is_private_and_the_users_own_keeps_its_mode(project):
+    project.cache.chmod(0o775)
+    project.build()
+    project.build("--cache", project.folder / "new/cache")
+    assert (mode(project.cache), mode(project.folder / "new/cache")) == (0o775, 0o700)
+
+
+def test_the_default_cache_is_closed_unless_it_is_a_link(tmp_path, monkeypatch):
+    monkeypatch.delenv("UNRENDER_CACHE")
+    monkeypatch.setattr("unrender.config.settings.user_cache_path", tmp_path.joinpath)
+    (default := tmp_path / "unrender").mkdir(0o755)
+    assert mode(cache_folder()) == 0o700
+    default.rename(shared := tmp_path / "shared").chmod(0o775)
+    default.symlink_to(shared)
+    assert mode(cache_folder()) == 0o775
