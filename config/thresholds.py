@@ -13,7 +13,15 @@ Share = Annotated[float, Field(ge=0, le=1)]
 class Thresholds(BaseModel):
     """What enters the schema, and in what form."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid")
+    # Before it checks saved parameters, Prefect strips every key `required` from their schema,
+    # even a property of that name. A pattern for the name stays.
+    model_config = ConfigDict(
+        frozen=True,
+        extra="forbid",
+        json_schema_extra={
+            "patternProperties": {"^required$": {"type": "number", "minimum": 0, "maximum": 1}}
+        },
+    )
 
     support: Share = Field(
         default=0.05, description="Keep a label path that this share of all documents hold."
