@@ -1,4 +1,4 @@
-"""The application's HTTP interface. Every request needs the token, and none may be foreign."""
+"""The application's HTTP interface. Every request needs the token."""
 
 import secrets
 from collections.abc import Callable
@@ -15,7 +15,7 @@ from starlette.routing import Route
 from ...config.errors import UnrenderError
 from ...tasks.corrections.edit import UserEdit
 from ...tasks.review.report import application
-from ..hosting.loopback import App, guarded
+from ..hosting.loopback import App, web_server
 from .session import Session, TopicEdit
 
 _HEADERS = {
@@ -43,7 +43,7 @@ class _Undo(Struct):
     after: str
 
 
-def app(session: Session, token: str) -> App:
+def _app(session: Session, token: str) -> App:
     def route(path: str, handle: Callable[..., object], body: Any = None) -> Route:
         """`handle` takes the query, and for a POST a body of that type."""
 
@@ -76,12 +76,11 @@ def app(session: Session, token: str) -> App:
         route("/topic", lambda _, edit: session.edit_topic(edit), TopicEdit),
         route("/train", lambda *_: session.start(train=True), dict),
     ]
-    return guarded(Starlette(routes=routes))
+    return Starlette(routes=routes)
 
 
 def server(session: Session, token: str) -> uvicorn.Server:
-    config = uvicorn.Config(app(session, token), log_level="warning", lifespan="off", ws="none")
-    return uvicorn.Server(config)
+    return web_server(_app(session, token), log_level="warning", lifespan="off", ws="none")
 
 
 def _response(answer: object) -> Response:

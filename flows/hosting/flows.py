@@ -7,7 +7,6 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-import httpx
 from prefect import Flow, get_run_logger
 from prefect.settings import get_current_settings
 from pydantic_core import to_jsonable_python
@@ -17,7 +16,14 @@ from ...config.settings import cache_folder
 from ..engine.record import Record
 from ..engine.summary import problems, summarize
 from .job import Job, Plan
+from .loopback import is_closed
+from .proxy import bypass_for_loopback
+from .remote import FAULTS, explain
 from .tasks import PrefectTracker
+
+log = logging.getLogger("unrender")
+
+bypass_for_loopback()  # A deployment's run has a process of its own, which starts here.
 
 ENTRY_POINTS = "unrender.flows.deployments"
 RECORDED = 100  # items of a list that the server is told of; it takes 512 KB for all parameters
@@ -50,11 +56,13 @@ def run_planned(job: Job, plan: Plan, given: dict[str, Any]) -> Record:
     try:
         with suppress(EveryPageRefusedError):
             flow(**given)
-    except httpx.TransportError:
+    except FAULTS as fault:
         if not done:
             raise
+        if not is_closed(get_current_settings().api.url or ""):  # The tracker has told of that.
+            log.warning(f"The run is done, but not recorded whole: {explain(fault)}")
     if ui := get_current_settings().ui_url:
-        logging.getLogger("unrender").info(f"Prefect UI: {ui}")
+        log.info(f"Prefect UI: {ui}")
     return done[0]
 
 

@@ -1,7 +1,9 @@
-"""The servers that we have running, as folders in PREFECT_HOME/unrender-servers/MACHINE/.
+"""The servers that we have running, as folders in PREFECT_HOME/unrender-private/servers/MACHINE/.
 
     alive.lock   held by the server for its life
     address      where it listens
+    password     what it asks for, if anything
+    notice       what it has to tell the user who started it
     keep         the seconds that it stays with no client. Delete this, and it stops
     NAME.lease   held by each client
 
@@ -18,6 +20,9 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 POLL_SECONDS = 0.1
+OWN = "unrender-private"
+"""Our folder in PREFECT_HOME, which no other user can enter."""
+DATABASE, TOKEN, LOG = Path(OWN, "prefect.db"), Path(OWN, "token"), Path(OWN, "server.log")
 SERVE = "serve"
 """The name of the lease that `unrender serve` holds."""
 
@@ -33,6 +38,22 @@ class Server:
     @address.setter
     def address(self, address: str) -> None:
         self._write("address", address)
+
+    @property
+    def password(self) -> str | None:
+        return self._read("password")
+
+    @password.setter
+    def password(self, password: str) -> None:
+        self._write("password", password)
+
+    @property
+    def notice(self) -> str | None:
+        return self._read("notice")
+
+    @notice.setter
+    def notice(self, notice: str) -> None:
+        self._write("notice", notice)
 
     @property
     def keep(self) -> float | None:
@@ -66,21 +87,25 @@ class Server:
 
     def _read(self, name: str) -> str | None:
         with suppress(OSError):
-            return (self.folder / name).read_text()
+            return (self.folder / name).read_text("utf-8")
         return None
 
     def _write(self, name: str, text: str) -> None:
-        (draft := self.folder / f"{name}.draft").write_text(text)
+        (draft := self.folder / f"{name}.draft").write_text(text, "utf-8")
         draft.replace(self.folder / name)
 
 
 class Registry:
     """Hold `gate` to find, start or end a server, so that none ends as a client arrives."""
 
-    def __init__(self, home: Path) -> None:
+    def __init__(self, home: Path, name: str = f"{OWN}/servers") -> None:
         self.home = home
-        self.folder = home / "unrender-servers" / socket.gethostname()
+        self.folder = home / name / socket.gethostname()
         self.gate = FileLock(self.folder / "gate.lock")
+
+    def unguarded(self) -> list[Server]:
+        """Those of earlier releases that still run. They obey every user of the machine."""
+        return [s for s in Registry(self.home, "unrender-servers").servers() if s.is_alive()]
 
     def servers(self) -> list[Server]:
         return [Server(path) for path in sorted(self.folder.glob("*-*"))]

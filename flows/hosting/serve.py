@@ -9,9 +9,9 @@ from importlib.metadata import version
 from typing import TYPE_CHECKING, Any
 
 from ...config.errors import UnrenderError
-from .launch import gate, registry, see_off, start, using
+from .launch import gate, login_hint, registry, see_off, start, using
 from .loopback import listen
-from .registry import SERVE, Server
+from .registry import LOG, SERVE, Registry, Server
 
 if TYPE_CHECKING:
     from prefect.client.orchestration import PrefectClient
@@ -26,18 +26,19 @@ CHECK_SECONDS = 0.5
 def serve_deployments(port: int) -> None:
     """Serve until Ctrl-C, SIGTERM or `unrender serve --stop`."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with suppress(KeyboardInterrupt), _own_server(port) as server, using(server):
-        asyncio.run(_run_deployments(server))
+    with suppress(KeyboardInterrupt):
+        listen(port).close()
+        servers = registry()
+        with _own_server(servers, port) as server, using(server):
+            asyncio.run(_run_deployments(server, login_hint(servers, server)))
     log.info("Stopped.")
 
 
 @contextmanager
-def _own_server(port: int) -> Iterator[Server]:
-    listen(port).close()
-    servers = registry()
+def _own_server(servers: Registry, port: int) -> Iterator[Server]:
     with ExitStack() as stack:
         with gate(servers):
-            for other in servers.living():
+            for other in [*servers.living(), *servers.unguarded()]:
                 if other.is_served():  # Two runners would take each other's runs.
                     raise UnrenderError(
                         f"`unrender serve` is running already, at {other.address}. End it with "
@@ -52,7 +53,7 @@ def _own_server(port: int) -> Iterator[Server]:
         yield server
 
 
-async def _run_deployments(server: Server) -> None:
+async def _run_deployments(server: Server, login: str) -> None:
     from prefect import get_client
     from prefect.runner import Runner
     from prefect.types.entrypoint import EntrypointType
@@ -72,7 +73,7 @@ async def _run_deployments(server: Server) -> None:
     log.info(
         f"Serving {', '.join(f'{flow.name}/{DEPLOYMENT}' for flow in FLOWS)}\n"
         f"The UI is at {server.address}\n"
-        f"For the prefect command: export PREFECT_API_URL={server.address}/api"
+        f"For the prefect command: export PREFECT_API_URL={server.address}/api\n{login}".strip()
     )
     await _run_while_wanted(runner, server)
 
@@ -116,9 +117,7 @@ async def _run_while_wanted(runner: "Runner", server: Server) -> None:
     while not running.done():
         if not server.is_alive() and server.keep is not None:
             running.cancel()
-            raise UnrenderError(
-                "the Prefect server has died; see unrender-server.log in PREFECT_HOME"
-            )
+            raise UnrenderError(f"the Prefect server has died; see {LOG} in PREFECT_HOME")
         if server.keep is None and runner.started:
             await runner.astop()
         await asyncio.wait([running], timeout=CHECK_SECONDS)

@@ -6,7 +6,6 @@ import time
 from collections import deque
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from http import HTTPStatus
 from pathlib import Path
 from uuid import UUID
 
@@ -17,16 +16,18 @@ from ...config.settings import keep_server_seconds
 from ..engine.codec import fingerprint
 from .launch import (
     STOP_SECONDS,
-    configure,
+    close_unguarded,
     gate,
     is_ready,
+    login_hint,
     registry,
     see_off,
     start,
     using,
     with_settings,
 )
-from .registry import POLL_SECONDS, Server
+from .registry import POLL_SECONDS, Registry, Server
+from .remote import FAULTS, answers, explain
 
 log = logging.getLogger("unrender")
 
@@ -43,23 +44,34 @@ last_task: deque[UUID | None] = deque(maxlen=1)
 @contextmanager
 def connect() -> Iterator[None]:
     """Point Prefect at the configured server, else at one of ours, which is started if need be."""
-    configure()
+    servers = registry()
     from prefect.context import FlowRunContext
+
+    close_unguarded(servers)
+    try:
+        with with_settings() if FlowRunContext.get() or _has_another(servers) else _ours(servers):
+            yield
+    except FAULTS as fault:
+        raise UnrenderError(explain(fault)) from fault
+    except RuntimeError as error:  # Prefect's check of the server's version wraps its faults.
+        if isinstance(error.__cause__, FAULTS):
+            raise UnrenderError(explain(error.__cause__)) from error
+        raise
+
+
+def _has_another(servers: Registry) -> bool:
+    """Our own `serve` is none, even if it is configured: we know its token."""
     from prefect.settings import get_current_settings
 
-    url = get_current_settings().api.url
-    try:
-        with with_settings() if FlowRunContext.get() or _answers(url) else _ours():
-            yield
-    except httpx.TransportError as error:
-        raise UnrenderError(f"the Prefect server stopped answering: {error}") from error
-    except httpx.HTTPStatusError as error:
-        raise _refusal(error) from error
+    if not (url := get_current_settings().api.url):
+        return False
+    served = (f"{server.address}/api" for server in servers.servers() if server.is_served())
+    return url.replace("//localhost:", "//127.0.0.1:").rstrip("/") not in served and answers(url)
 
 
 @contextmanager
-def _ours() -> Iterator[None]:
-    servers, kind, keep = registry(), _kind(), keep_server_seconds()
+def _ours(servers: Registry) -> Iterator[None]:
+    kind, keep = _kind(), keep_server_seconds()
     last_task.clear()
     with ExitStack() as stack:
         with gate(servers):
@@ -72,6 +84,8 @@ def _ours() -> Iterator[None]:
             if not found:
                 log.info(f"Starting a temporary Prefect server. {_how_long(keep)}")
                 start(servers, server, 0, NO_SCHEDULES)
+                if hint := login_hint(servers, server):
+                    log.info(hint)
         stack.enter_context(using(server))
         stack.callback(_wait_for_history, server)
         yield
@@ -83,9 +97,8 @@ def _kind() -> str:
     from prefect.settings import get_current_settings
 
     server = get_current_settings().server
-    secrets = [server.database.connection_url, server.api.auth_string]
-    values = [secret and secret.get_secret_value() for secret in secrets]
-    same = [sys.prefix, __version__, server.api.csrf_protection_enabled, *values]
+    secret = server.api.auth_string and server.api.auth_string.get_secret_value()
+    same = [sys.prefix, __version__, server.api.csrf_protection_enabled, secret or None]
     return fingerprint(same).hex()[:4]
 
 
@@ -94,39 +107,6 @@ def _how_long(keep: float) -> str:
         return "It ends with this run."
     stay = f"{keep / 60:g} minutes" if keep >= 120 else f"{keep:g} s"
     return f"Later runs reuse it; it ends when idle for {stay}, or by `unrender serve --stop`."
-
-
-def _answers(api: str | None) -> bool:
-    from prefect.client.orchestration import get_client
-
-    if not api:
-        return False
-    try:
-        with (
-            with_settings(client={"max_retries": 0}),
-            get_client({"timeout": 10}, sync_client=True) as client,
-        ):
-            client.hello()  # Unlike the health check, this asks for the password.
-    except (httpx.HTTPError, httpx.InvalidURL) as error:
-        if _wants_login(error):
-            raise
-        log.warning(f"The Prefect server at {api} does not answer; going on without it.")
-        return False
-    return True
-
-
-def _wants_login(error: Exception) -> bool:
-    statuses = HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN
-    return isinstance(error, httpx.HTTPStatusError) and error.response.status_code in statuses
-
-
-def _refusal(error: httpx.HTTPStatusError) -> UnrenderError:
-    server = f"the Prefect server at {error.request.url.netloc.decode()}"
-    if _wants_login(error):
-        return UnrenderError(
-            f"{server} wants authentication: set PREFECT_API_AUTH_STRING or PREFECT_API_KEY"
-        )
-    return UnrenderError(f"{server} answered {error.response.status_code}: {error.response.text}")
 
 
 def _wait_for_history(server: Server) -> None:

@@ -3,6 +3,7 @@
 Prefect's own temporary server obeys any web page, and would outlive a killed build for good.
 """
 
+import asyncio
 import gc
 import os
 import sys
@@ -15,8 +16,9 @@ from typing import Any
 
 from filelock import Timeout
 
-from .loopback import App, Message, Receive, Send, address_of, guarded, listen
-from .registry import Registry, Server
+from .database import carry_over
+from .loopback import App, Message, Receive, Send, address_of, listen, web_server
+from .registry import DATABASE, Registry, Server
 
 CHECK_SECONDS = 0.25
 SAVE_SECONDS = 1.5  # Task runs are saved once a second.
@@ -101,24 +103,31 @@ def _queue_for_the_lock(
     return "BEGIN IMMEDIATE" if waits else statement, parameters
 
 
-def main(home: str, folder: str, port: str) -> None:
+def _migrate() -> None:
+    from prefect.server.database import provide_database_interface
+
+    asyncio.run(provide_database_interface().create_db())
+
+
+def main(home: str, folder: str, port: str, users_database: str) -> None:
     gc.disable()  # Starting makes millions of objects and next to no garbage.
-    server = Server(Path(folder))
+    registry, server = Registry(Path(home)), Server(Path(folder))
     with server.life, listen(int(port)) as listener:
         server.address = address = address_of(listener)
         os.environ["PREFECT_API_URL"] = f"{address}/api"
-        lifetime = Lifetime(Registry(Path(home)), server)
+        lifetime = Lifetime(registry, server)
         threading.Thread(target=lifetime.run, daemon=True).start()
-        import uvicorn
         from prefect.server.api.server import create_app
         from sqlalchemy import Engine, event
 
+        if not any(map(Server.is_served, registry.unguarded())):  # It may still save schedules.
+            server.notice = carry_over(Path(users_database), DATABASE, _migrate)
         event.listen(Engine, "before_cursor_execute", _queue_for_the_lock, retval=True)
-        app = guarded(lifetime.noting_use(patient(create_app(final=True))))
-        config = uvicorn.Config(app, log_level="error", lifespan="on")
+        app = lifetime.noting_use(patient(create_app(final=True)))
+        running = web_server(app, bool(server.password), log_level="error", lifespan="on")
         gc.freeze()
         gc.enable()
-        uvicorn.Server(config).run([listener])
+        running.run([listener])
 
 
 if __name__ == "__main__":

@@ -1,11 +1,13 @@
 """The servers that we start: their life, their end, and whom they obey."""
 
 import asyncio
+import lzma
 import os
 import re
 import socket
 import sqlite3
 import subprocess
+import sys
 from contextlib import closing, suppress
 from pathlib import Path
 
@@ -17,8 +19,16 @@ from starlette.responses import Response
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
+from unrender.flows.hosting.database import carry_over
 from unrender.flows.hosting.loopback import is_foreign
+from unrender.flows.hosting.peer import is_own
+from unrender.flows.hosting.registry import DATABASE, SERVE, TOKEN, Registry
 from unrender.flows.hosting.server_process import patient
+
+UNDER_WSL = (
+    "import platform; platform.release = lambda: 'microsoft'\n"
+    "from unrender.flows.cli import main; main()"
+)
 
 
 class Home:
@@ -33,14 +43,27 @@ class Home:
         }
 
     def copy_database(self):
-        """This spares the server its migrations."""
-        with self.database() as mine, closing(sqlite3.connect(self.shared / "prefect.db")) as other:
+        """An empty one that has had its migrations, which spares the server them."""
+        (self.folder / DATABASE).parent.mkdir(0o700)
+        with self.database() as mine, closing(sqlite3.connect(self.shared / DATABASE)) as other:
             other.backup(mine)
-            mine.execute("delete from task_run")
+            tables = mine.execute("select name from sqlite_master where type = 'table'").fetchall()
+            for (table,) in tables:
+                if not table.startswith(("alembic", "block", "configuration")):
+                    mine.execute(f"delete from {table}")
+            mine.execute("pragma user_version = 0")
             mine.commit()
 
     def database(self):
-        return closing(sqlite3.connect(self.folder / "prefect.db"))
+        return closing(sqlite3.connect(self.folder / DATABASE))
+
+    def add_users_database(self, name="prefect.db"):
+        packed = Path(__file__).parents[1] / "fixtures/prefect/prefect.db.xz"
+        (self.folder / name).write_bytes(lzma.decompress(packed.read_bytes()))
+        return self.folder / name
+
+    def users_files(self):
+        return {file.name: file.read_bytes() for file in self.folder.iterdir() if file.is_file()}
 
     def servers(self):
         found = []
@@ -76,11 +99,12 @@ def finish(process, status=0):
 
 
 def test_a_builds_server_serves_the_next_and_its_death_costs_no_work(project, home, dead, until):
-    """One server, as a start is slow. It has a password, and a proxy is set."""
+    """One server, as a start is slow. It has a password, and proxies are set."""
     home.copy_database()
     env = home.env | {
         "UNRENDER_KEEP_SERVER": "600",
         "HTTP_PROXY": dead,
+        "ALL_PROXY": dead.replace("http", "socks4"),
         "no_proxy": "",
         "NO_PROXY": "",
     }
@@ -103,14 +127,31 @@ def test_a_builds_server_serves_the_next_and_its_death_costs_no_work(project, ho
 
 
 def test_a_server_that_is_not_kept_ends_with_its_build_and_has_its_history(project, home, dead):
+    """On a system that cannot tell users apart, with a profile that is for another server."""
     home.copy_database()
-    profile = f'active = "mine"\n[profiles.mine]\nPREFECT_API_URL = "{dead}/api"\n'
-    (home.folder / "profiles.toml").write_text(profile)
-    assert f"{dead}/api does not answer" in finish(project.start(env=home.env))
-    assert not home.servers()
-    assert (home.folder / "profiles.toml").read_text() == profile
+    theirs = home.add_users_database("theirs.db")
+    (home.folder / "profiles.toml").write_text(
+        f'active = "mine"\n[profiles.mine]\nPREFECT_API_URL = "{dead}/api"\n'
+        f'PREFECT_API_DATABASE_CONNECTION_URL = "sqlite+aiosqlite:///{theirs}"\n'
+        'PREFECT_MESSAGING_BROKER = "their.broker"\n'
+    )
+    before = home.users_files()
+    project.command = [sys.executable, "-P", "-c", UNDER_WSL]
+    build = project.start(env=home.env | {"HTTPS_PROXY": dead, "no_proxy": "", "NO_PROXY": ""})
+    output = ""
+    while "Its password" not in output:
+        output += (line := build.stdout.readline())
+        assert line, output
+    (server,) = Registry(home.folder).servers()
+    login = tuple((home.folder / TOKEN).read_text().split(":"))
+    statuses = [httpx.get(f"{server.address}/api/hello", auth=a).status_code for a in (None, login)]
+    assert statuses == [401, 200] and login[1] not in output + finish(build)
+    assert f"{dead}/api does not answer" in output and f"4 runs from {theirs}" in output
+    assert not home.servers() and home.users_files() == before
     with home.database() as database:
-        recorded = database.execute("select name from task_run where state_type = 'COMPLETED'")
+        latest = "flow_run_id = (select id from flow_run order by rowid desc)"
+        query = f"select name from task_run where state_type = 'COMPLETED' and {latest}"
+        recorded = database.execute(query)
         assert {name for (name,) in recorded} == {*project.record()["steps"], "write"}
 
 
@@ -125,27 +166,72 @@ def test_a_killed_builds_server_ends_when_idle_or_told_to(project, home, until, 
     until(lambda: not home.servers(), 30)
 
 
-def test_a_new_serve_keeps_what_was_saved_in_the_ui_and_ends_by_stop(server, home):
-    url = httpx.get(f"{server}/api/deployments/name/relayout/default").json()["id"]
-    url = f"/api/deployments/{url}"
-    saved = {"parameters": {"like": "mine.html"}, "tags": ["mine"], "paused": True}
-    httpx.patch(server + url, json=saved, timeout=60).raise_for_status()
-    nightly = {"schedule": {"cron": "0 3 1 1 *"}, "active": False, "parameters": {"out": "o"}}
-    httpx.post(f"{server}{url}/schedules", json=[nightly], timeout=60).raise_for_status()
+def test_serve_carries_over_what_an_earlier_release_stored_and_ends_by_stop(home):
     home.copy_database()
-
+    home.add_users_database()
+    before = home.users_files()
     command = ["unrender", "serve", "--port=0"]
     with subprocess.Popen(command, env=home.env, stderr=subprocess.PIPE, text=True) as serve:
         try:
             address = next(line for line in serve.stderr if "UI is at" in line).split()[-1]
-            now = httpx.get(address + url, timeout=60).json()
+            with httpx.Client(base_url=f"{address}/api", timeout=60) as api:
+                names = ("build/default", "build/nightly", "outline/default")
+                build, nightly, outline = (api.get(f"deployments/name/{n}").json() for n in names)
+                runs = api.post("flow_runs/filter", json={}).json()
             assert address in home.stop()
             assert serve.wait(60) == 0 and not home.servers()
         finally:
             serve.kill()
-    assert {key: now[key] for key in saved} == saved
-    schedules = [(s["schedule"]["cron"], s["active"], s["parameters"]) for s in now["schedules"]]
-    assert schedules == [("0 3 1 1 *", False, {"out": "o"})]
+    assert home.users_files() == before
+    assert build["parameters"]["thresholds"]["required"] == 0.8
+    assert [s["schedule"]["interval"] for s in build["schedules"]] == [3600]
+    assert nightly["work_pool_name"] == "unrender" and nightly["schedules"][0]["active"]
+    assert (outline["tags"], outline["paused"]) == (["mine"], True)
+    assert outline["global_concurrency_limit"]["limit"] == 2
+    found = [(r["parameters"]["out"], r["state_name"]) for r in runs if not r["auto_scheduled"]]
+    done = [("out", "Completed"), *[("outlines", "Completed")] * 2]
+    assert sorted(found) == [("later", "Scheduled"), *done]
+
+
+def carried(home):
+    return carry_over(home.folder / "prefect.db", home.folder / DATABASE, lambda: None)
+
+
+def test_only_what_is_unrenders_is_carried_over_and_only_once(home):
+    home.copy_database()
+    with home.database() as ours:
+        ours.execute("insert into flow (id, name) values ('added-by-a-build', 'build')")
+        ours.commit()
+    with closing(sqlite3.connect(home.add_users_database())) as running:
+        running.execute("update deployment set description = 'still in the write-ahead log'")
+        running.commit()
+        assert carried(home).startswith("Carried over 2 schedules and 4 runs")
+    with home.database() as ours:
+        assert not ours.execute("pragma foreign_key_check").fetchall()
+        dump = "\n".join(row for row in ours.iterdump() if not row.startswith('INSERT INTO "block'))
+        assert "private" not in dump and "epochs" not in dump
+        for kept in ("still in the write-ahead log", "after a build", "Identified 71", "Wrote"):
+            assert kept in dump
+        ours.execute("delete from deployment_schedule")
+        ours.commit()
+        assert not carried(home)
+        assert not ours.execute("select * from deployment_schedule").fetchall()
+
+
+def test_a_users_database_that_is_damaged_stops_nothing(home):
+    home.copy_database()
+    (home.folder / "prefect.db").write_text("not a database" * 100)
+    assert "could be read" in carried(home) and not carried(home)
+
+
+def test_an_open_server_of_an_earlier_release_is_not_used(project, server, dead):
+    earlier = Registry(Path(os.environ["PREFECT_HOME"]), "unrender-servers")
+    left, served = earlier.add("abcd", 900), earlier.add(SERVE, 0)
+    left.address = served.address = dead
+    with left.life, served.life, served.lease(SERVE):
+        project.build()
+    assert f"Prefect UI: {server}" in project.result.stderr and left.keep == 0
+    assert f"{dead} is open to other users" in project.result.stderr
 
 
 def test_a_second_serve_is_refused(server, unrender, monkeypatch):
@@ -164,6 +250,33 @@ def test_a_foreign_page_cannot_drive_the_server(server):
     assert status(origin="https://other.example") == status(host="other.example") == 403
     with pytest.raises(InvalidStatus, match="403"):
         connect(f"ws{server.removeprefix('http')}/api/events/out", origin="https://other.example")
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can act as another user")
+def test_another_user_is_refused_even_in_the_owners_name(server):
+    address = "127.0.0.1", httpx.URL(server).port
+    os.seteuid(65534)
+    try:
+        theirs = [socket.create_connection(address) for _ in range(2)]
+    finally:
+        os.seteuid(0)
+    with socket.create_connection(address) as mine, theirs[0], theirs[1]:
+        forwarded = "X-Forwarded-For: {}:{}".format(*mine.getsockname())
+        request = f"GET /api/hello HTTP/1.1\r\nHost: localhost\r\n{forwarded}\r\n\r\n".encode()
+        for client, status in ((mine, b"200"), (theirs[0], b"403")):
+            client.sendall(request)
+            assert client.recv(100).split()[1] == status
+        with pytest.raises(InvalidStatus, match="403"):
+            connect(f"ws{server.removeprefix('http')}/api/events/out", sock=theirs[1])
+    assert (Path(os.environ["PREFECT_HOME"]) / DATABASE).parent.stat().st_mode & 0o777 == 0o700
+
+
+def test_a_socket_that_is_closed_belongs_to_nobody():
+    """The system lists it as root's."""
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        with socket.create_connection(address := listener.getsockname()) as client:
+            assert is_own(sender := client.getsockname(), address)
+        assert not is_own(sender, address) and not is_own(address, sender)
 
 
 @pytest.mark.parametrize(
