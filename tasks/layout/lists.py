@@ -114,6 +114,8 @@ def _mark_bullets(lines: list[Line]) -> None:
     for number, line in enumerate(lines):
         if line.code or line.zone or line.runs[0].is_code:
             continue
+        if line.runs[0].style.struck > line.runs[-1].style.struck and line.runs[0].end == 1:
+            continue  # a sign that was struck out, with what replaces it
         in_font = bool(_SYMBOL_FONT.search(line.runs[0].style.family)) and line.runs[0].end == 1
         if found := _SIGN.match(line.text) or (in_font and _ANY_SIGN.match(line.text)):
             sign = line.text[0]

@@ -1,10 +1,12 @@
 """The oracle is a Markdown parser: what it makes of the Markdown is compared with the page."""
 
-import random
 import re
 from html import escape
 
+import cmarkgfm
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from lxml.html import fragment_fromstring
 from markdown_it import MarkdownIt
 
@@ -17,9 +19,18 @@ from unrender.tasks.read.parse import parse
 GFM = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 
 
-def rendered(html):
+def as_markdown(html):
     layout = lines(parse(Page(html.encode())))
-    return GFM.render(markdown(layout, headers(layout)))
+    return markdown(layout, headers(layout))
+
+
+def rendered(html):
+    return GFM.render(as_markdown(html))
+
+
+def on_github(text):
+    """By GitHub's own parser, which also makes links of bare addresses."""
+    return cmarkgfm.github_flavored_markdown_to_html(text, cmarkgfm.Options.CMARK_OPT_UNSAFE)
 
 
 def compact(html):
@@ -79,19 +90,46 @@ def test_a_text_file_in_pre_is_no_code():
     )
 
 
-@pytest.mark.parametrize("seed", range(10))
-def test_any_text_stays_text(seed):
-    rng = random.Random(seed)
-    signs = [*"\\`*_[]()<>|~#$!&-+=:. a1", "&lt;", "<b>", "```", "1. ", "~~", "![", "](x)"]
-    places = ["<p>{}", "<h2>{}</h2><p>z", "<ol><li>{}</ol>", "<dl><dt>{}<dd>z</dl>"]
-    places += ["<table><tr><th>y<th>z<tr><td>{}<td>z</table>"]
-    wraps = ["{}", "{}", "<code>{}</code>", "<a href=x>{}</a>", "<s>{}</s>"]
-    for _ in range(60):
-        parts = ["".join(rng.choices(signs, k=3)) for _ in range(3)]
-        inner = "".join(rng.choice(wraps).format(escape(part)) for part in parts) + "w"
-        page = rng.choice(places).format(inner).replace("<h2>", "<h2 role=none>")
-        if "<h2" in page or "<dt" in page:  # there, links of signs and struck text are moved
-            page = re.sub(r"</?(?:a|s)\b[^>]*>", "", page)
-        before, after = (fragment_fromstring(x, "div") for x in (page, rendered(page)))
-        assert "".join(after.text_content().split()) == "".join(before.text_content().split()), page
-        assert not after.xpath(".//em | .//img | .//b | .//hr | .//pre | .//a[@href != 'x']"), page
+@pytest.mark.parametrize(
+    ("text", "written", "target"),
+    [
+        ("https://a.org/~b/c_d?e=$1#f", "https://a.org/~b/c_d?e=$1#f", None),
+        ("www.a.org/~b", "www.a.org/~b", "http://www.a.org/~b"),
+        ("a_b@c.org", "a_b@c.org", "mailto:a_b@c.org"),
+        ("https://a.org/_b_/__c__", "<https://a.org/_b_/__c__>", None),
+        ("ftp://a.org/*b*_(c)", "<ftp://a.org/*b*_(c)>", None),
+        ("_a_@c.org", "<_a_@c.org>", "mailto:_a_@c.org"),
+        ("www.a.org/_b", "[www.a.org/&#95;b](http://www.a.org/_b)", "http://www.a.org/_b"),
+    ],
+)
+def test_an_address_gets_no_backslash_and_is_a_link_on_github(text, written, target):
+    assert as_markdown(f"<p>See {text}, or not.") == f"See {written}, or not.\n"
+    link = f'<a href="{target or text}">{text}</a>'
+    assert compact(on_github(as_markdown(f"<p>See ({text})."))) == f"See ({link})."
+
+
+def test_the_signs_after_an_address_are_no_part_of_its_link():
+    shown = on_github(as_markdown("<p>See [https://a.org/b] or &lt;https://c.org&gt;"))
+    assert fragment_fromstring(shown).xpath("a/@href") == ["https://a.org/b", "https://c.org"]
+
+
+SIGNS = [*"\\`*_[]()<>|~#$!&-+=:. a1/", "&lt;", "<b>", "```", "1. ", "~~", "![", "](x)"]
+ADDRESSES = ["https://a.org/", "www.a.org/", "https://a.org/~b", "@a.org", "http://", "%20"]
+PLACES = ["<p>{}", "<h2>{}</h2><p>z", "<ol><li>{}</ol>", "<dl><dt>{}<dd>z</dl>"]
+PLACES += ["<table><tr><th>y<th>z<tr><td>{}<td>z</table>"]
+WRAPS = ["{}", "{}", "<code>{}</code>", "<a href=x>{}</a>", "<s>{}</s>"]
+PARTS = st.lists(st.sampled_from(SIGNS) | st.sampled_from(ADDRESSES), max_size=5).map("".join)
+
+
+@settings(max_examples=300)
+@given(st.sampled_from(PLACES), st.lists(st.tuples(st.sampled_from(WRAPS), PARTS), max_size=3))
+def test_any_text_stays_text(place, parts):
+    page = place.format("".join(wrap.format(escape(part)) for wrap, part in parts) + "w")
+    if "<h2" in page or "<dt" in page:  # there, links of signs and struck text are moved
+        page = re.sub(r"</?(?:a|s)\b[^>]*>", "", page)
+    for render in GFM.render, on_github:
+        before, after = (fragment_fromstring(x, "div") for x in (page, render(as_markdown(page))))
+        assert "".join(after.text_content().split()) == "".join(before.text_content().split())
+        assert not after.xpath(".//em | .//img | .//b | .//hr | .//pre")
+        for link in after.xpath(".//a[@href != 'x']"):
+            assert re.match(r"http://|https://|www\.|.*@", link.text_content())
