@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from ...config.cldr import currencies
 from ..text.detect import named_currency, page_locale
 from ..tree import TEXT_NODE, Node
+from .cloaks import Hidden, cloak, is_blank
 from .code import Listings, language_of, verbatim
 from .css.selectors import select
 from .elements import NEVER_TEXT, names_of, span_of, tag_of
@@ -19,6 +20,7 @@ from .formulas import formula
 from .inline import alternative, aside, is_cents, is_icon, shifted, text_of
 from .lists import Counter, mark_lists
 from .model import LEVELS, Box, Ink, Layout, Line, Span, Style, Zone
+from .split_headings import join_split_headings
 from .stated import statements
 from .style import Look, Styler
 from .tables import mark_data_tables
@@ -28,6 +30,8 @@ from .zones import WIDGETS, mark_zones
 
 _COUNT_WHEN_EMPTY = ("hr", "td", "th", "p", "div", "li")
 _LONGEST_HEADING = 300
+_MOST_CLOAKS = 3  # within one another. The page is read again for each.
+_CELLS = ("table-cell", "inline-block")
 
 
 def lines(
@@ -41,28 +45,42 @@ def lines(
     └ b ─ "Acme Ltd"
 
     What the selectors `ignore` match gets lines of its own, in the zone `ignored`. The text of
-    those `marked` is noted in `selected`.
+    those `marked` is noted in `selected`. A page that is hidden as a whole is read as it will
+    be once its script has shown it.
     """
-    reader = _LineReader(dom, ignore, marked)
+    styler, shown = Styler(dom), set[int]()
+    for _ in range(_MOST_CLOAKS + 1):
+        reader = _LineReader(dom, styler, shown, ignore, marked)
+        layout = _read(dom, reader, language)
+        if not (wrapper := cloak(layout.lines, reader.hidden)):
+            break
+        shown.add(id(wrapper))
+    if is_blank(layout.lines):  # no one element hides it, but a rule such as `body > *`
+        layout.lines = [line if line.zone else line.unhidden() for line in layout.lines]
+    layout.stated = statements(dom, _titles(layout))
+    layout.locale = layout.locale._replace(currency=_currency(layout))
+    return layout
+
+
+def _read(dom: Node, reader: "_LineReader", language: str | None) -> Layout:
     reader.element(dom, "/html", Ink(Style()))
     layout = Layout(_metadata(dom), reader.boxes, reader.setter.lines)
     layout.locale = page_locale(dom, (line.text for line in layout.lines), language)
     layout.moved = reader.moved
+    ignored = [line for first, last in reader.ignored for line in layout.lines[first:last]]
     mark_data_tables(layout)
+    join_split_headings(layout, reader.rows)
     mark_lists(layout)
     describe(layout)
     mark_zones(layout)
-    for first, last in reader.ignored:
-        for line in layout.lines[first:last]:
-            line.zone = "ignored"
+    for line in ignored:
+        line.zone = "ignored"
     for selector, offsets in reader.selected.items():
         layout.selected[selector] = [s for at in sorted(offsets) for s in _span(layout.lines, *at)]
     for start, end, value in reader.machine_values:
         for span in _span(layout.lines, start, end):
             if span.line == span.last_line:
                 layout.machine_values.setdefault(span.line, []).append((*span[1:3], value))
-    layout.stated = statements(dom, _titles(layout))
-    layout.locale = layout.locale._replace(currency=_currency(layout))
     return layout
 
 
@@ -105,10 +123,18 @@ def _metadata(dom: Node) -> dict[str, str]:
 
 
 class _LineReader:
-    def __init__(self, dom: Node, ignore: Sequence[str], marked: Sequence[str]) -> None:
+    def __init__(
+        self,
+        dom: Node,
+        styler: Styler,
+        shown: set[int],
+        ignore: Sequence[str],
+        marked: Sequence[str],
+    ) -> None:
+        """`shown` has the ids of elements that are read as shown, whatever their style."""
         self.boxes: list[Box] = []
         self.setter = Typesetter()
-        self._styler, self._listings = Styler(dom), Listings(dom)
+        self._styler, self._shown, self._listings = styler, shown, Listings(dom)
         self._counter = Counter(dom)
         self._above = [Look()]
         self._box = -1
@@ -127,11 +153,17 @@ class _LineReader:
         """The lines of each ignored block."""
         self.selected: dict[str, list[tuple[int, int]]] = defaultdict(list)
         """Where the text of each selector's elements starts and ends in the page's text."""
+        self.hidden: list[Hidden] = []
+        self.rows: list[int] = []
+        """The boxes that hold just two lines, side by side."""
+        self._cells: set[tuple[int, int]] = set()
+        """Each cell that holds one line, as its parent and that line."""
 
     def element(self, node: Node, step: str, ink: Ink, after: Sequence[Node] = ()) -> None:
         """`step` is its path from the box around it, and `after` are its next siblings."""
         names, tag = (names_of(node), tag_of(node)) if node.attrs else ("", node.tag)
-        seen = self._styler.look(node, self._above[-1])
+        shown = node.tag in ("html", "body") or id(node) in self._shown
+        seen = self._styler.look(node, self._above[-1], shown)
         href = node.attrs.get("href", ink.href) if node.tag == "a" else ink.href
         tags = f"{ink.tags}/{node.tag}" if ink.tags else node.tag
         own = Ink(seen.style, tags, _join(ink.names, names), href)
@@ -148,6 +180,8 @@ class _LineReader:
         for selector in self._marked.get(id(node), ()):
             self.selected[selector].append((start, self.setter.reached))
         self._above.pop()
+        if seen.style.hidden and not (shown or ink.style.hidden):
+            self.hidden.append(Hidden(node, start, self.setter.reached))
 
     def _around(self) -> Iterator[Box]:
         return Layout({}, self.boxes, []).around(self._box)
@@ -221,11 +255,20 @@ class _LineReader:
         box.last = len(setter.lines)
         if id(node) in self._ignore:
             self.ignored.append((box.first, box.last))
+        else:
+            self._note_row(box, seen)
         if box.first == box.last and box.tag not in ("td", "th", "tr"):
             del self.boxes[self._box :]  # empty cells stay, as they keep the columns in step
         self._box = box.parent
         self._indent, self._counter, self._heading, setter.in_cell = outer
         self._end_line()
+
+    def _note_row(self, box: Box, seen: Look) -> None:
+        if box.last - box.first == 2 and (self._box, box.first) in self._cells:
+            if not (self.ignored and self.ignored[-1][1] > box.first):
+                self.rows.append(self._box)
+        elif box.last - box.first == 1 and (seen.floats or seen.display in _CELLS):
+            self._cells.add((box.parent, box.first))
 
     def _open(self, node: Node, box: Box, seen: Look) -> None:
         if box.tag in ("ul", "ol"):
@@ -247,6 +290,8 @@ class _LineReader:
             self._end_line()
         elif 1 < len(held) <= MOST_LINES_IN_A_HEADING and self.setter.join(box.first, self._box):
             del self.boxes[self._box + 1 :]
+            while self.rows and self.rows[-1] > self._box:
+                self.rows.pop()
         if self._notes and held and (brackets := self.setter.take_brackets()):
             text, own, zone = self._notes.pop()
             self._notes.append((brackets[0] + text + brackets[-1], own, zone))

@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from .model import Heading, Layout, Line
-from .outline import revealed, visible_headings
+from .outline import visible_headings
 from .spans import fence, paragraph, spans
 from .structure import is_term
 
@@ -37,7 +37,6 @@ def markdown(layout: Layout, headings: list[Heading]) -> str:
     └ li "Pour"           →    3. Pour
       └ ul ─ li "slowly"          - slowly
     """
-    layout = revealed(layout)
     writer = _MarkdownWriter()
     shown = {heading.line: heading for heading, _ in visible_headings(layout, headings)}
     for number in reversed(range(len(layout.lines) - 1)):

@@ -6,6 +6,7 @@ from operator import attrgetter
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ...config.language import Locale
 
@@ -180,6 +181,17 @@ class Line(Struct, array_like=True, gc=False):
     @property
     def hidden(self) -> bool:
         return self.runs[0].style.hidden and all(run.style.hidden for run in self.runs)
+
+    def extend(self, below: "Line") -> None:
+        """Add the next line's text after a wide gap, so that no offset in the page changes."""
+        shift = len(self.text) + 1
+        self.tabs = [*self.tabs, shift - 1, *(tab + shift for tab in below.tabs)]
+        self.runs += [replace(r, start=r.start + shift, end=r.end + shift) for r in below.runs]
+        self.text += f" {below.text}"
+
+    def unhidden(self) -> "Line":
+        runs = [replace(run, style=replace(run.style, hidden=False)) for run in self.runs]
+        return replace(self, runs=runs)
 
 
 class Heading(Struct, array_like=True, gc=False):

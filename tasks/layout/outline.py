@@ -15,7 +15,7 @@ FORMAT = 1
 
 def outline(layout: Layout, headings: list[Heading]) -> dict[str, Any]:
     """The visible headings as `[depth, text]` in reading order, with the head's metadata."""
-    shown = [[h.depth, text] for h, text in visible_headings(revealed(layout), headings)]
+    shown = [[h.depth, text] for h, text in visible_headings(layout, headings)]
     return {"format": FORMAT, "metadata": layout.metadata, "outline": shown}
 
 
@@ -31,18 +31,6 @@ def partition_text(layout: Layout, partitions: Node) -> str:
 def heading_text(layout: Layout, heading: Heading) -> str:
     """Its visible text."""
     return _visible(layout.lines[heading.line], heading.start, heading.end)
-
-
-def revealed(layout: Layout) -> Layout:
-    """A page that hides all of its text leaves it to a script to show it."""
-    if not all(line.hidden or line.zone for line in layout.lines):
-        return layout
-    return replace(layout, lines=[line if line.zone else unhidden(line) for line in layout.lines])
-
-
-def unhidden(line: Line) -> Line:
-    runs = [replace(run, style=replace(run.style, hidden=False)) for run in line.runs]
-    return replace(line, runs=runs)
 
 
 def visible_headings(layout: Layout, headings: list[Heading]) -> Iterator[tuple[Heading, str]]:

@@ -70,6 +70,7 @@ _MARKERS = {
     **{"i": "lower-roman", "I": "upper-roman"},
 }
 _BLOCKS = ("block", "flex", "grid", "list-item", "table", "table-row", "table-cell", "flow-root")
+_HIDING = ("display", "visibility", "content-visibility")
 _PLAYERS = ("audio", "video")  # their text is for browsers that cannot play them
 _ONE_WORD = {
     **{"block flow": "block", "inline flow": "inline", "inline flow-root": "inline-block"},
@@ -120,15 +121,20 @@ class Styler:
     def __init__(self, dom: Node) -> None:
         self._cascade = Cascade(dom)
 
-    def look(self, element: Node, parent: Look) -> Look:
-        """`parent` is the look of the element's parent, and `Look()` for the root."""
+    def look(self, element: Node, parent: Look, shown: bool = False) -> Look:
+        """`parent` is the look of the element's parent, and `Look()` for the root. With `shown`,
+        it is as if a script had undone whatever hides the element itself."""
         attrs, context = element.attrs, parent.context
         declarations = self._cascade.declarations(element)
         if element.tag == "dialog" or not _PRESENTATIONAL.isdisjoint(attrs):
             declarations = _presentation(element) + declarations
         if not context or element.tag == "html":  # a frame inherits nothing from its page
             context = _Context(quirks=STANDARDS not in attrs, removed=parent.style.hidden)
-        return _look(element.tag, declarations, context)
+        look = _look(element.tag, declarations, context)
+        if shown and look.style.hidden:
+            kept = (pair for pair in declarations if pair[0] not in _HIDING)
+            return _look(element.tag, tuple(kept), context)
+        return look
 
 
 def _presentation(element: Node) -> Declarations:

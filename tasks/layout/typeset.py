@@ -1,4 +1,4 @@
-"""BlockPlace pieces of text into lines: white space, wide gaps and typed rules."""
+"""Set pieces of text into lines: white space, wide gaps and typed rules."""
 
 import re
 from itertools import groupby, pairwise, starmap
@@ -165,10 +165,7 @@ class Typesetter:
         ):
             return False
         for other in rest:
-            shift = len(line.text) + 1
-            line.tabs = [*line.tabs, shift - 1, *(tab + shift for tab in other.tabs)]
-            line.runs += [replace(r, start=r.start + shift, end=r.end + shift) for r in other.runs]
-            line.text += f" {other.text}"
+            line.extend(other)
         line.box = box
         del self.lines[first + 1 :]
         return True

@@ -8,7 +8,6 @@ from msgspec.structs import replace
 from ...config.errors import PageError
 from ...config.parts import Structure
 from ..layout.model import Heading, Layout
-from ..layout.outline import unhidden
 from ..layout.title import repeats_title
 from ..rules.full.model import Field, Grouped, Section
 from ..rules.full.repeats import Repeats
@@ -94,7 +93,7 @@ def _revealed(layout: Layout, named: set[int]) -> Layout:
         size = sum(len(lines[n].text) for n in numbers)
         if hidden and (size > _MUCH * total or not named.isdisjoint(numbers)):
             for number in numbers:
-                lines[number] = unhidden(lines[number])
+                lines[number] = lines[number].unhidden()
     return replace(layout, lines=lines)
 
 

@@ -241,3 +241,43 @@ def test_any_page_gives_a_well_nested_tree_and_is_left_unchanged(seed):
         assert 0 <= heading.start < heading.end <= len(layout.lines[heading.line].text)
         above.append(heading)
     assert layout == before
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        "<table><tr><td><b>{}</b><td><b>{}</b></table>",
+        "<table><tr><td>&nbsp;<td><p><b>{}</b><td width=9><td><p><b>{}</b></table>",
+        "<table><tr><th>{}<th>{}</table>",
+        "<table><tr><td><h2>{}</h2><td><h2>{}</h2></table>",
+        "<div style='display:flex;font-weight:bold'><div>{}</div><div>{}</div></div>",
+        "<div style='font-size:150%'><div style='float:left'>{}</div><div>{}</div></div>",
+    ],
+)
+@pytest.mark.parametrize("number", ["Item 1A.", "2.1", "PART IV", "§ 12", "Note 3 —", "(b)"])
+def test_a_heading_in_two_cells_is_one_heading(row, number):
+    html = "".join(f"{row.format(number, title)}<p>{PROSE}</p>" for title in ("Tea", "Our Cups"))
+    assert owned(html) == {f"{number} Tea": [PROSE], f"{number} Our Cups": [PROSE]}
+
+
+def test_split_headings_may_be_rows_of_the_table_that_arranges_the_page():
+    rows = "<tr><td><b>Item {}.</b><td><b>{}</b><tr><td><td>" + PROSE
+    html = f"<table>{rows.format(1, 'Tea')}{rows.format(2, 'Cups')}</table>"
+    assert outline(html) == ["# Item 1. Tea", "# Item 2. Cups"]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [["<b>Week 1</b>", "<b>Logic</b>"], ["<b>Week 2</b>", "<b>Sets</b>"]],
+        [["<b>Item 1.</b>", "<b>Business</b>", "3"]],
+        [["<b>Plan A</b>", "<b>Plan B</b>"]],
+        [["<b>May 2001</b>", "<b>Editor</b>"]],
+        [["<b>Step 1</b>", "Sift the flour"]],
+        [["<b>8g</b>", "<b>Fat</b>"]],
+        [["<big>4</big>", "<b>Servings</b>"]],
+    ],
+)
+def test_other_cells_stay_apart(rows):
+    html = "".join("<tr><td>" + "<td>".join(row) for row in rows)
+    assert len(read(f"<table>{html}</table>").lines) == sum(map(len, rows))

@@ -41,9 +41,53 @@ def test_a_hidden_heading_leaves_no_gap_in_the_depths():
     assert outline(*layout)["outline"] == [[1, "Soup"], [2, "Stock"]]
 
 
-def test_a_page_that_is_all_hidden_is_shown():
-    layout = read('<body style="display:none"><h1>Soup</h1><p>Simmer it.')
-    assert markdown(*layout) == "# Soup\n\nSimmer it.\n"
+SOUP = "<h1>Soup</h1><p>Simmer the <b>leeks</b> and the barley for an hour.</p>"
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        "<style>html{display:none}</style>…",
+        "<style>:root{visibility:hidden;opacity:0}</style><body style='display:none !important'>…",
+        "<html hidden>…",
+        "<body style='opacity:0'>…",
+        "<body style='content-visibility:hidden'>…",
+        "<style>[v-cloak]{display:none}</style><div v-cloak>…</div>",
+        "<app-root style='visibility:hidden'><div hidden>…</div></app-root>",
+        "<p>Loading</p><noscript>Turn scripts on</noscript><div style='display:none'>…</div>",
+        "<body style='visibility:hidden'><p style='visibility:visible'>Loading</p>…",
+        "<frameset><frame src='data:text/html,<body hidden>…'></frameset>",
+    ],
+)
+def test_a_page_that_waits_for_a_script_is_shown_less_its_own_hidden_parts(page):
+    layout, _ = read(page.replace("…", f"{SOUP}<p hidden>Draft</p>"))
+    assert [(line.text, line.hidden) for line in layout.lines[-3:]] == [
+        ("Soup", False),
+        ("Simmer the leeks and the barley for an hour.", False),
+        ("Draft", True),
+    ]
+
+
+@pytest.mark.parametrize("rule", ["body > *{display:none}", "*{visibility:hidden}"])
+def test_a_page_whose_every_part_is_hidden_is_shown(rule):
+    shown = "# Soup\n\nSimmer the leeks and the barley for an hour.\n"
+    assert markdown(*read(f"<style>{rule}</style>{SOUP}")) == shown
+
+
+@pytest.mark.parametrize(
+    ("page", "shown"),
+    [
+        (f"<h1>Tea</h1><div hidden>{SOUP}</div>", ["Tea"]),
+        ("<p>Tea<p hidden>A note that is far longer than all the rest of the page", ["Tea"]),
+        ("<p>Green tea<div hidden><p>First note<p>Second note</div>", ["Green tea"]),
+        (
+            "<div hidden><h1>Tea</h1>Steep it for a minute</div><div hidden><h2>Log in</h2></div>",
+            ["Tea", "Steep it for a minute"],
+        ),
+    ],
+)
+def test_what_is_hidden_beside_the_content_stays_hidden(page, shown):
+    assert [line.text for line in read(page)[0].lines if not line.hidden] == shown
 
 
 def test_cells_are_not_glued():
