@@ -18,7 +18,7 @@ def main() -> None:
     # One observation a line, so that a refit gives a readable diff.
     stored = msgspec.json.encode(model).replace(b"],", b"],\n") + b"\n"
     (ROOT / "tasks/layout/separators.json").write_bytes(stored)
-    print(f"Fitted {sum(model.counts['all']):.0f} separators on {len(pages)} pages.")
+    print(f"LinearModel {sum(model.counts['all']):.0f} separators on {len(pages)} pages.")
 
 
 if __name__ == "__main__":

@@ -23,13 +23,13 @@ from unrender.flows.convert import apply
 from unrender.flows.model import load_model
 from unrender.flows.rules import OBSERVED, conversion
 from unrender.tasks.corrections.align import align
+from unrender.tasks.extract.linear import shipped
+from unrender.tasks.extract.roles import roles_of
+from unrender.tasks.extract.sections.context import Clues
+from unrender.tasks.extract.sections.evidence import Evidence
+from unrender.tasks.extract.sections.habits import Habits
 from unrender.tasks.review.teaching import Curriculum, doubts
-from unrender.tasks.rules.full.roles import roles_of
-from unrender.tasks.sections import learn
-from unrender.tasks.sections.clues import Clues
-from unrender.tasks.sections.habits import Habits
-from unrender.tasks.sections.model import Observed
-from unrender.tasks.sections.scores import shipped
+from unrender.tasks.train import sections as learn
 from unrender.tasks.xml import from_element
 
 CORRECTED = 10
@@ -45,10 +45,10 @@ class Corpus:
         self.studies, self.labels, self.doubts = {}, {}, {}
         for file in sorted(folder.glob("*.html")):
             found = apply(steps, file)
-            if (page := Observed(*(found[step] for step in OBSERVED))).has_content:
+            if (page := Evidence(*(found[step] for step in OBSERVED))).has_content:
                 gold = json.loads(file.with_suffix(".gold.json").read_text("utf-8"))
                 xml = from_element(user(file, gold, topic.name))
-                sections = align(page.layout, xml, topic.structure).grouped.sections
+                sections = align(page.layout, xml, topic.structure).page.sections
                 self.studies[file.stem] = study = learn.Study(Clues(page, roles))
                 self.labels[file.stem] = learn._labels(study.clues, sections)
                 self.doubts[file.stem] = doubts(found["consolidate"])
@@ -70,7 +70,7 @@ class Corpus:
     def f1(self, name: str, habits: Habits) -> float:
         study = self.studies[name]
         belief = study.belief(
-            study.taught(habits), shipped()["corrections"].weights, habits.weights
+            study.taught(habits), shipped("sections")["corrections"].weights, habits.weights
         )
         belief = np.column_stack([belief, 1 - belief.sum(1)])
         found = np.eye(belief.shape[1])[belief.argmax(1)][:, :-1]

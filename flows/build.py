@@ -8,8 +8,8 @@ from ..config.settings import Resources, Rules
 from ..config.thresholds import Thresholds
 from ..config.topic import Topic
 from ..tasks.read.parse import Parser
-from ..tasks.rules.coverage import Coverage, coverage, total_coverage
-from ..tasks.sections.advice import SAMPLE, advice
+from ..tasks.review.coverage import Coverage, coverage, total_coverage
+from ..tasks.train.advice import SAMPLE, advice
 from ..tasks.xml import to_xml
 from .corrections import FOLDER, correct, read_corrections
 from .engine.output import claim

@@ -9,13 +9,13 @@ from ..config.fields import element_name
 from ..config.files import read_text
 from ..config.load import load_topic, topic_path
 from ..config.settings import Resources
+from ..tasks.extract.sections.headings import candidates
+from ..tasks.extract.tokenize import tokenize
 from ..tasks.read.parse import Parser
 from ..tasks.review.accept import accept
 from ..tasks.review.draft import SAMPLE, draft
 from ..tasks.review.passages import passages
 from ..tasks.review.suggest import Suggestion, Suggestions
-from ..tasks.rules.full.tokenize import tokenize
-from ..tasks.sections.candidates import candidates
 from .engine.execute import execute
 from .engine.files import replace_text
 from .engine.record import Record
@@ -33,10 +33,10 @@ def draft_topic(
     drafts = [""]
 
     def steps(run: Run) -> None:
-        rules = layout_rules(parser, model, until="headers") | {
-            "tokenize": step(tokenize, ["style"]),
-            "candidates": step(candidates, ["style", "headers", "tokenize"]),
-            "passages": step(passages, ["style", "headers", "tokenize", "candidates"]),
+        rules = layout_rules(parser, model) | {
+            "tokenize": step(tokenize, ["style", "headers", "partition"]),
+            "candidates": step(candidates, ["tokenize"]),
+            "passages": step(passages, ["tokenize", "candidates"]),
         }
         if (found := apply_each(run, rules, read_pages(run, sources))["passages"]).refs:
             drafts.append(run.once(draft, found.distinct(SAMPLE), name).load())

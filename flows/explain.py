@@ -3,11 +3,11 @@
 from pathlib import Path
 
 from ..config.load import load_topic
+from ..tasks.extract.fields.group import Grouping
+from ..tasks.extract.sections.decode import Decoder
+from ..tasks.extract.sections.evidence import Evidence
 from ..tasks.read.parse import Parser
 from ..tasks.review.explain import explain
-from ..tasks.rules.full.group import Grouping
-from ..tasks.sections.decode import Decoder
-from ..tasks.sections.model import Observed
 from .convert import apply
 from .model import load_model
 from .rules import OBSERVED, full_rules
@@ -19,6 +19,6 @@ def explain_text(
     loaded, trained = load_topic(topic), load_model(model)
     steps = full_rules(loaded, parser, trained)
     found = apply(steps | {"weighed": steps["group"]._replace(rule=Grouping)}, page)
-    observed = Observed(*(found[name] for name in OBSERVED))
+    observed = Evidence(*(found[name] for name in OBSERVED))
     decoder = Decoder(observed, loaded.structure, trained.sections)
     return explain(text, found["consolidate"], decoder, found["weighed"])

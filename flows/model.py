@@ -6,10 +6,10 @@ from typing import Literal
 import msgspec
 
 from ..config.errors import UsageError
-from ..tasks.fields.templates import Sites
+from ..tasks.extract.bayes import Bayes
+from ..tasks.extract.fields.templates import Sites
+from ..tasks.extract.sections.habits import Habits
 from ..tasks.layout.separators import Separators
-from ..tasks.rules.bayes import Bayes
-from ..tasks.sections.habits import Habits
 
 
 class Model(msgspec.Struct, frozen=True):

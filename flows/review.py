@@ -11,6 +11,7 @@ from ..tasks.layout.headers import headers
 from ..tasks.layout.lines import lines
 from ..tasks.review.changes import changes, snapshot
 from ..tasks.review.columns import columns
+from ..tasks.review.coverage import Coverage
 from ..tasks.review.passages import passages
 from ..tasks.review.reasons import reasons
 from ..tasks.review.report import overview, report
@@ -25,7 +26,6 @@ from ..tasks.review.suggest import (
 )
 from ..tasks.review.survey import heading_hits, survey
 from ..tasks.review.vitals import vitals
-from ..tasks.rules.coverage import Coverage
 from ..tasks.schema.majority import bounds
 from .corrections import Applied
 from .engine.ledger import SNAPSHOT
@@ -112,10 +112,10 @@ def suggestions_for(
 ) -> Result[Suggestions]:
     """An added page costs its own survey and its group's count, unless it falls in the sample."""
     stages = stages if "decode" in stages else _by_full_rules(run, stages, topic)
-    *read, evidence, matches = (stages[name] for name in OBSERVED)
-    found = run.each(passages, *read)
-    fits = run.each(heading_hits, *read, evidence, matches, topic.structure)
-    surveys = run.each(survey, *read, evidence, found, fits, stages["group"], topic.structure)
+    *read, matches = (stages[name] for name in OBSERVED)
+    found = run.each(passages, stages["tokenize"], stages["candidates"])
+    fits = run.each(heading_hits, *read, matches, topic.structure)
+    surveys = run.each(survey, *read, found, fits, stages["group"], topic.structure)
     sample = surveys.distinct(SAMPLE)
     offers = run.once(learn_offers, sample, topic.structure, topic.terms, name="offers")
     corpus = surveys.corpus

@@ -18,9 +18,9 @@ from .model import Model
 
 PAGE = "read"
 """The name under which the first step finds the page."""
-OBSERVED = ["style", "headers", "tokenize", "candidates", "identify", "match"]
-"""The steps whose results the decoder reads, in the order of `Observed`."""
-GROUPED = ["style", "headers", "partition", "tokenize", "identify", "decode"]
+OBSERVED = ["tokenize", "identify", "candidates", "match"]
+"""The steps whose results the decoder reads, in the order of `Evidence`."""
+GROUPED = ["tokenize", "identify", "decode"]
 """Those that `group` reads."""
 
 
@@ -76,18 +76,19 @@ def layout_rules(
 
 def full_rules(topic: Topic, parser: Parser, model: Model) -> dict[str, Step]:
     """Layout decides where things begin and end; concepts decide what they are called."""
-    from ..tasks.rules.full import consolidate, group, identify, tokenize
-    from ..tasks.rules.reach import within_reach
-    from ..tasks.sections import candidates, decode, wording
+    from ..tasks.extract import consolidate, identify, tokenize
+    from ..tasks.extract.fields import group
+    from ..tasks.extract.narrowing import within_reach
+    from ..tasks.extract.sections import decode, headings, wording
 
     return layout_rules(parser, model, topic=topic) | {
-        "tokenize": step(tokenize.tokenize, ["style"]),
-        "identify": step(
-            identify.identify, ["style", "headers", "tokenize"], topic.terms, model.bayes
-        ).narrowed(identify.wording, within_reach),
-        "candidates": step(candidates.candidates, ["style", "headers", "tokenize"]),
+        "tokenize": step(tokenize.tokenize, ["style", "headers", "partition"]),
+        "identify": step(identify.identify, ["tokenize"], topic.terms, model.bayes).narrowed(
+            identify.wording, within_reach
+        ),
+        "candidates": step(headings.candidates, ["tokenize"]),
         "match": step(wording.match, ["candidates"], wording.section_terms(topic)),
-        "decode": step(decode.decode, OBSERVED, topic.structure, model.sections),
+        "decode": step(decode.decode, OBSERVED, topic.structure, topic.signs, model.sections),
         "group": step(group.group, GROUPED, topic.structure, topic.signs, model.sites),
         "consolidate": step(
             consolidate.consolidate, ["style", "headers", "group"], topic.structure
@@ -97,7 +98,7 @@ def full_rules(topic: Topic, parser: Parser, model: Model) -> dict[str, Step]:
 
 def paper_rules(topic: Topic, parser: Parser, model: Model) -> dict[str, Step]:
     """Chung et al., section 2.3."""
-    from ..tasks.rules.paper import consolidate, group, identify, tokenize
+    from ..tasks.paper import consolidate, group, identify, tokenize
 
     bayes = model.paper_bayes or model.bayes
     return {

@@ -12,14 +12,14 @@ from ..config.load import load_topic
 from ..config.settings import Resources
 from ..config.topic import Topic
 from ..tasks.corrections.align import Aligned
-from ..tasks.fields.templates import Sites
+from ..tasks.extract import bayes
+from ..tasks.extract.fields.templates import Sites
+from ..tasks.extract.sections.habits import Habits
 from ..tasks.layout import separators
 from ..tasks.layout.model import Layout
 from ..tasks.read.page import Page
 from ..tasks.read.parse import Parser
-from ..tasks.rules import bayes
-from ..tasks.rules.labels import examples_from, read_labels
-from ..tasks.sections.habits import Habits
+from ..tasks.train.examples import examples_from, read_labels
 from ..tasks.xml import from_xml
 from .corrections import corrected_pages, read_corrections
 from .engine.files import replace_file
@@ -106,11 +106,13 @@ def _from_pages(
         return model
     corrected = corrected_pages(run, corrections, layouts, topic.structure).aligned
     steps = full_rules(topic, parser, model)
-    observing = {name: steps[name] for name in ("parse", *OBSERVED)}
+    observing = {
+        name: steps[name] for name in ("parse", "style", "headers", "partition", *OBSERVED)
+    }
     stages = apply_each(run, observing, _sample(pages, corrected))
     model = replace(model, format=2, sections=_habits(run, stages, corrected, topic))
     steps = full_rules(topic, parser, model)  # Fields are learnt in the sections that it now finds.
-    for name in ("partition", "decode"):
+    for name in ("decode",):
         rule, inputs, parts, _ = steps[name]
         stages[name] = run.each(rule, *(stages[one] for one in inputs), *parts, name=name)
     return replace(model, sites=_sites(run, stages, corrected, topic))
@@ -142,7 +144,7 @@ def _sample(pages: Pages[Page], corrected: Pages[Aligned]) -> Pages[Page]:
 def _habits(
     run: Run, stages: Mapping[str, Pages[Any]], corrected: Pages[Aligned], topic: Topic
 ) -> list[Habits]:
-    from ..tasks.sections.learn import corrected_lesson, learn_habits, lesson
+    from ..tasks.train.sections import corrected_lesson, learn_habits, lesson
 
     pages = run.each(lesson, *(stages[name] for name in OBSERVED))
     pages.refs |= run.each(corrected_lesson, pages, corrected).refs
@@ -157,13 +159,13 @@ def _habits(
 def _sites(
     run: Run, stages: Mapping[str, Pages[Any]], corrected: Pages[Aligned], topic: Topic
 ) -> Sites | None:
-    from ..tasks.fields import learn
+    from ..tasks.train import sites as learn
 
     def of_all(pages: Pages[Any]) -> object:
         return replace(pages, corpus=Corpus()).distinct()
 
     pages, parts = [stages[name] for name in GROUPED], (topic.structure, topic.signs)
-    sites = run.once(learn.find_templates, of_all(run.each(learn.outline, pages[0]))).load()
+    sites = run.once(learn.find_templates, of_all(run.each(learn.outline, stages["style"]))).load()
     if sites.templates:
         ballots = run.each(learn.vote, *pages, *parts, sites)
         sites = run.once(learn.agree, of_all(ballots), sites, name="fit-slots").load()

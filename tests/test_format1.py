@@ -9,7 +9,7 @@ from lxml import etree
 
 from unrender.flows import api
 from unrender.flows.build import build
-from unrender.tasks.rules.labels import read_labels
+from unrender.tasks.train.examples import read_labels
 
 KEPT = Path(__file__).parent / "fixtures/format1"
 BUILT = KEPT / "repository"

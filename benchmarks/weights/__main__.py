@@ -22,13 +22,13 @@ from msgspec import json
 from msgspec.structs import replace
 
 from unrender.flows.model import Model
-from unrender.tasks.sections.fit import Example
-from unrender.tasks.sections.learn import learn
-from unrender.tasks.sections.scores import Fitted, shipped
+from unrender.tasks.extract.linear import LinearModel, shipped
+from unrender.tasks.train.section_weights import Example
+from unrender.tasks.train.sections import learn
 
 FILE = Path(__file__).parents[2] / "config/weights/sections.json"
 SPLITS = 2
-THRESHOLDS = {"corpus": 0.15, "corrections": 0.15}
+THRESHOLDS = {"topic": 0.1, "corpus": 0.15, "corrections": 0.15}
 
 
 class Bench:
@@ -51,16 +51,18 @@ class Bench:
             }.items()
         }
 
-    def fitted(self, without: str = "") -> dict[str, Fitted]:
+    def fitted(self, without: str = "") -> dict[str, LinearModel]:
         start = self._weights[without]
-        return {"topic": Fitted(start)} | {
-            mode: Fitted(taught.taught_weights(_but(without, examples), start), THRESHOLDS[mode])
+        return {"topic": LinearModel(start, THRESHOLDS["topic"])} | {
+            mode: LinearModel(
+                taught.taught_weights(_but(without, examples), start), THRESHOLDS[mode]
+            )
             for mode, examples in self._taught.items()
         }
 
     def verdicts(self, corpus: str) -> Iterable[tuple[str, Verdict]]:
         pupils, topic, folder = self._plays[corpus][0], self._topics[corpus], self._folder / corpus
-        with patch.dict(shipped(), self.fitted(without=corpus)):
+        with patch.dict(shipped("sections"), self.fitted(without=corpus)):
             yield "topic", judged(folder, [page for page, _ in pupils], topic, Model(1))
             for count, seed in [(0, 0), *((taught.CORRECTED, seed) for seed in range(SPLITS))]:
                 studies, rest = taught.with_labels(pupils, count, seed)

@@ -16,10 +16,10 @@ from unrender.flows import api
 from unrender.flows.convert import apply
 from unrender.flows.model import Model
 from unrender.flows.rules import OBSERVED, full_rules
-from unrender.tasks.rules.full.roles import roles_of
-from unrender.tasks.sections.clues import Clues
-from unrender.tasks.sections.model import Observed
-from unrender.tasks.sections.rows import Array
+from unrender.tasks.extract.columns import Array
+from unrender.tasks.extract.roles import roles_of
+from unrender.tasks.extract.sections.context import Clues
+from unrender.tasks.extract.sections.evidence import Evidence
 
 UNSEEN = ["resume", "recipe", "rezept", "readme", "weiterbildung"]
 CORPORA = [*UNSEEN, "trial"]
@@ -44,9 +44,9 @@ class Labelled(NamedTuple):
                 break
         return results
 
-    def observed(self, topic: Topic) -> Observed:
+    def observed(self, topic: Topic) -> Evidence:
         results = self.through(topic, Model(1), until="match")
-        return Observed(*(results[name] for name in OBSERVED))
+        return Evidence(*(results[name] for name in OBSERVED))
 
     def clues(self, topic: Topic) -> Clues:
         return Clues(self.observed(topic), roles_of(topic.structure).within(()))
@@ -84,7 +84,7 @@ def made_page(parts: list[Part], topic: Topic) -> Labelled:
 
 def read(page: Path | bytes, topic: Topic) -> dict[str, Any]:
     steps = full_rules(topic, "lexbor", Model(1))
-    kept = (*OBSERVED[:4], "partition")
+    kept = ("style", "headers", "partition", "tokenize", "candidates")
     results = apply({name: steps[name] for name in ("parse", *kept)}, page)
     return {name: results[name] for name in kept}
 

@@ -27,8 +27,8 @@ from unrender.flows import api
 from unrender.flows.convert import apply
 from unrender.flows.model import Model
 from unrender.flows.rules import full_rules
-from unrender.tasks.fields.model import Cues, Scale
-from unrender.tasks.rules.full.group import Grouping
+from unrender.tasks.extract.fields.group import Grouping
+from unrender.tasks.extract.fields.model import Cues, Scale
 
 ROOT = Path(__file__).parents[2]
 _STIFFNESS = 0.6

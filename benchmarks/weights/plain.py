@@ -7,9 +7,9 @@ from made import made_corpora, made_pages
 
 from unrender.config.topic import Topic
 from unrender.flows import api
-from unrender.tasks.sections.fit import Example, fit
-from unrender.tasks.sections.habits import Weights
-from unrender.tasks.sections.scores import ANY, FIRST, OWN, SHORT, Table
+from unrender.tasks.extract.linear import Weights
+from unrender.tasks.extract.sections.scores import ANY, FIRST, OWN, SHORT, Table
+from unrender.tasks.train.section_weights import Example, fit
 
 PRIOR: Weights = {
     ANY: {

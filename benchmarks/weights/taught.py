@@ -10,10 +10,11 @@ from msgspec.structs import replace
 
 from unrender.config.topic import Topic
 from unrender.flows import api
-from unrender.tasks.sections.fit import Example, fit
-from unrender.tasks.sections.habits import Habits, Weights
-from unrender.tasks.sections.learn import Study, from_corpus, from_corrections
-from unrender.tasks.sections.scores import ANY
+from unrender.tasks.extract.linear import Weights
+from unrender.tasks.extract.sections.habits import Habits
+from unrender.tasks.extract.sections.scores import ANY
+from unrender.tasks.train.section_weights import Example, fit
+from unrender.tasks.train.sections import Study, from_corpus, from_corrections
 
 CORRECTED = 10
 

@@ -8,8 +8,8 @@ from typing import Literal, NamedTuple
 from msgspec import Struct
 
 from ...config.parts import Structure
-from ..layout.model import Layout
-from ..rules.full.model import Field, Grouped, Section
+from ..extract.span import Span, page_span
+from ..layout.model import Layout, TextRange
 from ..tree import ENTRY, OTHER, SECTION, TEXT, TEXT_NODE, Node
 from .place import Place, key_of, place
 
@@ -37,7 +37,7 @@ class Misfit(Struct, array_like=True, gc=False):
 
 
 class Aligned(Struct, gc=False):
-    grouped: Grouped
+    page: Span
     apart: list[int]
     """The lines that stand in `other`."""
     unseen: list[int]
@@ -63,14 +63,13 @@ def align(layout: Layout, corrected: Node, structure: Structure) -> Aligned:
     places = place(page, [text.value for text in reader.texts], ordered)
     placer = _Placer(layout, reader.texts, places)
     sections = placer.sections(root, range(len(layout.lines)))
-    grouped = Grouped(sections, placer.fields(root))
     own, apart = placer.lines_of(range(ordered)), placer.lines_of(range(ordered, len(places)))
     unseen = [n for n, line in enumerate(layout.lines) if n not in own and n not in apart]
     sizes = [len(key_of(text.value)) for text in reader.texts]
     lost = [n for n, size in enumerate(sizes) if size and not places[n]]
     gone = [Misfit(*reader.texts[n], "is not on the page") for n in lost]
     return Aligned(
-        grouped,
+        page_span(layout, sections, placer.fields(root)),
         sorted(apart - own),
         [n for n in unseen if key_of(layout.lines[n].text)],
         reader.misfits + gone + placer.misfits,
@@ -159,11 +158,11 @@ class _Placer:
     def lines_of(self, texts: range) -> set[int]:
         return {line for n in texts if (at := self._places[n]) for line in self._span(at)}
 
-    def sections(self, outer: _Element, room: range) -> list[Section]:
+    def sections(self, outer: _Element, room: range) -> list[Span]:
         return [s for s in self._parts(outer, room) if s.concept != ENTRY]
 
-    def fields(self, root: _Element) -> list[Field]:
-        kept: list[Field] = []
+    def fields(self, root: _Element) -> list[Span]:
+        kept: list[Span] = []
         found = [(at, one) for one in _fields(root) for n in one.texts if (at := self._places[n])]
         end = 0
         for at, element in sorted(found, key=lambda pair: pair[0]):
@@ -173,10 +172,14 @@ class _Placer:
                 continue
             lines, end = self._span(Place(start, at.end)), at.end
             first, last = self._starts[lines[0]], self._starts[lines[-1]]
-            kept.append(Field(element.concept, WHY, lines[0], start - first, end - last, lines[-1]))
+            kept.append(
+                Span.field(
+                    element.concept, WHY, TextRange(lines[0], start - first, end - last, lines[-1])
+                )
+            )
         return kept
 
-    def _parts(self, outer: _Element, room: range) -> list[Section]:
+    def _parts(self, outer: _Element, room: range) -> list[Span]:
         """The sections and entries in `outer`. A line that two claim goes to the first."""
         claims = [(lines, one) for one in _blocks(outer) if (lines := self._extent(one))]
         parts, free = [], room.start
@@ -188,8 +191,8 @@ class _Placer:
                 self._misfit(element, "has no line of its own")
         return parts
 
-    def _section(self, element: _Element, lines: range) -> Section:
-        section = Section(element.concept, WHY, lines.start, lines.stop)
+    def _section(self, element: _Element, lines: range) -> Span:
+        section = Span(element.concept, WHY, lines.start, lines.stop)
         if element.kind == "entry":
             return section
         at = self._places[element.texts.start] if element.headed else None
@@ -197,9 +200,7 @@ class _Placer:
             section.heading = min(
                 at.end - self._starts[lines.start], len(self._lines[lines.start].text)
             )
-        parts = self._parts(element, lines)
-        section.entries = [(part.first, part.last) for part in parts if part.concept == ENTRY]
-        section.sections = [part for part in parts if part.concept != ENTRY]
+        section.children = self._parts(element, lines)
         for one in _fields(element, deep=False):
             if any(line not in lines for line in self.lines_of(one.texts)):
                 self._misfit(one, "stands outside its section on the page")

@@ -3,8 +3,8 @@
 from msgspec.structs import replace
 
 from ...config.parts import Structure
+from ..extract.consolidate import consolidate
 from ..layout.model import Heading, Layout
-from ..rules.full.consolidate import consolidate
 from ..tree import TEXT_NODE, Node
 from .align import Aligned
 
@@ -25,7 +25,7 @@ def rewrite(
         line if n in unseen else replace(line, zone=(line.zone or "menu") if n in apart else "")
         for n, line in enumerate(layout.lines)
     ]
-    return consolidate(replace(layout, lines=lines), headings, aligned.grouped, structure)
+    return consolidate(replace(layout, lines=lines), headings, aligned.page, structure)
 
 
 def as_written(corrected: Node) -> Node:

@@ -19,7 +19,7 @@ from .features import MOST_LINES_IN_A_HEADING, describe
 from .formulas import formula
 from .inline import alternative, aside, is_cents, is_icon, shifted, text_of
 from .lists import Counter, mark_lists
-from .model import LEVELS, Box, Ink, Layout, Line, Span, Style, Zone
+from .model import LEVELS, Box, Ink, Layout, Line, Style, TextRange, Zone
 from .split_headings import join_split_headings
 from .stated import statements
 from .style import Look, Styler
@@ -96,7 +96,7 @@ def _currency(layout: Layout) -> str:
     return next(stated, "") or named_currency((line.text for line in layout.lines), layout.locale)
 
 
-def _span(lines: list[Line], start: int, end: int) -> Iterator[Span]:
+def _span(lines: list[Line], start: int, end: int) -> Iterator[TextRange]:
     """The lines' own text between two offsets in the page's text, if there is any."""
     first, last = (bisect(lines, at, key=lambda line: line.offset) for at in (start, end - 1))
     held = []
@@ -108,7 +108,7 @@ def _span(lines: list[Line], start: int, end: int) -> Iterator[Span]:
             right = left + len(text.rstrip())
             held.append((number, right - len(text if line.code else text.strip()), right))
     if held:
-        yield Span(held[0][0], max(held[0][1], 0), held[-1][2], held[-1][0])
+        yield TextRange(held[0][0], max(held[0][1], 0), held[-1][2], held[-1][0])
 
 
 def _metadata(dom: Node) -> dict[str, str]:

@@ -205,13 +205,17 @@ class Heading(Struct, array_like=True, gc=False):
     until: int
 
 
-class Span(NamedTuple):
+class TextRange(NamedTuple):
     """The text from `start` in the line `line` to `end` in the line `last_line`."""
 
     line: int
     start: int
     end: int
     last_line: int
+
+    def overlaps(self, other: "TextRange") -> bool:
+        start = max((self.line, self.start), (other.line, other.start))
+        return start < min((self.last_line, self.end), (other.last_line, other.end))
 
 
 class Statement(Struct, array_like=True, gc=False):
@@ -237,7 +241,7 @@ class Layout(Struct, array_like=True, gc=False):
     locale: Locale = Locale()
     moved: list[str] = []
     """The DOM paths of the elements whose text is not in the lines as and where it stands."""
-    selected: dict[str, list[Span]] = {}
+    selected: dict[str, list[TextRange]] = {}
     """The text of the elements that each of the topic's selectors matches."""
     stated: list[Statement] = []
     machine_values: dict[int, list[tuple[int, int, str]]] = {}
@@ -246,6 +250,12 @@ class Layout(Struct, array_like=True, gc=False):
     @property
     def language(self) -> str:
         return self.locale.language
+
+    def text(self, at: TextRange) -> str:
+        if at.line == at.last_line:
+            return self.lines[at.line].text[at.start : at.end]
+        texts = [line.text for line in self.lines[at.line : at.last_line + 1]]
+        return " ".join([texts[0][at.start :], *texts[1:-1], texts[-1][: at.end]])
 
     def around(self, box: int) -> Iterator[Box]:
         """This box and those around it, from the inside out."""

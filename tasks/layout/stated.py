@@ -7,6 +7,9 @@ import re
 from collections.abc import Iterator
 from html import unescape
 
+from ...config.language import Locale
+from ...config.parts import ValueType
+from ..text.values import attributes, machine_attributes
 from ..text.words import words
 from ..tree import Node
 from .model import Statement
@@ -178,3 +181,13 @@ def _meta(page: list[tuple[Node, str]]) -> Iterator[Statement]:
     for names, text, path in tags:
         names = names[:-1] if names[1:] and names[-1] == "amount" else names
         yield from _statement("Open Graph", names[-1], len(names), Literal(text, path), unit)
+
+
+def stated_attributes(
+    statement: Statement, type: ValueType | None, locale: Locale
+) -> dict[str, str]:
+    """The typed value of a statement, as `attributes` gives that of a text."""
+    read = attributes if statement.shown else machine_attributes
+    return read(
+        statement.text, type, locale._replace(currency=statement.currency or locale.currency)
+    )

@@ -4,11 +4,11 @@ from collections import Counter
 
 from msgspec.structs import replace
 
+from ..extract.span import Span
 from ..layout.lines import lines
 from ..layout.model import Layout
 from ..read.page import Page
 from ..read.parse import parse
-from ..rules.full.model import Grouped, Section
 from ..tree import SECTION, Node
 from .document import document
 from .model import Article, Body, Design, SectionTemplate, Slot, Tag
@@ -34,7 +34,7 @@ def design(dom: Node, layout: Layout, read: Article) -> Design:
     if any(is_usable(layout, chapter) for chapter in read.chapters):
         return _design(dom, layout, read, styles)
     plain = parse(Page(_PLAIN))
-    layout, grouped = lines(plain), Grouped([Section(SECTION, "", 0, 2, len("Heading"))], [])
+    layout, grouped = lines(plain), Span("", "", 0, 2, 0, [Span(SECTION, "", 0, 2, len("Heading"))])
     plain.children[-1].attrs = dom.children[-1].attrs
     return replace(_design(plain, layout, document(plain, layout, [], grouped), styles), plain=True)
 

@@ -7,11 +7,11 @@ from msgspec.structs import replace
 
 from ...config.errors import PageError
 from ...config.parts import Structure
-from ..layout.model import Heading, Layout
+from ..extract.fields.repeats import Repeats
+from ..extract.span import Span, page_span
+from ..layout.model import Heading, Layout, TextRange
 from ..layout.title import repeats_title
-from ..rules.full.model import Field, Grouped, Section
-from ..rules.full.repeats import Repeats
-from ..tree import SECTION, Node
+from ..tree import ENTRY, SECTION, Node
 from .content import Content, is_note
 from .model import Article, Chapter, Paragraph
 from .paragraphs import Paragraphs
@@ -28,7 +28,7 @@ def document(
     dom: Node,
     page: Layout,
     headings: list[Heading],
-    spans: Grouped | Node,
+    spans: Span | Node,
     structure: Structure | None = None,
 ) -> Article:
     """Every line goes to one place. `spans` is the span tree or, with no topic, the partitions.
@@ -41,14 +41,14 @@ def document(
     if not page.lines:
         raise PageError("has no text to lay out; if a script writes it, save it from a browser")
     structure = structure or Structure("", ())
-    grouped = spans if isinstance(spans, Grouped) else Grouped([], [])
+    grouped = spans if isinstance(spans, Span) else page_span(page, [])
     layout = _revealed(page, {s.first for s in grouped.sections if s.heading})
     lines = layout.lines
     headings = [h for h in headings if not (lines[h.line].zone or lines[h.line].hidden)]
     title = _title(layout, headings, [f for f in grouped.fields if structure.role(f.concept).main])
-    at = title.line if title else -1
+    at = title.first if title else -1
     if isinstance(spans, Node):
-        grouped = Grouped(_outline(layout, headings, at, Repeats(spans)), [])
+        grouped = page_span(layout, _outline(layout, headings, at, Repeats(spans)))
     sections = _sections(layout, grouped.sections, at, structure)
     apart = _boilerplate(layout, sections, at)
     content = Content(dom, Scan(dom, layout))
@@ -67,7 +67,7 @@ def document(
     chapters = [
         reader.chapter(section, [n for n in range(first, last) if n not in placed])
         for section, (first, last) in zip(
-            [Section("", "", 0, 0), *sections], pairwise([0, *edges]), strict=True
+            [Span("", "", 0, 0), *sections], pairwise([0, *edges]), strict=True
         )
     ]
     return Article(
@@ -97,28 +97,28 @@ def _revealed(layout: Layout, named: set[int]) -> Layout:
     return replace(layout, lines=lines)
 
 
-def _title(layout: Layout, headings: list[Heading], main: list[Field]) -> Field | None:
+def _title(layout: Layout, headings: list[Heading], main: list[Span]) -> Span | None:
     """The topic's main field, or else the root of the header tree. One that follows much of the
     page's prose heads only a part of it."""
     lines, tops = layout.lines, [heading for heading in headings if heading.depth == 1]
     roots = [
-        Field("", "", top.line, top.start, top.end, top.line)
+        Span.field("", "", TextRange(top.line, top.start, top.end, top.line))
         for top in tops[-1:]
         if top.until == len(lines) and (not tops[1:] or repeats_title(layout, lines[top.line].text))
     ]
     prose = [len(n.text) * (n.prose and not n.zone and not n.hidden) for n in lines]
     total = sum(len(line.text) for line in lines if not line.zone and not line.hidden)
-    early = (field for field in main + roots if sum(prose[: field.line]) <= _MUCH * total)
-    return next((field for field in early if not lines[field.line].hidden), None)
+    early = (field for field in main + roots if sum(prose[: field.first]) <= _MUCH * total)
+    return next((field for field in early if not lines[field.first].hidden), None)
 
 
-def _outline(layout: Layout, headings: list[Heading], title: int, found: Repeats) -> list[Section]:
+def _outline(layout: Layout, headings: list[Heading], title: int, found: Repeats) -> list[Span]:
     """The header tree under the title, cut at the first depth that has several headings."""
     under = [heading for heading in headings if heading.line > title]
     whole = [heading for heading in under if heading.end == len(layout.lines[heading.line].text)]
     counts = Counter(heading.depth for heading in whole)
     depth = min((d for d in counts if counts[d] > 1), default=min(counts, default=0))
-    sections: list[Section] = []
+    sections: list[Span] = []
     reached = 0
     for heading in under:
         if heading.end < len(layout.lines[heading.line].text):
@@ -127,20 +127,20 @@ def _outline(layout: Layout, headings: list[Heading], title: int, found: Repeats
             subtitle = heading.depth < depth and heading.line == title + 1
             opens = not subtitle and (heading.depth <= depth or heading.line >= reached > 0)
         if opens:
-            sections.append(Section(SECTION, "", heading.line, heading.until, heading.end))
+            sections.append(Span(SECTION, "", heading.line, heading.until, heading.end))
             reached = heading.until
-    for section, after in pairwise([*sections, Section("", "", len(layout.lines), 0)]):
+    for section, after in pairwise([*sections, Span("", "", len(layout.lines), 0)]):
         section.last = min(section.last, after.first)
-        section.entries = found.within(section.first + 1, section.last)
+        section.children = [
+            Span(ENTRY, "", *lines) for lines in found.within(section.first + 1, section.last)
+        ]
     return sections
 
 
-def _sections(
-    layout: Layout, found: list[Section], title: int, structure: Structure
-) -> list[Section]:
+def _sections(layout: Layout, found: list[Span], title: int, structure: Structure) -> list[Span]:
     """Those that can move. The lines of the others stay with what they follow."""
     opening = [role.concept for role in structure.roles if role.opening]
-    sections: list[Section] = []
+    sections: list[Span] = []
     for section in found:
         concept = section.concept * (section.concept != SECTION and section.confidence >= _LIKELY)
         is_byline = not sections and concept in (opening[:1] if section.heading else opening)
@@ -159,21 +159,21 @@ def _sections(
     return sections
 
 
-def _is_menu(layout: Layout, section: Section) -> bool:
+def _is_menu(layout: Layout, section: Span) -> bool:
     """Its heading is a link, and so is all that follows it."""
     lines = layout.lines[section.first : section.last]
     return all(run.href for line in lines for run in line.runs)
 
 
-def _with_rests(sections: list[Section], count: int) -> list[Section]:
+def _with_rests(sections: list[Span], count: int) -> list[Span]:
     """Many loose lines after a section are one of their own."""
     ends = [*(section.first for section in sections), count][1:]
-    rests = [Section("", "", s.last, end) for s, end in zip(sections, ends, strict=True)]
+    rests = [Span("", "", s.last, end) for s, end in zip(sections, ends, strict=True)]
     rests = [rest for rest in rests if rest.last - rest.first > _MOST_BELOW]
     return sorted(sections + rests, key=lambda section: section.first)
 
 
-def _boilerplate(layout: Layout, sections: list[Section], title: int) -> set[int]:
+def _boilerplate(layout: Layout, sections: list[Span], title: int) -> set[int]:
     """What stands apart, unless a section has its heading there, and a long way to the title."""
     lines = layout.lines
     apart = {n for n, line in enumerate(lines) if line.zone in ("menu", "footer", "widget")}

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from itertools import groupby, pairwise, takewhile
 
 from ...config.parts import Structure
+from ..extract.span import Span
 from ..layout.model import Heading, Layout, Line
 from ..layout.structure import is_term
-from ..rules.full.model import Field, Section
 from ..text.values import values
 from ..tree import Node
 from .content import Content, text
@@ -30,7 +30,7 @@ class Paragraphs:
         layout: Layout,
         headings: list[Heading],
         content: Content,
-        fields: list[Field],
+        fields: list[Span],
         structure: Structure,
     ) -> None:
         self._layout, self._lines, self._content = layout, layout.lines, content
@@ -38,23 +38,23 @@ class Paragraphs:
         self._ranks = {h.line: h.depth for h in headings if h.end == len(self._lines[h.line].text)}
         listed = {role.items for role in structure.roles}
         items = [field for field in fields if field.concept in listed]
-        self._items = {field.line for field in items}
-        self._in_items = {n for field in items for n in range(field.line, field.last_line + 1)}
-        self._fields: dict[int, list[Field]] = defaultdict(list)
+        self._items = {field.first for field in items}
+        self._in_items = {n for field in items for n in field.lines}
+        self._fields: dict[int, list[Span]] = defaultdict(list)
         for field in fields:
-            if field.concept not in listed and field.line == field.last_line:
-                self._fields[field.line].append(field)
+            if field.concept not in listed and len(field.lines) == 1:
+                self._fields[field.first].append(field)
 
-    def title(self, field: Field) -> Excerpt:
+    def title(self, field: Span) -> Excerpt:
         """The whole line. What follows the title in it is set smaller."""
-        line, excerpt = self._lines[field.line], self._content.excerpt
+        line, excerpt = self._lines[field.first], self._content.excerpt
         if not any(map(str.isalnum, line.text[field.end :])):
-            return excerpt(field.line, 0, len(line.text))
-        title, rest = excerpt(field.line, 0, field.end), excerpt(field.line, field.end)
+            return excerpt(field.first, 0, len(line.text))
+        title, rest = excerpt(field.first, 0, field.end), excerpt(field.first, field.end)
         title.nodes.append(Node("small", "", rest.nodes, {"style": "font-size:max(50%,13px)"}))
         return title
 
-    def chapter(self, section: Section, numbers: list[int]) -> Chapter:
+    def chapter(self, section: Span, numbers: list[int]) -> Chapter:
         """`numbers` are its lines, and those that follow it up to the next section."""
         first, heading, run_in = section.first, None, False
         if section.heading:
@@ -99,11 +99,11 @@ class Paragraphs:
         start = max(len(words) - len(words.lstrip(_ORNAMENTS)), line.start)
         return self._content.excerpt(number, *((start, len(words)) if words[start:] else (0, end)))
 
-    def _entries(self, section: Section, numbers: list[int]) -> Iterator[Entry]:
+    def _entries(self, section: Span, numbers: list[int]) -> Iterator[Entry]:
         records: dict[int, tuple[int, str]] = {}
         for depth, inner in _nested(section):
-            for first, last in inner.entries:
-                records |= dict.fromkeys(range(first, last), (first, inner.concept))
+            for record in inner.entries:
+                records |= dict.fromkeys(record.lines, (record.first, inner.concept))
             if depth and inner.heading == len(self._lines[inner.first].text):
                 self._ranks.setdefault(inner.first, self._ranks.get(section.first, 0) + depth)
         loose = ((None, "own"), (None, "after"))
@@ -180,7 +180,7 @@ class Paragraphs:
         unfit = line.number or line.column or listed
         return paragraph.kind in ("text", "heading", "item", "term", "description") and not unfit
 
-    def _cut(self, number: int, fields: list[Field]) -> list[Excerpt]:
+    def _cut(self, number: int, fields: list[Span]) -> list[Excerpt]:
         """Words between two fields stay with the first. If any cut is not clean, none is made.
 
         "BA with honours, Elm College (1998)"  →  "BA with honours"  "Elm College"  "(1998)"
@@ -203,7 +203,7 @@ class Paragraphs:
         return excerpts
 
 
-def _cut_at(line: Line, left: Field, right: Field) -> int:
+def _cut_at(line: Line, left: Span, right: Span) -> int:
     """Where the second starts, if a sign, a gap, a new look or a date shows it, or else -1."""
     gap = line.text[left.end : right.start]
     if gap.endswith("("):
@@ -220,7 +220,7 @@ def _cut_at(line: Line, left: Field, right: Field) -> int:
     return right.start if gap.strip() or restyled or dated else -1
 
 
-def _nested(section: Section, depth: int = 0) -> Iterator[tuple[int, Section]]:
+def _nested(section: Span, depth: int = 0) -> Iterator[tuple[int, Span]]:
     yield depth, section
     for inner in section.sections:
         yield from _nested(inner, depth + 1)
@@ -235,7 +235,7 @@ def _are_sure(records: list[Entry]) -> bool:
     )
 
 
-def _is_sure(line: Line, fields: list[Field]) -> bool:
+def _is_sure(line: Line, fields: list[Span]) -> bool:
     """It starts with a field, and has no date but those among its fields."""
     if not fields or line.prose or any(f.confidence < _SURE for f in fields):
         return False

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Mapping
 
 from ...config.errors import UnrenderError
 from ..attributes import CONFIDENCE
+from ..extract.fields.group import Grouping
+from ..extract.sections.decode import Decoder
+from ..extract.sections.reading import Reading
+from ..extract.span import Span
 from ..layout.model import Layout
-from ..rules.full.group import Grouping
-from ..rules.full.model import Section
-from ..sections.decode import Decoder
-from ..sections.reading import Reading
 from ..tree import ENTRY, OTHER, Node
 from .passages import excerpt
 from .sheet import Finder
@@ -37,7 +37,7 @@ def explain(text: str, document: Node, decoder: Decoder, grouping: Grouping) -> 
                 f"Line {place[0] + 1}: {_around(layout, place)}",
                 *_block("Elements", _elements(layout, document, place)),
                 *_block("Evidence", _evidence(decoder, place)),
-                *_block("Sections", _sections(decoder, grouping.grouped.sections, place[0])),
+                *_block("Sections", _sections(decoder, grouping.span.sections, place[0])),
                 *_block("Fields", _fields(grouping, place)),
             ]
         )
@@ -93,8 +93,8 @@ def _elements(layout: Layout, document: Node, place: LinePlace) -> Iterator[str]
 def _evidence(decoder: Decoder, place: LinePlace) -> Iterator[str]:
     """What the topic's words match on the line, before anything is weighed."""
     page, (number, start, end) = decoder.page, place
-    line, evidence = page.layout.lines[number], page.evidence
-    found = [(hit[:2], hit.concept, hit.why) for hit in evidence.hits[number]]
+    line, evidence = page.layout.lines[number], page.mentions
+    found = [(hit[:2], hit.concept, hit.why) for hit in evidence.lines[number]]
     known = {(at, concept) for at, concept, _ in found}
     labels = (h for h in evidence.labels.get(number, ()) if (h[:2], h.concept) not in known)
     found += ((hit[:2], hit.concept, "a label") for hit in labels)
@@ -111,7 +111,7 @@ def _evidence(decoder: Decoder, place: LinePlace) -> Iterator[str]:
     yield from dict.fromkeys(told) or ["no instance, label, pattern or class of the topic matches"]
 
 
-def _sections(decoder: Decoder, sections: list[Section], number: int) -> Iterator[str]:
+def _sections(decoder: Decoder, sections: list[Span], number: int) -> Iterator[str]:
     """At each level, the concepts that the line may well stand under, and those that it names."""
     path: tuple[str, ...] = ()
     lines = range(len(decoder.page.layout.lines))

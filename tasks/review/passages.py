@@ -7,13 +7,13 @@ from functools import cache
 import numpy as np
 from msgspec import Struct
 
-from ..layout.model import Heading, Layout, Line
-from ..rules.full.model import Evidence, Token
-from ..sections.bags import form_of, wording_of
-from ..sections.clues import title_line
-from ..sections.model import Candidates, Observed
-from ..sections.openers import Openers
-from ..sections.rows import Rows
+from ..extract.columns import Rows
+from ..extract.document import Document
+from ..extract.mention import Mentions
+from ..extract.sections.bags import form_of, wording_of
+from ..extract.sections.evidence import Candidates, Evidence
+from ..extract.sections.openers import Openers
+from ..layout.model import Line
 from ..text.words import lemmas, word_count
 
 VALUE_WORDS = 8
@@ -52,15 +52,13 @@ class Passage(Struct, array_like=True, gc=False):
         return short and len(self.key.strip()) > 1 and not _RECORD.search(self.heading)
 
 
-def passages(
-    layout: Layout, tree: list[Heading], tokens: list[list[Token]], candidates: Candidates
-) -> list[Passage]:
+def passages(document: Document, candidates: Candidates) -> list[Passage]:
     """As they are found with no topic."""
-    return Passages(Observed(layout, tree, tokens, candidates, Evidence([], {}), [])).headed()
+    return Passages(Evidence(document, Mentions([], {}), candidates, [])).headed()
 
 
 class Passages:
-    def __init__(self, page: Observed) -> None:
+    def __init__(self, page: Evidence) -> None:
         self._page, self._lines = page, page.layout.lines
         self._form = cache(lambda number: list(form_of(page.layout.lines[number])))
 
@@ -69,8 +67,8 @@ class Passages:
         plain they look. The page's title is none."""
         if not self._page.has_content:
             return []
-        o = Openers(self._page, Rows(self._page.layout, self._page.tokens), named, ())
-        title = title_line(self._page)
+        o = Openers(self._page, Rows(self._page.layout, self._page.document.tokens), named, ())
+        title = self._page.document.top_heading
         parents = np.append(o.line, -1)[o.parents(title)]
         ends = np.minimum(*(next(marks.after(o.line, 1)) for marks in (o.greater, o.peers)))
         chosen = np.flatnonzero(o.headed & (o.line != title))[:_MOST_HEADINGS]
@@ -115,7 +113,9 @@ class Passages:
     def _forms(self, numbers: list[int], label: bool) -> Iterator[str]:
         for number in numbers:
             yield from () if label else self._form(number)
-            yield from (f"<{token.type}" for token in self._page.tokens[number] if token.type)
+            yield from (
+                f"<{token.type}" for token in self._page.document.tokens[number] if token.type
+            )
 
 
 def _shape(text: str) -> Iterator[str]:

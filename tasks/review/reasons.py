@@ -4,8 +4,8 @@ from collections import defaultdict, deque
 
 from ...config.parts import Term
 from ..corrections.place import key_of, place
+from ..extract.lexicon import lexicon
 from ..layout.model import Layout
-from ..rules.lexicon import lexicon
 from ..text.values import values
 from ..tree import TEXT_NODE, Node
 

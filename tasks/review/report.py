@@ -13,10 +13,10 @@ import pandas as pd
 from jinja2 import Environment
 
 from ...config.parts import Structure
-from ..rules.coverage import Coverage
 from ..schema.majority import majority
 from ..schema.model import Element, Schema
 from .columns import ColumnValue
+from .coverage import Coverage
 from .sheet import CALL, inert
 from .suggest import Suggestions
 from .vitals import Vitals

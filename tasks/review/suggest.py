@@ -9,8 +9,8 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from ...config.parts import Structure, Term
+from ..extract.lexicon import lexicon
 from ..publish.cells import as_text
-from ..rules.lexicon import lexicon
 from ..text.words import lemmas
 from .offers import Offer, heading_offers, value_offers
 from .survey import Survey

@@ -8,11 +8,12 @@ from typing import Literal
 from msgspec import Struct
 
 from ...config.parts import Structure
-from ..layout.model import Heading, Layout
-from ..rules.full.model import Evidence, Field, Grouped, Section, Token
-from ..rules.full.roles import roles_of
-from ..sections.model import Candidates, Match, Observed
-from ..sections.naming import namings
+from ..extract.document import Document
+from ..extract.mention import Mentions
+from ..extract.roles import roles_of
+from ..extract.sections.evidence import Candidates, Evidence, Match
+from ..extract.sections.naming import namings
+from ..extract.span import Span
 from ..tree import SECTION
 from .passages import VALUE_WORDS, Passage, Passages, ancestors
 
@@ -60,15 +61,13 @@ Fits = dict[int, dict[str, float]]
 
 
 def heading_hits(
-    layout: Layout,
-    tree: list[Heading],
-    tokens: list[list[Token]],
+    document: Document,
+    mentions: Mentions,
     candidates: Candidates,
-    evidence: Evidence,
     matches: list[Match],
     structure: Structure,
 ) -> Fits:
-    page = Observed(layout, tree, tokens, candidates, evidence, matches)
+    page = Evidence(document, mentions, candidates, matches)
     return {
         line: {said.concept: round(naming.fit(said.concept), 2) for said in naming.said}
         for line, naming in namings(page, set(roles_of(structure).sections)).items()
@@ -76,17 +75,15 @@ def heading_hits(
 
 
 def survey(
-    layout: Layout,
-    tree: list[Heading],
-    tokens: list[list[Token]],
+    document: Document,
+    mentions: Mentions,
     candidates: Candidates,
-    evidence: Evidence,
     passages: list[Passage],
     fits: Fits,
-    grouped: Grouped,
+    grouped: Span,
     structure: Structure,
 ) -> Survey:
-    page = Observed(layout, tree, tokens, candidates, evidence, [])
+    page = Evidence(document, mentions, candidates, [])
     sections = list(grouped.sections)
     for section in sections:
         sections += section.sections
@@ -95,7 +92,7 @@ def survey(
         passages = Passages(page).headed(opened)
     samples = _samples(page, passages, fits, sections, grouped.fields, structure)
     values = islice(_values(page, grouped.fields, structure), _MOST_VALUES)
-    return Survey(layout.language, _with_peers(list(samples)), list(values))
+    return Survey(document.language, _with_peers(list(samples)), list(values))
 
 
 def _with_peers(samples: list[SurveyedPassage]) -> list[SurveyedPassage]:
@@ -107,16 +104,16 @@ def _with_peers(samples: list[SurveyedPassage]) -> list[SurveyedPassage]:
 
 
 def _samples(
-    page: Observed,
+    page: Evidence,
     found: list[Passage],
     fits: Fits,
-    sections: list[Section],
-    fields: list[Field],
+    sections: list[Span],
+    fields: list[Span],
     structure: Structure,
 ) -> Iterator[SurveyedPassage]:
     names, reader = set(roles_of(structure).sections), Passages(page)
     opened = {section.first: section for section in sections if section.heading}
-    taken = {f.line for f in fields if not f.start}
+    taken = {f.first for f in fields if not f.start}
     for passage, above in zip(found, ancestors(found), strict=True):
         under = any(p.line in opened and opened[p.line].concept != SECTION for p in above)
         section = opened.get(passage.line)
@@ -130,17 +127,17 @@ def _samples(
 
 
 def _sample(
-    page: Observed,
+    page: Evidence,
     passage: Passage,
-    section: Section | None,
+    section: Span | None,
     near: dict[str, float],
     lesser: bool,
     sections: set[str],
 ) -> SurveyedPassage:
     text = page.layout.lines[passage.line].text
     end = text.find(passage.heading) + len(passage.heading)
-    named = [hit.concept for hit in page.evidence.hits[passage.line] if hit.start < end]
-    named += page.evidence.named.get(passage.heading, ())
+    named = [hit.concept for hit in page.mentions.lines[passage.line] if hit.start < end]
+    named += page.mentions.named.get(passage.heading, ())
     if section and section.concept in named:
         return SurveyedPassage(passage, "known", section.concept, section.confidence)
     if named and passage.label and named[0] not in sections:
@@ -151,20 +148,20 @@ def _sample(
     return SurveyedPassage(passage, "lesser" if lesser else "open", concept, confidence, near)
 
 
-def _values(page: Observed, fields: list[Field], structure: Structure) -> Iterator[SurveyedValue]:
+def _values(page: Evidence, fields: list[Span], structure: Structure) -> Iterator[SurveyedValue]:
     """The instances of a typed or a main field are labels, not parts of its values."""
-    by_line: dict[int, list[Field]] = {}
+    by_line: dict[int, list[Span]] = {}
     for field in fields:
-        by_line.setdefault(field.line, []).append(field)
+        by_line.setdefault(field.first, []).append(field)
     for number, line in enumerate(page.layout.lines):
-        named = {hit.concept for hit in page.evidence.hits[number]}
+        named = {hit.concept for hit in page.mentions.lines[number]}
         own = by_line.get(number, [])
         for field in own:
             role, text = structure.role(field.concept), line.text[field.start : field.end]
             plain = not (role.type or role.main) and len(text) <= _LONGEST_VALUE
             concept = field.concept if plain else ""
             yield SurveyedValue(text[:_LONGEST_VALUE], concept, plain and concept not in named)
-        for token in () if line.zone or line.prose or line.code else page.tokens[number]:
+        for token in () if line.zone or line.prose or line.code else page.document.tokens[number]:
             text = line.text[token.start : token.end]
             taken = any(f.start < token.end and token.start < f.end for f in own)
             if not (taken or token.type or token.label) and text.count(" ") < VALUE_WORDS:

@@ -26,10 +26,16 @@ def placed(xml, html=PAGE):
     aligned = align(layout, from_xml(f"<resume>{xml}</resume>".encode()), TOPIC.structure)
     lines = [line.text for line in layout.lines]
     sections = [
-        (s.concept, lines[s.first][: s.heading], s.first, s.last, s.entries)
-        for s in aligned.grouped.sections
+        (
+            s.concept,
+            lines[s.first][: s.heading],
+            s.first,
+            s.last,
+            [(e.first, e.last) for e in s.entries],
+        )
+        for s in aligned.page.sections
     ]
-    fields = [(f.concept, lines[f.line][f.start : f.end]) for f in aligned.grouped.fields]
+    fields = [(f.concept, lines[f.first][f.start : f.end]) for f in aligned.page.fields]
     return sections, fields, [str(misfit) for misfit in aligned.misfits]
 
 
@@ -86,8 +92,8 @@ def test_our_own_xml_gives_back_its_fields(page):
     found = apply(STEPS, page)
     aligned = align(found["style"], found["consolidate"], TOPIC.structure)
     ours, theirs = (
-        [(f.concept, f.line, f.start, f.end) for f in grouped.fields]
-        for grouped in (aligned.grouped, found["group"])
+        [(f.concept, f.first, f.start, f.end) for f in span.fields]
+        for span in (aligned.page, found["group"])
     )
     assert (ours, aligned.misfits, aligned.unseen, aligned.fit) == (theirs, [], [], 1)
 

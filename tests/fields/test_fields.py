@@ -9,7 +9,7 @@ from unrender.flows import api
 from unrender.flows.convert import apply
 from unrender.flows.model import Model
 from unrender.flows.rules import full_rules
-from unrender.tasks.rules.full.group import Grouping
+from unrender.tasks.extract.fields.group import Grouping
 from unrender.tasks.xml import from_xml
 
 

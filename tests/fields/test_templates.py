@@ -5,7 +5,7 @@ from unrender.flows.convert import apply
 from unrender.flows.model import Model
 from unrender.flows.rules import GROUPED, full_rules
 from unrender.tasks.corrections.align import align
-from unrender.tasks.fields import learn
+from unrender.tasks.train import sites as learn
 from unrender.tasks.xml import from_xml
 
 CONCEPTS = {"title": {"one": True, "main": True}, "maker": {"one": True, "instances": ["works"]}}

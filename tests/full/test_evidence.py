@@ -1,7 +1,7 @@
 import pytest
 
 from unrender.config.parts import Term
-from unrender.tasks.rules.lexicon import Lexicon
+from unrender.tasks.extract.lexicon import Lexicon
 from unrender.tasks.text.values import values
 
 

@@ -321,7 +321,7 @@ def test_thousands_of_unclosed_tags_convert_whole():
 
 
 def test_a_pattern_that_backtracks_without_end_refuses_the_page(monkeypatch):
-    monkeypatch.setattr("unrender.tasks.rules.lexicon.PATTERN_SECONDS", 0.05)
+    monkeypatch.setattr("unrender.tasks.extract.lexicon.PATTERN_SECONDS", 0.05)
     with pytest.raises(PageError, match="nested repetition"):
         convert("<p>" + "a" * 60 + "!", topic(code={"patterns": ["^(a|aa)+$"]}))
 

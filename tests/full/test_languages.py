@@ -10,13 +10,14 @@ from unrender.config.load import load_topic
 from unrender.config.parts import Structure, Term
 from unrender.config.topic import Topic
 from unrender.flows import api
+from unrender.tasks.extract.bayes import Bayes
+from unrender.tasks.extract.lexicon import Lexicon
+from unrender.tasks.extract.roles import Roles
+from unrender.tasks.extract.tokenize import tokenize
 from unrender.tasks.layout.lines import lines
 from unrender.tasks.read.page import Page
 from unrender.tasks.read.parse import parse
-from unrender.tasks.rules.bayes import Bayes
-from unrender.tasks.rules.full.roles import Roles
-from unrender.tasks.rules.full.tokenize import tokenize
-from unrender.tasks.rules.lexicon import Lexicon
+from unrender.tasks.tree import Node
 from unrender.tasks.xml import from_xml
 
 TYPED = ("start", "end", "months", "value", "max", "unit")
@@ -80,7 +81,9 @@ def test_a_pattern_finds_in_many_lines_what_it_finds_in_each():
 )
 def test_tokens_keep_the_signs_that_lean_on_their_words(text, expected):
     layout = lines(parse(Page(f"<p>{text}".encode())))
-    assert [text[token.start : token.end] for token in tokenize(layout)[0]] == expected
+    assert [
+        text[token.start : token.end] for token in tokenize(layout, [], Node("group")).tokens[0]
+    ] == expected
 
 
 def test_labelled_amounts_gain_a_value_and_a_unit():

@@ -13,8 +13,8 @@ from trees import tree
 
 from unrender.config.errors import UsageError
 from unrender.config.load import load_topic
-from unrender.tasks.rules.bayes import SMOOTHING, Bayes, features, fit
-from unrender.tasks.rules.labels import examples_from, read_labels
+from unrender.tasks.extract.bayes import SMOOTHING, Bayes, features, fit
+from unrender.tasks.train.examples import examples_from, read_labels
 from unrender.tasks.xml import from_xml
 
 LABELS = Path(__file__).parents[2] / "data" / "labels.csv"

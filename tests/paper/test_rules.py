@@ -9,14 +9,14 @@ from trees import shape, tree
 
 from unrender.config.load import load_topic
 from unrender.config.topic import Topic
+from unrender.tasks.extract.bayes import LabelledText, fit
+from unrender.tasks.paper.consolidate import consolidate
+from unrender.tasks.paper.group import GROUP, group
+from unrender.tasks.paper.identify import identify
+from unrender.tasks.paper.tokenize import tokenize
 from unrender.tasks.read.page import Page
 from unrender.tasks.read.parse import parse
-from unrender.tasks.rules.bayes import LabelledText, fit
-from unrender.tasks.rules.coverage import coverage
-from unrender.tasks.rules.paper.consolidate import consolidate
-from unrender.tasks.rules.paper.group import GROUP, group
-from unrender.tasks.rules.paper.identify import identify
-from unrender.tasks.rules.paper.tokenize import tokenize
+from unrender.tasks.review.coverage import coverage
 from unrender.tasks.tree import TEXT_NODE
 
 SAMPLES = sorted((Path(__file__).parents[2] / "data" / "resumes").glob("*.html"))

@@ -6,7 +6,7 @@ from itertools import pairwise, product
 import numpy as np
 import pytest
 
-from unrender.tasks.sections.decoder import best_spans, by_line, posterior
+from unrender.tasks.extract.sections.crf import best_spans, by_line, posterior
 
 
 def some_spans(seed):

@@ -1,0 +1,1 @@
+"""From a document and a topic to a tree of concepts."""

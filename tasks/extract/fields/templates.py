@@ -1,0 +1,121 @@
+"""What a model knows of the sites that it has seen, and what a page gains from it."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from ...layout.features import kind_of
+from ...layout.model import Layout
+from ...tree import SECTION
+from .contest import Judge
+from .places import Places, TemplateSlot, paths, texts
+from .state import Field, Section
+
+_LIKENESS = 0.5
+_FEWEST_SIGNS = 3
+_SURE = 0.95
+
+
+class Outline(Struct, frozen=True, gc=False):
+    """What pages of one template have in common, as checksums."""
+
+    paths: frozenset[int]
+    classed: frozenset[int]
+    """The paths that end in a class. Plain markup is alike on pages of any author."""
+    texts: frozenset[int]
+
+    @classmethod
+    def of(cls, layout: Layout) -> "Outline":
+        own = paths(layout)
+        lines = zip(own, layout.lines, strict=True)
+        boxes = ((path, layout.boxes[line.box]) for path, line in lines)
+        classed = (path for path, box in boxes if kind_of(box) or kind_of(layout.boxes[box.parent]))
+        plain = zip(texts(layout, own), layout.lines, strict=True)
+        # Authors who never met give their sections the same headings.
+        said = (text for text, line in plain if not (line.level and line.text.count(" ") < 2))
+        return cls(frozenset(own), frozenset(classed), frozenset(said))
+
+    def likeness(self, other: "Outline") -> float:
+        """0 for pages of two templates."""
+        share = len(self.paths & other.paths) / (len(self.paths | other.paths) or 1)
+        signs = len(self.classed & other.classed) + len(self.texts & other.texts)
+        return share if share >= _LIKENESS and signs >= _FEWEST_SIGNS else 0
+
+
+class Template(Struct, frozen=True, omit_defaults=True):
+    pages: int
+    paths: tuple[int, ...]
+    classed: tuple[int, ...]
+    texts: tuple[int, ...]
+    constant: tuple[int, ...] = ()
+    """The texts that nearly all its pages have, or that a correction put in `other`."""
+    usual: tuple[tuple[str, TemplateSlot, float], ...] = ()
+    """Where its pages have a `one` field, with the mean chance of that."""
+    corrected: tuple[tuple[str, TemplateSlot], ...] = ()
+    refused: tuple[tuple[str, TemplateSlot], ...] = ()
+    """Where a correction took a field away."""
+
+    @property
+    def outline(self) -> Outline:
+        return Outline(frozenset(self.paths), frozenset(self.classed), frozenset(self.texts))
+
+
+class Sites(Struct, frozen=True):
+    """Concepts are named in it, so those that a topic has since lost are passed over."""
+
+    templates: tuple[Template, ...] = ()
+    labels: tuple[tuple[str, str], ...] = ()
+    """The labels of corrected values, each with its concept. They hold on any site."""
+
+    def place_of(self, outline: Outline) -> int | None:
+        """The number of a page's template."""
+        likeness = [outline.likeness(template.outline) for template in self.templates]
+        return likeness.index(max(likeness)) if any(likeness) else None
+
+
+def consult(judge: Judge, sites: Sites) -> list[Field]:
+    """Tell the judge what the page's template says. Returns the fields that corrections fix."""
+    layout, known = judge.page.layout, judge.roles.is_field
+    for label, concept in sites.labels:
+        judge.taught[label] += [concept] * known(concept)
+    if (at := sites.place_of(Outline.of(layout))) is None:
+        return []
+    template, places = sites.templates[at], Places(judge.page, judge.cells)
+    constant = set(template.constant)
+    judge.constant = {n for n, text in enumerate(texts(layout, places.paths)) if text in constant}
+    for concept, slot, chance in template.usual:
+        judge.usual[concept] += ((span, chance) for span in places.find(slot))
+    judge.refused = {
+        (name, span[:3]) for name, slot in template.refused for span in places.find(slot)
+    }
+    return [
+        Field(concept, "as on a corrected page", *span, _SURE)
+        for concept, slot in template.corrected
+        if known(concept)
+        for span in places.find(slot)
+        if layout.lines[span.line].zone != "ignored"
+    ]
+
+
+def boilerplate(judge: Judge, sections: list[Section], fields: list[Field]) -> list[int]:
+    """The template's own lines, but for fields, their labels, and the body of named sections."""
+    if not judge.constant:
+        return []
+    kept = {n for field in fields for n in range(field.line, field.last_line + 1)}
+    labels = (cell.label for field in fields for cell in judge.cells.of(field.line))
+    kept.update(label.line for label in labels if label)
+    kept.update(_content(sections, judge.constant))
+    return sorted(judge.constant - kept)
+
+
+def _content(sections: list[Section], constant: set[int]) -> Iterator[int]:
+    """A section may have run on into the template. One that is all constant is kept whole."""
+    for section in sections:
+        lines = range(section.first, section.last)
+        varying = [number for number in lines[bool(section.heading) :] if number not in constant]
+        if section.concept != SECTION:
+            yield from range(section.first, varying[-1]) if varying else lines
+        elif varying:
+            yield section.first
+        yield from (section.first,) * (section.concept != SECTION)
+        yield from _content(section.sections, constant)

@@ -1,0 +1,43 @@
+"""The places where a page shows a concept. Nothing here is weighed yet."""
+
+from typing import Literal, NamedTuple
+
+from msgspec import Struct
+
+from ..layout.model import Statement
+
+Kind = Literal["instance", "pattern", "type", "amount", "classifier", "resemblance"]
+
+
+class Mention(NamedTuple):
+    """The text `start` to `end` of a line, with one kind of evidence for a concept."""
+
+    start: int
+    end: int
+    concept: str
+    kind: Kind = "instance"
+    term: str = ""
+    """The instance that it matches or resembles, or the type whose form it has."""
+
+    @property
+    def why(self) -> str:
+        if self.kind in ("type", "amount"):
+            return f"has the form of its type, {self.term}"
+        if self.kind == "resemblance":
+            return f"like '{self.term}'"
+        return f"instance '{self.term}'" if self.kind == "instance" else self.kind
+
+
+class Mentions(Struct, array_like=True, gc=False):
+    """All those of a page."""
+
+    lines: list[list[Mention]]
+    """For each line, those in its text."""
+    named: dict[str, list[str]]
+    """The concepts that each class list, column header and label speaks of."""
+    labels: dict[int, list[Mention]] = {}
+    """By line, the names and `labels` of fields."""
+    stated: dict[str, list[Statement]] = {}
+    """By field, the statements whose property names it."""
+    label_words: dict[str, list[str]] = {}
+    """The fields that have a longer label with this word in it."""

@@ -1,1 +1,0 @@
-"""What things are called: the rules that turn a page into a tree of concepts."""
