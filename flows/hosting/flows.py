@@ -15,6 +15,7 @@ from ...config.errors import UnrenderError
 from ...config.settings import cache_folder
 from ..engine.record import Record
 from ..engine.summary import problems, summarize
+from .forms import with_saved_defaults
 from .job import Job, Plan
 from .loopback import is_closed
 from .proxy import bypass_for_loopback
@@ -43,7 +44,7 @@ def as_flow(job: Job) -> Flow[..., Record]:
     """For deployments, and for calls from the user's own flows."""
 
     def body(**given: object) -> Record:
-        given = job.bind(**given)
+        given = job.bind(**with_saved_defaults(given))
         return _tracked(job, job.declaration(**given), given, [])
 
     return _declared(job, body)

@@ -6,7 +6,7 @@ import signal
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from importlib.metadata import version
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from ...config.errors import UnrenderError
 from .launch import gate, login_hint, registry, see_off, start, using
@@ -14,7 +14,6 @@ from .loopback import listen
 from .registry import LOG, SERVE, Registry, Server
 
 if TYPE_CHECKING:
-    from prefect.client.orchestration import PrefectClient
     from prefect.runner import Runner
 
 log = logging.getLogger("unrender")
@@ -54,62 +53,26 @@ def _own_server(servers: Registry, port: int) -> Iterator[Server]:
 
 
 async def _run_deployments(server: Server, login: str) -> None:
-    from prefect import get_client
-    from prefect.runner import Runner
     from prefect.types.entrypoint import EntrypointType
 
     from ..deployments import FLOWS
+    from .runner import KeepingRunner
 
-    runner = Runner(name="unrender", pause_on_shutdown=False)
-    async with get_client() as client:
-        for flow in FLOWS:
-            await runner.aadd_flow(
-                flow,
-                DEPLOYMENT,
-                version=f"unrender {version('unrender')}",
-                entrypoint_type=EntrypointType.MODULE_PATH,
-                **await _saved_in_the_ui(client, f"{flow.name}/{DEPLOYMENT}"),
-            )
+    runner = KeepingRunner(name="unrender", pause_on_shutdown=False)
+    for flow in FLOWS:
+        await runner.aadd_flow(
+            flow,
+            DEPLOYMENT,
+            description=(flow.description or "").partition("\n")[0],  # The form shows the rest.
+            version=f"unrender {version('unrender')}",
+            entrypoint_type=EntrypointType.MODULE_PATH,
+        )
     log.info(
         f"Serving {', '.join(f'{flow.name}/{DEPLOYMENT}' for flow in FLOWS)}\n"
         f"The UI is at {server.address}\n"
         f"For the prefect command: export PREFECT_API_URL={server.address}/api\n{login}".strip()
     )
     await _run_while_wanted(runner, server)
-
-
-async def _saved_in_the_ui(client: "PrefectClient", name: str) -> dict[str, Any]:
-    """Deploying again would reset these. Runs whose time passed while we were away are dropped."""
-    from prefect.client.schemas.actions import DeploymentScheduleCreate
-    from prefect.client.schemas.filters import FlowRunFilter
-    from prefect.exceptions import ObjectNotFound
-
-    try:
-        saved = await client.read_deployment_by_name(name)
-    except ObjectNotFound:
-        return {}
-    scheduled = FlowRunFilter.model_validate(
-        {
-            "deployment_id": {"any_": [saved.id]},
-            "tags": {"all_": ["auto-scheduled"]},
-            "state": {"type": {"any_": ["SCHEDULED"]}},
-        }
-    )
-    for run in await client.read_flow_runs(flow_run_filter=scheduled):
-        await client.delete_flow_run(run.id)
-    fields = set(DeploymentScheduleCreate.model_fields)
-    limit = saved.global_concurrency_limit
-    return {
-        "schedules": [
-            DeploymentScheduleCreate(**schedule.model_dump(include=fields, exclude_none=True))
-            for schedule in saved.schedules
-        ],
-        "parameters": saved.parameters,
-        "tags": saved.tags,
-        "concurrency_limit": limit and limit.limit,
-        # A deployment with no version of ours was paused by its runner's end, not by the user.
-        "paused": saved.paused and (saved.version or "").startswith("unrender"),
-    }
 
 
 async def _run_while_wanted(runner: "Runner", server: Server) -> None:

@@ -1,9 +1,11 @@
 """A small project to build: pages, a topic and an output folder."""
 
 import json
+import lzma
 import subprocess
 import sys
 import time
+from pathlib import Path
 from unittest.mock import patch
 
 import pytest
@@ -101,6 +103,18 @@ def project(tmp_path, cache, unrender, request, monkeypatch):
     yield project
     for process in project.started:
         process.kill()
+
+
+@pytest.fixture
+def users_database():
+    """Put a Prefect database that commit 96aad06 wrote at a path, and return the path."""
+
+    def put(file):
+        packed = Path(__file__).parents[1] / "fixtures/prefect/prefect.db.xz"
+        file.write_bytes(lzma.decompress(packed.read_bytes()))
+        return file
+
+    return put
 
 
 @pytest.fixture

@@ -1,7 +1,6 @@
 """The servers that we start: their life, their end, and whom they obey."""
 
 import asyncio
-import lzma
 import os
 import re
 import socket
@@ -56,11 +55,6 @@ class Home:
 
     def database(self):
         return closing(sqlite3.connect(self.folder / DATABASE))
-
-    def add_users_database(self, name="prefect.db"):
-        packed = Path(__file__).parents[1] / "fixtures/prefect/prefect.db.xz"
-        (self.folder / name).write_bytes(lzma.decompress(packed.read_bytes()))
-        return self.folder / name
 
     def users_files(self):
         return {file.name: file.read_bytes() for file in self.folder.iterdir() if file.is_file()}
@@ -126,10 +120,12 @@ def test_a_builds_server_serves_the_next_and_its_death_costs_no_work(project, ho
     assert project.record()["pages"] == 63
 
 
-def test_a_server_that_is_not_kept_ends_with_its_build_and_has_its_history(project, home, dead):
+def test_a_server_that_is_not_kept_ends_with_its_build_and_has_its_history(
+    project, home, dead, users_database
+):
     """On a system that cannot tell users apart, with a profile that is for another server."""
     home.copy_database()
-    theirs = home.add_users_database("theirs.db")
+    theirs = users_database(home.folder / "theirs.db")
     (home.folder / "profiles.toml").write_text(
         f'active = "mine"\n[profiles.mine]\nPREFECT_API_URL = "{dead}/api"\n'
         f'PREFECT_API_DATABASE_CONNECTION_URL = "sqlite+aiosqlite:///{theirs}"\n'
@@ -166,43 +162,16 @@ def test_a_killed_builds_server_ends_when_idle_or_told_to(project, home, until, 
     until(lambda: not home.servers(), 30)
 
 
-def test_serve_carries_over_what_an_earlier_release_stored_and_ends_by_stop(home):
-    home.copy_database()
-    home.add_users_database()
-    before = home.users_files()
-    command = ["unrender", "serve", "--port=0"]
-    with subprocess.Popen(command, env=home.env, stderr=subprocess.PIPE, text=True) as serve:
-        try:
-            address = next(line for line in serve.stderr if "UI is at" in line).split()[-1]
-            with httpx.Client(base_url=f"{address}/api", timeout=60) as api:
-                names = ("build/default", "build/nightly", "outline/default")
-                build, nightly, outline = (api.get(f"deployments/name/{n}").json() for n in names)
-                runs = api.post("flow_runs/filter", json={}).json()
-            assert address in home.stop()
-            assert serve.wait(60) == 0 and not home.servers()
-        finally:
-            serve.kill()
-    assert home.users_files() == before
-    assert build["parameters"]["thresholds"]["required"] == 0.8
-    assert [s["schedule"]["interval"] for s in build["schedules"]] == [3600]
-    assert nightly["work_pool_name"] == "unrender" and nightly["schedules"][0]["active"]
-    assert (outline["tags"], outline["paused"]) == (["mine"], True)
-    assert outline["global_concurrency_limit"]["limit"] == 2
-    found = [(r["parameters"]["out"], r["state_name"]) for r in runs if not r["auto_scheduled"]]
-    done = [("out", "Completed"), *[("outlines", "Completed")] * 2]
-    assert sorted(found) == [("later", "Scheduled"), *done]
-
-
 def carried(home):
     return carry_over(home.folder / "prefect.db", home.folder / DATABASE, lambda: None)
 
 
-def test_only_what_is_unrenders_is_carried_over_and_only_once(home):
+def test_only_what_is_unrenders_is_carried_over_and_only_once(home, users_database):
     home.copy_database()
     with home.database() as ours:
         ours.execute("insert into flow (id, name) values ('added-by-a-build', 'build')")
         ours.commit()
-    with closing(sqlite3.connect(home.add_users_database())) as running:
+    with closing(sqlite3.connect(users_database(home.folder / "prefect.db"))) as running:
         running.execute("update deployment set description = 'still in the write-ahead log'")
         running.commit()
         assert carried(home).startswith("Carried over 2 schedules and 4 runs")
