@@ -60,13 +60,14 @@ def connect() -> Iterator[None]:
 
 
 def _has_another(servers: Registry) -> bool:
-    """Our own `serve` is none, even if it is configured: we know its token."""
+    """Ours do not count: we join a `serve` with its token, and shun an unguarded server."""
     from prefect.settings import get_current_settings
 
     if not (url := get_current_settings().api.url):
         return False
-    served = (f"{server.address}/api" for server in servers.servers() if server.is_served())
-    return url.replace("//localhost:", "//127.0.0.1:").rstrip("/") not in served and answers(url)
+    ours = [*filter(Server.is_served, servers.servers()), *servers.unguarded()]
+    address = url.replace("//localhost:", "//127.0.0.1:").rstrip("/").removesuffix("/api")
+    return address not in (server.address for server in ours) and answers(url)
 
 
 @contextmanager

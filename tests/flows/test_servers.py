@@ -13,6 +13,7 @@ from pathlib import Path
 import httpx
 import psutil
 import pytest
+from prefect.settings import temporary_settings
 from starlette.requests import Request
 from starlette.responses import Response
 from websockets.exceptions import InvalidStatus
@@ -198,7 +199,9 @@ def test_an_open_server_of_an_earlier_release_is_not_used(project, server, dead)
     left, served = earlier.add("abcd", 900), earlier.add(SERVE, 0)
     left.address = served.address = dead
     with left.life, served.life, served.lease(SERVE):
-        project.build()
+        with temporary_settings({"api.url": f"{dead}/api"}):
+            project.build()
+        assert "does not answer" not in project.result.stderr
     assert f"Prefect UI: {server}" in project.result.stderr and left.keep == 0
     assert f"{dead} is open to other users" in project.result.stderr
 
