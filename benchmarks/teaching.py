@@ -25,9 +25,8 @@ from unrender.flows.rules import OBSERVED, conversion
 from unrender.tasks.corrections.align import align
 from unrender.tasks.extract.linear import shipped
 from unrender.tasks.extract.roles import roles_of
-from unrender.tasks.extract.sections.context import Clues
-from unrender.tasks.extract.sections.evidence import Evidence
-from unrender.tasks.extract.sections.habits import Habits
+from unrender.tasks.extract.sections.candidates import Evidence, SectionCandidates
+from unrender.tasks.extract.sections.trained import SectionModel
 from unrender.tasks.review.teaching import Curriculum, doubts
 from unrender.tasks.train import sections as learn
 from unrender.tasks.xml import from_element
@@ -48,9 +47,9 @@ class Corpus:
             if (page := Evidence(*(found[step] for step in OBSERVED))).has_content:
                 gold = json.loads(file.with_suffix(".gold.json").read_text("utf-8"))
                 xml = from_element(user(file, gold, topic.name))
-                sections = align(page.layout, xml, topic.structure).page.sections
-                self.studies[file.stem] = study = learn.Study(Clues(page, roles))
-                self.labels[file.stem] = learn._labels(study.clues, sections)
+                sections = align(page.document.layout, xml, topic.structure).page.sections
+                self.studies[file.stem] = study = learn.TrainingPage(SectionCandidates(page, roles))
+                self.labels[file.stem] = learn._labels(study.candidates, sections)
                 self.doubts[file.stem] = doubts(found["consolidate"])
 
     def trial(self, seed: int) -> tuple[float, float]:
@@ -67,14 +66,17 @@ class Corpus:
         habits = learn.learn(list(self.studies.values()))
         return fmean(self.f1(name, habits) for name in rest)
 
-    def f1(self, name: str, habits: Habits) -> float:
+    def f1(self, name: str, habits: SectionModel) -> float:
         study = self.studies[name]
-        belief = study.belief(
-            study.taught(habits), shipped("sections")["corrections"].weights, habits.weights
+        belief = study.probabilities(
+            study.table_with(habits), shipped("sections")["corrections"].weights, habits.weights
         )
         belief = np.column_stack([belief, 1 - belief.sum(1)])
         found = np.eye(belief.shape[1])[belief.argmax(1)][:, :-1]
-        wanted, words = self.labels[name][: len(found)], study.clues.rows.words[: len(found), None]
+        wanted, words = (
+            self.labels[name][: len(found)],
+            study.candidates.columns.words[: len(found), None],
+        )
         return 2 * (found * wanted * words).sum() / (((found + wanted) * words).sum() or 1)
 
 

@@ -93,7 +93,7 @@ def _tell_coverage(run: Run, documents: Pages[Any]) -> Result[Coverage]:
 
 
 def _advise(run: Run, sections: Pages[Any], topic: Topic, model: Model) -> None:
-    learnt = [name for habits in model.sections for name in habits.concepts]
+    learnt = [name for level in model.sections for name in level.concepts]
     if line := run.once(advice, sections.distinct(SAMPLE), topic.structure, learnt).load():
         run.say(line)
 

@@ -4,8 +4,8 @@ from pathlib import Path
 
 from ..config.load import load_topic
 from ..tasks.extract.fields.group import Grouping
+from ..tasks.extract.sections.candidates import Evidence
 from ..tasks.extract.sections.decode import Decoder
-from ..tasks.extract.sections.evidence import Evidence
 from ..tasks.read.parse import Parser
 from ..tasks.review.explain import explain
 from .convert import apply

@@ -8,18 +8,20 @@ import msgspec
 from ..config.errors import UsageError
 from ..tasks.extract.bayes import Bayes
 from ..tasks.extract.fields.templates import Sites
-from ..tasks.extract.sections.habits import Habits
+from ..tasks.extract.sections.trained import SectionModel
 from ..tasks.layout.separators import Separators
+from .migration import upgraded
 
 
 class Model(msgspec.Struct, frozen=True):
-    format: Literal[1, 2]
+    format: Literal[1, 2, 3] = 3
+    """A model of an earlier format is upgraded as it is loaded."""
     bayes: Bayes | None = None
     """Names the text that no instance matches."""
     separators: Separators | None = None
     """Tells which markup parts a heading from its content."""
-    sections: list[Habits] = []
-    """The wording and habits of each concept that is a section."""
+    sections: list[SectionModel] = []
+    """The classifiers of sections, and what corrections add to their weights."""
     paper_bayes: Bayes | None = None
     """For the paper's rules, which can learn from corrected pages only through it."""
     sites: Sites | None = None
@@ -28,9 +30,9 @@ class Model(msgspec.Struct, frozen=True):
 
 def load_model(path: str | Path | None) -> Model:
     if path is None:
-        return Model(1)
+        return Model()
     try:
-        return msgspec.json.decode(Path(path).read_bytes(), type=Model)
+        return msgspec.json.decode(upgraded(Path(path).read_bytes()), type=Model)
     except OSError as error:
         raise UsageError(f"{path}: {error.strerror}") from error
     except msgspec.DecodeError as error:

@@ -79,7 +79,7 @@ def full_rules(topic: Topic, parser: Parser, model: Model) -> dict[str, Step]:
     from ..tasks.extract import consolidate, identify, tokenize
     from ..tasks.extract.fields import group
     from ..tasks.extract.narrowing import within_reach
-    from ..tasks.extract.sections import decode, headings, wording
+    from ..tasks.extract.sections import decode, headings, near_matches
 
     return layout_rules(parser, model, topic=topic) | {
         "tokenize": step(tokenize.tokenize, ["style", "headers", "partition"]),
@@ -87,7 +87,7 @@ def full_rules(topic: Topic, parser: Parser, model: Model) -> dict[str, Step]:
             identify.wording, within_reach
         ),
         "candidates": step(headings.candidates, ["tokenize"]),
-        "match": step(wording.match, ["candidates"], wording.section_terms(topic)),
+        "match": step(near_matches.match, ["candidates"], near_matches.section_terms(topic)),
         "decode": step(decode.decode, OBSERVED, topic.structure, topic.signs, model.sections),
         "group": step(group.group, GROUPED, topic.structure, topic.signs, model.sites),
         "consolidate": step(

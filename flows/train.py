@@ -14,7 +14,7 @@ from ..config.topic import Topic
 from ..tasks.corrections.align import Aligned
 from ..tasks.extract import bayes
 from ..tasks.extract.fields.templates import Sites
-from ..tasks.extract.sections.habits import Habits
+from ..tasks.extract.sections.trained import SectionModel
 from ..tasks.layout import separators
 from ..tasks.layout.model import Layout
 from ..tasks.read.page import Page
@@ -85,7 +85,7 @@ def _claim_model(out: Path) -> None:
 
 def _from_labels(run: Run, paths: list[Path], placed: list[Path], topic: Topic | None) -> Model:
     texts = _all_examples([path for path in paths if path not in placed], topic)
-    model = Model(1, _classifier(run, texts) if len(placed) < len(paths) else None)
+    model = Model(bayes=_classifier(run, texts) if len(placed) < len(paths) else None)
     if len({one.concept for one in _all_examples(placed, topic)}) > 1:
         model = replace(model, paper_bayes=_classifier(run, _all_examples(paths, topic)))
     return model
@@ -110,7 +110,7 @@ def _from_pages(
         name: steps[name] for name in ("parse", "style", "headers", "partition", *OBSERVED)
     }
     stages = apply_each(run, observing, _sample(pages, corrected))
-    model = replace(model, format=2, sections=_habits(run, stages, corrected, topic))
+    model = replace(model, sections=_sections(run, stages, corrected, topic))
     steps = full_rules(topic, parser, model)  # Fields are learnt in the sections that it now finds.
     for name in ("decode",):
         rule, inputs, parts, _ = steps[name]
@@ -141,17 +141,17 @@ def _sample(pages: Pages[Page], corrected: Pages[Aligned]) -> Pages[Page]:
     return replace(pages, refs={id: pages.refs[id] for id in [*corrected.refs, *others[:SAMPLE]]})
 
 
-def _habits(
+def _sections(
     run: Run, stages: Mapping[str, Pages[Any]], corrected: Pages[Aligned], topic: Topic
-) -> list[Habits]:
-    from ..tasks.train.sections import corrected_lesson, learn_habits, lesson
+) -> list[SectionModel]:
+    from ..tasks.train.sections import corrected_input, learn_sections, training_input
 
-    pages = run.each(lesson, *(stages[name] for name in OBSERVED))
-    pages.refs |= run.each(corrected_lesson, pages, corrected).refs
-    lessons = replace(pages, corpus=Corpus()).distinct()
-    learnt = run.once(learn_habits, lessons, topic.structure, name="fit-sections").load()
-    if concepts := {name for habits in learnt for name in habits.concepts}:
-        source = f"{count(len(lessons), 'page')}, {len(corrected.refs) or 'none'} of them corrected"
+    pages = run.each(training_input, *(stages[name] for name in OBSERVED))
+    pages.refs |= run.each(corrected_input, pages, corrected).refs
+    inputs = replace(pages, corpus=Corpus()).distinct()
+    learnt = run.once(learn_sections, inputs, topic.structure, name="fit-sections").load()
+    if concepts := {name for model in learnt for name in model.concepts}:
+        source = f"{count(len(inputs), 'page')}, {len(corrected.refs) or 'none'} of them corrected"
         run.say(f"Learnt the wording of {count(len(concepts), 'section')} from {source}")
     return learnt
 

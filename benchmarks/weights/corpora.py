@@ -18,8 +18,7 @@ from unrender.flows.model import Model
 from unrender.flows.rules import OBSERVED, full_rules
 from unrender.tasks.extract.columns import Array
 from unrender.tasks.extract.roles import roles_of
-from unrender.tasks.extract.sections.context import Clues
-from unrender.tasks.extract.sections.evidence import Evidence
+from unrender.tasks.extract.sections.candidates import Evidence, SectionCandidates
 
 UNSEEN = ["resume", "recipe", "rezept", "readme", "weiterbildung"]
 CORPORA = [*UNSEEN, "trial"]
@@ -48,15 +47,17 @@ class Labelled(NamedTuple):
         results = self.through(topic, Model(1), until="match")
         return Evidence(*(results[name] for name in OBSERVED))
 
-    def clues(self, topic: Topic) -> Clues:
-        return Clues(self.observed(topic), roles_of(topic.structure).within(()))
+    def candidates(self, topic: Topic) -> SectionCandidates:
+        return SectionCandidates(self.observed(topic), roles_of(topic.structure).within(()))
 
-    def labels(self, clues: Clues) -> Array:
+    def labels(self, candidates: SectionCandidates) -> Array:
         lines = [*self.sections, ""]
-        return np.array([[one == role.concept for role in clues.roles] for one in lines], float)
+        return np.array(
+            [[one == role.concept for role in candidates.roles] for one in lines], float
+        )
 
-    def unlabelled(self, clues: Clues) -> list[int]:
-        return [i for i, role in enumerate(clues.roles) if role.concept not in self.concepts]
+    def unlabelled(self, candidates: SectionCandidates) -> list[int]:
+        return [i for i, role in enumerate(candidates.roles) if role.concept not in self.concepts]
 
 
 def own_topic(folder: Path, corpus: str) -> Topic:

@@ -8,37 +8,39 @@ from made import made_corpora, made_pages
 from unrender.config.topic import Topic
 from unrender.flows import api
 from unrender.tasks.extract.linear import Weights
-from unrender.tasks.extract.sections.scores import ANY, FIRST, OWN, SHORT, Table
+from unrender.tasks.extract.sections.feature_table import ANY, FIRST, OWN, SHORT, FeatureTable
 from unrender.tasks.train.section_weights import Example, fit
 
 PRIOR: Weights = {
     ANY: {
-        "a heading": -3,
-        "no heading": -4,
-        "share of the heading: instance or nearer": 1,
-        "share of the heading: stem or nearer": 1,
-        "share of the heading: prefix or nearer": 2,
-        "a word of the heading: prefix or nearer": 1,
-        "just the name of a missing section": 4,
-        "holds a heading of its rank": -2,
-        "holds a heading of higher rank": -2,
+        "a_heading": -3,
+        "no_heading": -4,
+        "share_of_the_heading_instance_or_nearer": 1,
+        "share_of_the_heading_stem_or_nearer": 1,
+        "share_of_the_heading_prefix_or_nearer": 2,
+        "a_word_of_the_heading_prefix_or_nearer": 1,
+        "just_the_name_of_a_missing_section": 4,
+        "holds_a_heading_of_its_rank": -2,
+        "holds_a_heading_of_higher_rank": -2,
     },
-    SHORT: {"just the name of a missing section": 5},
-    "has items": {"its items": 4, "listed elsewhere": -4},
+    SHORT: {"just_the_name_of_a_missing_section": 5},
+    "has_items": {"its_items": 4, "listed_elsewhere": -4},
 }
 # All that being listed first may say of a concept is that it comes first on the page.
-_AT_THE_TOP = "at the top of a bare page"
+_AT_THE_TOP = "at_the_top_of_a_bare_page"
 
 
-def stiffness(trait: str, measure: str) -> float | None:
-    fixed = trait.startswith(OWN) or (trait == FIRST and not measure.startswith(_AT_THE_TOP))
+def stiffness(trait: str, id: str) -> float | None:
+    fixed = trait.startswith(OWN) or (trait == FIRST and not id.startswith(_AT_THE_TOP))
     return None if fixed else 1.5
 
 
 def example(page: Labelled, topic: Topic, weight: float) -> Example:
-    clues = page.clues(topic)
-    labels = page.labels(clues)
-    return Example(clues, Table(clues), labels, weight, page.unlabelled(clues))
+    candidates = page.candidates(topic)
+    labels = page.labels(candidates)
+    return Example(
+        candidates, FeatureTable(candidates), labels, weight, page.unlabelled(candidates)
+    )
 
 
 def examples(corpus: str, pages: list[Labelled], topic: Topic) -> list[Example]:

@@ -11,14 +11,14 @@ from msgspec.structs import replace
 from unrender.config.topic import Topic
 from unrender.flows import api
 from unrender.tasks.extract.linear import Weights
-from unrender.tasks.extract.sections.habits import Habits
-from unrender.tasks.extract.sections.scores import ANY
+from unrender.tasks.extract.sections.feature_table import ANY
+from unrender.tasks.extract.sections.trained import SectionModel
 from unrender.tasks.train.section_weights import Example, fit
-from unrender.tasks.train.sections import Study, from_corpus, from_corrections
+from unrender.tasks.train.sections import TrainingPage, from_corpus, from_corrections
 
 CORRECTED = 10
 
-Pupils = list[tuple[Labelled, Study]]
+Pupils = list[tuple[Labelled, TrainingPage]]
 
 
 def plays(corpus: str, pages: list[Labelled], topic: Topic) -> list[Pupils]:
@@ -42,15 +42,15 @@ def made_plays() -> list[Pupils]:
 
 
 def _pupils(pages: list[Labelled], topic: Topic) -> Pupils:
-    return [(page, Study(page.clues(topic))) for page in pages]
+    return [(page, TrainingPage(page.candidates(topic))) for page in pages]
 
 
-def with_labels(pupils: Pupils, count: int, seed: int = 0) -> tuple[list[Study], Pupils]:
+def with_labels(pupils: Pupils, count: int, seed: int = 0) -> tuple[list[TrainingPage], Pupils]:
     """All the studies, of which some are corrected, and the other pupils."""
     shuffled = Random(seed).sample(pupils, len(pupils))
     corrected = [copy(study) for _, study in shuffled[:count]]
     for (page, _), study in zip(shuffled, corrected, strict=False):
-        study.labels = page.labels(study.clues)
+        study.labels = page.labels(study.candidates)
     return corrected + [study for _, study in shuffled[count:]], shuffled[count:]
 
 
@@ -69,19 +69,21 @@ def correction_examples(found: list[Pupils], plain: Weights) -> Iterator[Example
         )
 
 
-def _examples(pupils: Pupils, habits: Habits) -> Iterator[Example]:
+def _examples(pupils: Pupils, habits: SectionModel) -> Iterator[Example]:
     for page, study in pupils:
-        clues, weight = study.clues, min(60 / len(pupils), 1.3)
-        weight *= 0.3 if len(clues.roles) < len(page.concepts) else 1
-        labels = page.labels(clues)
-        yield Example(clues, study.taught(habits), labels, weight, page.unlabelled(clues))
+        candidates, weight = study.candidates, min(60 / len(pupils), 1.3)
+        weight *= 0.3 if len(candidates.roles) < len(page.concepts) else 1
+        labels = page.labels(candidates)
+        yield Example(
+            candidates, study.table_with(habits), labels, weight, page.unlabelled(candidates)
+        )
 
 
 def taught_weights(examples: list[Example], plain: Weights) -> Weights:
     """The other cues stay near their weights, which far more pages have taught."""
 
-    def stiffness(trait: str, measure: str) -> float | None:
-        if " like those of " in measure:
+    def stiffness(trait: str, id: str) -> float | None:
+        if "_like_those_of_" in id:
             return 2 if trait == ANY else 4 if trait in plain else None
         return 10 if trait == ANY else None
 

@@ -1,4 +1,4 @@
-"""A page's lines as columns of numbers, so that a cue can judge all spans at once."""
+"""A page's lines as columns of numbers, so that a feature is computed for all spans at once."""
 
 from collections.abc import Hashable, Iterable
 from functools import cached_property
@@ -17,7 +17,7 @@ WIDEST_GAP = 8  # so many other lines may stand between two lines of one run
 MOST_LINES_IN_AN_ITEM = 8
 
 
-class Rows:
+class Columns:
     """Each column has a row for every line, and one more for the end of the page."""
 
     def __init__(self, layout: Layout, tokens: list[list[Token]]) -> None:

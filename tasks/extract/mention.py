@@ -1,12 +1,25 @@
 """The places where a page shows a concept. Nothing here is weighed yet."""
 
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from msgspec import Struct
 
 from ..layout.model import Statement
 
-Kind = Literal["instance", "pattern", "type", "amount", "classifier", "resemblance"]
+NearMatch = Literal["stem", "spelling", "compound", "prefix", "word", "part"]
+"""How a word of a heading resembles an instance, from the nearest down. With the instances
+'payments', 'office hours' and 'Kursziel':
+
+stem      'Payment'          the same stem
+spelling  'Paymnets'         a slip of the pen
+compound  'Prepayments'      the instance ends the word, so it says what kind of thing that is
+prefix    'Kurszielgruppe'   the instance stands earlier in the word
+word      'Credit hours'     one word of a longer instance
+part      'Kurszeiten'       the two begin or end alike
+"""
+NEAR_MATCHES = get_args(NearMatch)
+
+Kind = Literal["instance", "pattern", "type", "amount", "classifier", NearMatch]
 
 
 class Mention(NamedTuple):
@@ -23,7 +36,7 @@ class Mention(NamedTuple):
     def why(self) -> str:
         if self.kind in ("type", "amount"):
             return f"has the form of its type, {self.term}"
-        if self.kind == "resemblance":
+        if self.kind in NEAR_MATCHES:
             return f"like '{self.term}'"
         return f"instance '{self.term}'" if self.kind == "instance" else self.kind
 

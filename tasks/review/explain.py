@@ -6,8 +6,9 @@ from collections.abc import Iterator, Mapping
 from ...config.errors import UnrenderError
 from ..attributes import CONFIDENCE
 from ..extract.fields.group import Grouping
+from ..extract.linear import in_words
 from ..extract.sections.decode import Decoder
-from ..extract.sections.reading import Reading
+from ..extract.sections.level import LevelDecoder
 from ..extract.span import Span
 from ..layout.model import Layout
 from ..tree import ENTRY, OTHER, Node
@@ -19,7 +20,7 @@ _MOST_CANDIDATES = 5
 _MOST_CUES = 3  # for, and as many against
 _LEAST_CHANCE = 0.1
 _LEAST_WEIGHT = 0.05
-_BASE = {"candidate", "a heading", "no heading"}  # every candidate starts from one of these
+_BASE = {"candidate", "a_heading", "no_heading"}  # every candidate starts from one of these
 
 LinePlace = tuple[int, int, int]
 """A line, and the start and the end of a text in it."""
@@ -93,18 +94,18 @@ def _elements(layout: Layout, document: Node, place: LinePlace) -> Iterator[str]
 def _evidence(decoder: Decoder, place: LinePlace) -> Iterator[str]:
     """What the topic's words match on the line, before anything is weighed."""
     page, (number, start, end) = decoder.page, place
-    line, evidence = page.layout.lines[number], page.mentions
+    line, evidence = page.document.lines[number], page.mentions
     found = [(hit[:2], hit.concept, hit.why) for hit in evidence.lines[number]]
     known = {(at, concept) for at, concept, _ in found}
     labels = (h for h in evidence.labels.get(number, ()) if (h[:2], h.concept) not in known)
     found += ((hit[:2], hit.concept, "a label") for hit in labels)
     found += (
-        ((one.start, one.end), one.concept, f"like '{one.instance}' ({one.likeness})")
-        for one in page.matches
-        if one.line == number and ((one.start, one.end), one.concept) not in known
+        ((one.start, one.end), one.concept, f"{one.why} ({one.kind})")
+        for one in page.near_matches.get(number, ())
+        if ((one.start, one.end), one.concept) not in known
     )
     told = [f"{line.text[slice(*at)]!r} speaks for {concept}: {why}" for at, concept, why in found]
-    boxes = [box.names for box in page.layout.around(line.box)]
+    boxes = [box.names for box in page.document.layout.around(line.box)]
     for names in (*(run.names for run in line.runs_in(start, end)), *boxes):
         told += (f"class or id {names!r} speaks for {c}" for c in evidence.named.get(names, ()))
     told += (f"column {line.column!r} speaks for {c}" for c in evidence.named.get(line.column, ()))
@@ -114,35 +115,39 @@ def _evidence(decoder: Decoder, place: LinePlace) -> Iterator[str]:
 def _sections(decoder: Decoder, sections: list[Span], number: int) -> Iterator[str]:
     """At each level, the concepts that the line may well stand under, and those that it names."""
     path: tuple[str, ...] = ()
-    lines = range(len(decoder.page.layout.lines))
-    while reading := decoder.reading(path):
-        yield from _readings(reading, lines, number, "".join(f"{name}/" for name in path))
+    lines = range(len(decoder.page.document.lines))
+    while level := decoder.level(path):
+        yield from _likeliest(level, lines, number, "".join(f"{name}/" for name in path))
         if not (held := next((s for s in sections if s.first <= number < s.last), None)):
             return
         path, sections = (*path, held.concept), held.sections
         lines = range(held.first + bool(held.heading), held.last)
 
 
-def _readings(reading: Reading, lines: range, number: int, above: str) -> Iterator[str]:
-    clues, table = reading.clues, reading.table
-    spans, last, chances = reading.chances(lines)
+def _likeliest(level: LevelDecoder, lines: range, number: int, above: str) -> Iterator[str]:
+    candidates, table = level.candidates, level.table
+    spans, last, chances = level.probabilities(lines)
     over = (table.first[spans] <= number) & (number < last)
     spans, last, chances = spans[over], last[over], chances[over]
-    named = {said.concept for said in clues.namings[number].said} if number in clues.namings else ()
+    named = (
+        {match.concept for match in candidates.namings[number].matches}
+        if number in candidates.namings
+        else ()
+    )
     total = chances.sum(0)
     for column in (-total).argsort(kind="stable").tolist() if len(spans) else ():
-        concept = clues.roles[column].concept
+        concept = candidates.roles[column].concept
         opens = (table.first[spans] == number) * (concept in named)
         if total[column] >= _LEAST_CHANCE or opens.any():
             best = int((chances[:, column] + opens).argmax())
             first = int(table.first[spans[best]])
-            opener = excerpt(clues.page.layout.lines[first].text)
+            opener = excerpt(candidates.page.document.lines[first].text)
             extent = f"lines {first + 1} to {last[best]}, from {opener!r}"
             yield f"{above}{concept}: chance {total[column]:.2f}, as {extent}"
-            yield from _weighed(table.shares(reading.weights, int(spans[best]), column))
-    for said in clues.namings[number].said[:1] if named else ():
+            yield from _weighed(table.contributions(level.weights, int(spans[best]), column))
+    for match in candidates.namings[number].matches[:1] if named else ():
         if number not in table.first[spans]:
-            yield f"{above}{said.concept} cannot open here: too little of the line names it"
+            yield f"{above}{match.concept} cannot open here: too little of the line names it"
 
 
 def _fields(grouping: Grouping, place: LinePlace) -> Iterator[str]:
@@ -159,5 +164,7 @@ def _weighed(shares: Mapping[str, float]) -> Iterator[str]:
     """The cues that count most, in log-odds."""
     for side, sign in ("for", 1), ("against", -1):
         names = sorted(shares.keys() - _BASE, key=lambda n: (-sign * shares[n], n))[:_MOST_CUES]
-        if told := [f"{n} {shares[n]:+.1f}" for n in names if sign * shares[n] >= _LEAST_WEIGHT]:
+        if told := [
+            f"{in_words(n)} {shares[n]:+.1f}" for n in names if sign * shares[n] >= _LEAST_WEIGHT
+        ]:
             yield f"  {side}: {'; '.join(told)}"

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ...config.parts import Structure
 from ..extract.roles import roles_of
-from ..extract.sections.wording import is_stop_word
+from ..extract.sections.near_matches import is_stop_word
 from ..text.words import WORD, fold, lemmas
 from .passages import excerpt
 from .survey import Survey, SurveyedPassage

@@ -7,11 +7,12 @@ from functools import cache
 import numpy as np
 from msgspec import Struct
 
-from ..extract.columns import Rows
+from ..extract.columns import Columns
 from ..extract.document import Document
 from ..extract.mention import Mentions
 from ..extract.sections.bags import form_of, wording_of
-from ..extract.sections.evidence import Candidates, Evidence
+from ..extract.sections.candidates import Evidence
+from ..extract.sections.headings import Headings
 from ..extract.sections.openers import Openers
 from ..layout.model import Line
 from ..text.words import lemmas, word_count
@@ -52,22 +53,28 @@ class Passage(Struct, array_like=True, gc=False):
         return short and len(self.key.strip()) > 1 and not _RECORD.search(self.heading)
 
 
-def passages(document: Document, candidates: Candidates) -> list[Passage]:
+def passages(document: Document, candidates: Headings) -> list[Passage]:
     """As they are found with no topic."""
-    return Passages(Evidence(document, Mentions([], {}), candidates, [])).headed()
+    return Passages(Evidence(document, Mentions([], {}), candidates, {})).headed()
 
 
 class Passages:
     def __init__(self, page: Evidence) -> None:
-        self._page, self._lines = page, page.layout.lines
-        self._form = cache(lambda number: list(form_of(page.layout.lines[number])))
+        self._page, self._lines = page, page.document.layout.lines
+        self._form = cache(lambda number: list(form_of(page.document.layout.lines[number])))
 
     def headed(self, named: Collection[int] = ()) -> list[Passage]:
         """Each runs to the next heading that is as great. The lines `named` are headings however
         plain they look. The page's title is none."""
         if not self._page.has_content:
             return []
-        o = Openers(self._page, Rows(self._page.layout, self._page.document.tokens), named, ())
+        o = Openers(
+            self._page.document,
+            self._page.headings,
+            Columns(self._page.document.layout, self._page.document.tokens),
+            named,
+            (),
+        )
         title = self._page.document.top_heading
         parents = np.append(o.line, -1)[o.parents(title)]
         ends = np.minimum(*(next(marks.after(o.line, 1)) for marks in (o.greater, o.peers)))
@@ -81,7 +88,7 @@ class Passages:
 
     def of(self, lines: range, heading: int = 0, parent: int = -1, kin: int = -1) -> Passage:
         """`heading` is where the heading ends in the first line."""
-        first, language = self._lines[lines.start], self._page.layout.language
+        first, language = self._lines[lines.start], self._page.document.layout.language
         name, rest = _NUMBERING.sub("", first.text[:heading]), first.text[heading:].strip()
         below = [number for number in lines[1:] if not self._lines[number].zone]
         if heading and 0 < word_count(rest) <= VALUE_WORDS:
@@ -108,7 +115,7 @@ class Passages:
 
     def _is_label(self, line: Line, heading: int) -> bool:
         run_in = heading < len(line.text) or line.text.endswith((":", "："))
-        return bool(heading) and (run_in or self._page.layout.in_cell(line))
+        return bool(heading) and (run_in or self._page.document.layout.in_cell(line))
 
     def _forms(self, numbers: list[int], label: bool) -> Iterator[str]:
         for number in numbers:

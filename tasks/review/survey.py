@@ -9,9 +9,10 @@ from msgspec import Struct
 
 from ...config.parts import Structure
 from ..extract.document import Document
-from ..extract.mention import Mentions
+from ..extract.mention import Mention, Mentions
 from ..extract.roles import roles_of
-from ..extract.sections.evidence import Candidates, Evidence, Match
+from ..extract.sections.candidates import Evidence
+from ..extract.sections.headings import Headings
 from ..extract.sections.naming import namings
 from ..extract.span import Span
 from ..tree import SECTION
@@ -63,27 +64,27 @@ Fits = dict[int, dict[str, float]]
 def heading_hits(
     document: Document,
     mentions: Mentions,
-    candidates: Candidates,
-    matches: list[Match],
+    candidates: Headings,
+    matches: dict[int, list[Mention]],
     structure: Structure,
 ) -> Fits:
-    page = Evidence(document, mentions, candidates, matches)
+    sections = set(roles_of(structure).sections)
     return {
-        line: {said.concept: round(naming.fit(said.concept), 2) for said in naming.said}
-        for line, naming in namings(page, set(roles_of(structure).sections)).items()
+        line: {match.concept: round(naming.fit(match.concept), 2) for match in naming.matches}
+        for line, naming in namings(candidates, mentions, matches, sections).items()
     }
 
 
 def survey(
     document: Document,
     mentions: Mentions,
-    candidates: Candidates,
+    candidates: Headings,
     passages: list[Passage],
     fits: Fits,
     grouped: Span,
     structure: Structure,
 ) -> Survey:
-    page = Evidence(document, mentions, candidates, [])
+    page = Evidence(document, mentions, candidates, {})
     sections = list(grouped.sections)
     for section in sections:
         sections += section.sections
@@ -134,7 +135,7 @@ def _sample(
     lesser: bool,
     sections: set[str],
 ) -> SurveyedPassage:
-    text = page.layout.lines[passage.line].text
+    text = page.document.lines[passage.line].text
     end = text.find(passage.heading) + len(passage.heading)
     named = [hit.concept for hit in page.mentions.lines[passage.line] if hit.start < end]
     named += page.mentions.named.get(passage.heading, ())
@@ -153,7 +154,7 @@ def _values(page: Evidence, fields: list[Span], structure: Structure) -> Iterato
     by_line: dict[int, list[Span]] = {}
     for field in fields:
         by_line.setdefault(field.first, []).append(field)
-    for number, line in enumerate(page.layout.lines):
+    for number, line in enumerate(page.document.lines):
         named = {hit.concept for hit in page.mentions.lines[number]}
         own = by_line.get(number, [])
         for field in own:

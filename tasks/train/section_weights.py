@@ -1,4 +1,4 @@
-"""Fitting the weights of the cues to pages whose lines are labelled."""
+"""Fitting the weights of the section features to pages whose lines are labelled."""
 
 from collections.abc import Callable, Sequence
 from random import Random
@@ -7,43 +7,54 @@ import numpy as np
 
 from ..extract.columns import Array
 from ..extract.linear import Weights
-from ..extract.sections.context import Clues
+from ..extract.sections.candidates import SectionCandidates
 from ..extract.sections.crf import posterior
-from ..extract.sections.scores import ANY, SHORT, Table
+from ..extract.sections.feature_table import ANY, SHORT, FeatureTable
 
 _PULL = 40
-"""How strongly the labels draw the readings that the weights are moved towards."""
+"""How strongly the labels draw the segmentations that the weights are moved towards."""
 _MARGIN = 3
 _BATCH = 8
 
 
 class Example:
     """Labels name lines, and do not say where one section of a concept ends and the next begins.
-    They also hold slips. So no one reading is the right one: each has a gain."""
+    They also hold slips. So no one segmentation is the right one: each has a gain."""
 
     def __init__(
-        self, clues: Clues, table: Table, labels: Array, weight: float, unknown: Sequence[int] = ()
+        self,
+        candidates: SectionCandidates,
+        table: FeatureTable,
+        labels: Array,
+        weight: float,
+        unknown: Sequence[int] = (),
     ) -> None:
         """`labels` is 1 where a line stands under a concept. It says nothing of the `unknown`
         columns, which are taken to be right where their headings name them."""
         self.table, self.weight = table, weight
-        spans, lengths = clues.spans, clues.rows.words**0.6
+        spans, lengths = candidates.spans, candidates.columns.words**0.6
         # The F1 of a page rises with any text that is right in more than two cases of five.
         sums = np.cumsum(np.vstack([labels[-1] * 0, lengths[:, None] * (labels - 0.4)]), 0)
         labelled = (lengths @ labels.sum(1) + 10) ** 0.7 * 150**0.3
         self.gain = ((sums[spans.last] - sums[spans.first]) / labelled).astype(np.float32)
         for column in unknown:
             taken = spans.total(lengths * labels.sum(1)) / labelled
-            named = clues.fit[spans.opener, column] >= 0.5
-            self.gain[named, column] = (0.1 * clues.fit[spans.opener, column] - taken)[named]
-        # Of two readings that tag the same lines, that with fewer sections is the better.
-        goes_on = labels[clues.rows.last_content[spans.first - 1]] * (spans.first > 0)[:, None]
-        plain = np.logical_or.outer(clues.openers.level == 0, [bool(r.record) for r in clues.roles])
-        needless = goes_on * ((clues.fit < 0.5) * (0.3 + 0.7 * plain))[spans.opener]
-        self.target = (_PULL * self.gain - 3 * _swallowed(clues) - 2 * needless).astype(np.float32)
+            named = candidates.fit[spans.opener, column] >= 0.5
+            self.gain[named, column] = (0.1 * candidates.fit[spans.opener, column] - taken)[named]
+        # Of two segmentations that tag the same lines, that with fewer sections is the better.
+        goes_on = (
+            labels[candidates.columns.last_content[spans.first - 1]] * (spans.first > 0)[:, None]
+        )
+        plain = np.logical_or.outer(
+            candidates.openers.level == 0, [bool(r.record) for r in candidates.roles]
+        )
+        needless = goes_on * ((candidates.fit < 0.5) * (0.3 + 0.7 * plain))[spans.opener]
+        self.target = (_PULL * self.gain - 3 * _swallowed(candidates) - 2 * needless).astype(
+            np.float32
+        )
 
     def gradient(self, weights: Array) -> Array:
-        """That of the softmax ramp loss (Gimpel and Smith, 2012), for each concept and measure."""
+        """That of the softmax ramp loss (Gimpel and Smith, 2012), for each concept and feature."""
         table = self.table
         scores = table.scores(weights)
         feared = posterior(table.first, table.last, scores - _MARGIN * self.gain)[1]
@@ -51,16 +62,16 @@ class Example:
         return self.weight * table.expected(feared - hoped)
 
 
-def _swallowed(clues: Clues) -> Array:
+def _swallowed(candidates: SectionCandidates) -> Array:
     """The headings in each span that plainly open a section of their own. Without this, two
     sections of one concept in a row would teach that a section runs on past its peers. The heads
     of records may be such peers."""
-    o, s = clues.openers, clues.spans
+    o, s = candidates.openers, candidates.spans
     inside, element = (s.opener, s.first + 1, s.last), o.level > 0
     greater, peers, _ = (marks.between(*inside) for marks in o.ranked(element))
     akin = o.sharing(o.kin, o.in_tree & ~element).between(*inside)
     count = np.minimum((greater + peers) * (element | ~o.headed)[s.opener] + akin / 2, 3)
-    return np.outer(count, [0.3 if role.record else 1 for role in clues.roles])
+    return np.outer(count, [0.3 if role.record else 1 for role in candidates.roles])
 
 
 def fit(
@@ -70,9 +81,9 @@ def fit(
     epochs: int,
     rate: float = 0.15,
 ) -> Weights:
-    """Adam, from the prior and drawn back to it. `stiffness(trait, measure)` says how strongly;
+    """Adam, from the prior and drawn back to it. `stiffness(trait, feature)` says how strongly;
     None keeps a weight as it is."""
-    names = sorted({name for one in examples for name in one.table.names})
+    names = sorted({name for one in examples for name in one.table.ids})
     every = {trait for one in examples for own in one.table.traits for trait in own}
     kinds = sorted(t for t in every if t in prior or any(stiffness(t, name) for name in names))
     start = np.array([[prior.get(t, {}).get(name, 0) for name in names] for t in kinds], float)
@@ -80,7 +91,7 @@ def fit(
     signs, column = np.zeros_like(start), {name: i for i, name in enumerate(names)}
     places = []
     for one in examples:
-        columns = np.array([column[name] for name in one.table.names])
+        columns = np.array([column[name] for name in one.table.ids])
         signs[kinds.index(ANY), columns] = np.array(one.table.signs, float)
         has = np.array([[t in own for t in kinds] for own in one.table.traits], np.float32)
         places.append((one, has, columns))

@@ -1,4 +1,4 @@
-"""Learning each concept's habits, from what is believed of a corpus and from corrections."""
+"""Fitting the classifiers of sections, to the decoder's own labels and to corrections."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
@@ -13,13 +13,12 @@ from ..extract.columns import Array
 from ..extract.linear import Weights, shipped
 from ..extract.roles import roles_of
 from ..extract.sections.bags import bags, fold_of
+from ..extract.sections.candidates import Evidence, SectionCandidates
 from ..extract.sections.classifier import Sample, fit_classifier
-from ..extract.sections.context import Clues
+from ..extract.sections.classifier_features import add_classifier_features
 from ..extract.sections.crf import by_line, posterior
-from ..extract.sections.evidence import Evidence
-from ..extract.sections.habits import Habits, Views
-from ..extract.sections.learnt_features import add_taught
-from ..extract.sections.scores import ANY, OWN, Table
+from ..extract.sections.feature_table import ANY, OWN, FeatureTable
+from ..extract.sections.trained import SectionModel, Views
 from ..extract.span import Span
 from .section_weights import Example, fit
 
@@ -29,118 +28,131 @@ _CORRECTION_PENALTIES = {"heading": 0.3, "passage": 0.5, "line": 1.0}
 _CORRECTED_PAGE = 3  # counts as so many others
 
 
-class Study:
+class TrainingPage:
     """One page to learn from."""
 
-    def __init__(self, clues: Clues, labels: Array | None = None) -> None:
+    def __init__(self, candidates: SectionCandidates, labels: Array | None = None) -> None:
         """`labels` is 1 where a line of a corrected page stands under a concept."""
-        self.clues, self.labels = clues, labels
-        self.table, self.bags = Table(clues), bags(clues)
+        self.candidates, self.labels = candidates, labels
+        self.table, self.bags = FeatureTable(candidates), bags(candidates)
 
-    def taught(self, habits: Habits, fold: int | None = None) -> Table:
+    def table_with(self, model: SectionModel, fold: int | None = None) -> FeatureTable:
         table = self.table.copy()
-        add_taught(table, self.clues, self.bags, habits, fold)
+        add_classifier_features(table, self.candidates, self.bags, model, fold)
         return table
 
-    def belief(self, table: Table, *weights: Weights) -> Array:
+    def probabilities(self, table: FeatureTable, *weights: Weights) -> Array:
+        """Of each line standing under each concept, by the sum of these weights."""
         scores = table.scores(np.sum([table.weighted(one) for one in weights], 0))
-        chances = posterior(table.first, table.last, scores)[1]
-        return by_line(table.first, table.last, chances, self.clues.rows.end)
+        of_spans = posterior(table.first, table.last, scores)[1]
+        return by_line(table.first, table.last, of_spans, self.candidates.columns.end)
 
-    def sample(self, view: str, belief: Array, fold: int) -> Sample:
+    def sample(self, view: str, probabilities: Array, fold: int) -> Sample:
         """'Take care' may be the safety section of a page that names none. Only beside a 'Safety'
         heading, or on a corrected page, is it known to be something else."""
-        unknown = self.clues.missing & (self.labels is None)
-        return Sample(self.bags[view], self._counts(view, belief), unknown, fold)
+        unknown = self.candidates.missing & (self.labels is None)
+        return Sample(self.bags[view], self._counts(view, probabilities), unknown, fold)
 
-    def _counts(self, view: str, belief: Array) -> Array:
+    def _counts(self, view: str, probabilities: Array) -> Array:
         """How far each row of a bag stands for each class. A long page counts for less than its
         length, and so does a long passage."""
-        o, rows, bag = self.clues.openers, self.clues.rows, self.bags[view]
-        belief = np.column_stack([belief, (1 - belief.sum(1)).clip(0)])
+        o, columns, bag = self.candidates.openers, self.candidates.columns, self.bags[view]
+        probabilities = np.column_stack([probabilities, (1 - probabilities.sum(1)).clip(0)])
         if view == "heading":
             # A correction may leave a heading outside the section that it names.
-            own, under = belief[o.line[o.headed]], belief[rows.next_content[o.body[o.headed]]]
+            own, under = (
+                probabilities[o.line[o.headed]],
+                probabilities[columns.next_content[o.body[o.headed]]],
+            )
             counts = np.where(own[:, -1:] < 0.5, (own + under) / 2, under)
             return np.asarray(counts * min(20 / (len(counts) + 1), 1) ** 0.5)
-        lengths = np.sqrt(rows.words)
-        counts = np.zeros((bag.matrix.shape[0] + 1, belief.shape[1]))
-        np.add.at(counts, bag.lines, belief * lengths[:, None])
+        lengths = np.sqrt(columns.words)
+        counts = np.zeros((bag.matrix.shape[0] + 1, probabilities.shape[1]))
+        np.add.at(counts, bag.lines, probabilities * lengths[:, None])
         if view == "passage":
             counts /= np.sqrt(counts.sum(1, keepdims=True) + 1e-6)
         return np.asarray(counts[:-1] / 3 * min(300 / lengths.sum(), 1) ** 0.5)
 
 
-class Lesson(Struct, gc=False):
+class TrainingInput(Struct, gc=False):
     page: Evidence
     sections: list[Span] | None = None
     """As the user corrected them."""
 
 
-def lesson(*results: Any) -> Lesson:
-    return Lesson(Evidence(*results))
+def training_input(*results: Any) -> TrainingInput:
+    return TrainingInput(Evidence(*results))
 
 
-def corrected_lesson(plain: Lesson, aligned: Aligned) -> Lesson:
-    return Lesson(plain.page, aligned.page.sections)
+def corrected_input(plain: TrainingInput, aligned: Aligned) -> TrainingInput:
+    return TrainingInput(plain.page, aligned.page.sections)
 
 
-def learn_habits(lessons: Iterable[Lesson], structure: Structure) -> list[Habits]:
-    usable = [one for one in lessons if one.page.has_content]
+def learn_sections(inputs: Iterable[TrainingInput], structure: Structure) -> list[SectionModel]:
+    usable = [one for one in inputs if one.page.has_content]
     return [
-        learn([Study(c := Clues(one.page, roles), _labels(c, one.sections)) for one in usable])
+        learn(
+            [
+                TrainingPage(c := SectionCandidates(one.page, roles), _labels(c, one.sections))
+                for one in usable
+            ]
+        )
         for roles in (roles_of(structure).levels() if usable else ())
     ]
 
 
-def learn(studies: Sequence[Study]) -> Habits:
+def learn(pages: Sequence[TrainingPage]) -> SectionModel:
     """Self-training. Headings that the topic names give the first examples of each concept, and
     the classifiers find more text like theirs. Corrections also tune the weights, and what is then
-    believed of the other pages is learnt again."""
-    habits = from_corpus(studies, shipped("sections")["topic"].weights)
-    if not (corrected := [study for study in studies if study.labels is not None]):
-        return habits
+    predicted for the other pages is learnt again."""
+    model = from_corpus(pages, shipped("sections")["topic"].weights)
+    if not (corrected := [page for page in pages if page.labels is not None]):
+        return model
     start = shipped("sections")["corrections"].weights
-    held_out = replace(habits, corrections=from_corrections(corrected, FOLDS))
-    habits = replace(habits, corrections=from_corrections(corrected, 1))
-    habits = replace(habits, weights=_tuned(corrected, held_out, start))
-    beliefs = [study.belief(study.taught(habits), start, habits.weights) for study in studies]
-    corpus = _corpus_views(studies, beliefs)
+    held_out = replace(model, corrections=from_corrections(corrected, FOLDS))
+    model = replace(model, corrections=from_corrections(corrected, 1))
+    model = replace(model, weights=_tuned(corrected, held_out, start))
+    predicted = [page.probabilities(page.table_with(model), start, model.weights) for page in pages]
+    corpus = _corpus_views(pages, predicted)
     weights = _tuned(corrected, replace(held_out, corpus=corpus), start)
-    return replace(habits, corpus=corpus, weights=weights)
+    return replace(model, corpus=corpus, weights=weights)
 
 
-def from_corpus(studies: Sequence[Study], weights: Weights) -> Habits:
-    said = (said for s in studies for naming in s.clues.namings.values() for said in naming.said)
-    return Habits(
-        [role.concept for role in studies[0].clues.roles],
-        sorted({one.why for one in said if not one.likeness}),
-        _corpus_views(studies, [study.belief(study.table, weights) for study in studies]),
+def from_corpus(pages: Sequence[TrainingPage], weights: Weights) -> SectionModel:
+    namings = (naming for page in pages for naming in page.candidates.namings.values())
+    matches = (match for naming in namings for match in naming.matches)
+    return SectionModel(
+        [role.concept for role in pages[0].candidates.roles],
+        sorted({match.mention.term for match in matches if not match.distance}),
+        _corpus_views(pages, [page.probabilities(page.table, weights) for page in pages]),
     )
 
 
-def from_corrections(corrected: Sequence[Study], folds: int) -> Views:
-    beliefs = [(s, s.labels, fold) for fold, s in enumerate(corrected) if s.labels is not None]
-    return _views(beliefs, folds, 1, _CORRECTION_PENALTIES)
+def from_corrections(corrected: Sequence[TrainingPage], folds: int) -> Views:
+    predicted = [(s, s.labels, fold) for fold, s in enumerate(corrected) if s.labels is not None]
+    return _views(predicted, folds, 1, _CORRECTION_PENALTIES)
 
 
-def _corpus_views(studies: Sequence[Study], beliefs: Sequence[Array]) -> Views:
-    known: list[tuple[Study, Array, int]] = []
-    for study, belief in zip(studies, beliefs, strict=True):
-        fold = fold_of(study.clues.page.layout)
-        if study.labels is None:
-            known.append((study, belief, fold))
+def _corpus_views(pages: Sequence[TrainingPage], predicted: Sequence[Array]) -> Views:
+    known: list[tuple[TrainingPage, Array, int]] = []
+    for page, probabilities in zip(pages, predicted, strict=True):
+        fold = fold_of(page.candidates.page.document.layout)
+        if page.labels is None:
+            known.append((page, probabilities, fold))
         else:
-            known += [(study, study.labels, fold)] * _CORRECTED_PAGE
-    return _views(known, FOLDS, 2 if len(studies) < 50 else 3, _CORPUS_PENALTIES)
+            known += [(page, page.labels, fold)] * _CORRECTED_PAGE
+    return _views(known, FOLDS, 2 if len(pages) < 50 else 3, _CORPUS_PENALTIES)
 
 
 def _views(
-    pages: Sequence[tuple[Study, Array, int]], folds: int, least: int, penalties: dict[str, float]
+    pages: Sequence[tuple[TrainingPage, Array, int]],
+    folds: int,
+    least: int,
+    penalties: dict[str, float],
 ) -> Views:
     return {
         view: fit_classifier(
-            [s.sample(view, belief, fold) for s, belief, fold in pages],
+            [s.sample(view, probabilities, fold) for s, probabilities, fold in pages],
             folds,
             least,
             penalty,
@@ -149,13 +161,13 @@ def _views(
     }
 
 
-def _tuned(corrected: Sequence[Study], held_out: Habits, start: Weights) -> Weights:
+def _tuned(corrected: Sequence[TrainingPage], held_out: SectionModel, start: Weights) -> Weights:
     """What the corrections add to the weights. Each page is seen by classifiers that have not
     learnt it, or these would seem infallible."""
     examples = [
-        Example(study.clues, study.taught(held_out, fold), study.labels, 1)
-        for fold, study in enumerate(corrected)
-        if study.labels is not None
+        Example(page.candidates, page.table_with(held_out, fold), page.labels, 1)
+        for fold, page in enumerate(corrected)
+        if page.labels is not None
     ]
 
     def stiffness(trait: str, _: str) -> float | None:
@@ -173,13 +185,13 @@ def _changes(before: Weights, after: Weights) -> Iterator[tuple[str, dict[str, f
             yield trait, {name: change for name, change in changes.items() if change}
 
 
-def _labels(clues: Clues, sections: list[Span] | None) -> Array | None:
+def _labels(candidates: SectionCandidates, sections: list[Span] | None) -> Array | None:
     if sections is None:
         return None
-    labels, waiting = np.zeros((clues.rows.end + 1, len(clues.roles))), list(sections)
+    labels, waiting = np.zeros((candidates.columns.end + 1, len(candidates.roles))), list(sections)
     for section in waiting:
-        if section.concept in clues.index:
-            labels[section.first : section.last, clues.index[section.concept]] = 1
+        if section.concept in candidates.index:
+            labels[section.first : section.last, candidates.index[section.concept]] = 1
         else:
             waiting += section.sections
     return labels

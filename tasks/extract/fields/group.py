@@ -9,9 +9,8 @@ from ...layout.model import TextRange
 from ...tree import ENTRY, OTHER
 from ..document import Document
 from ..mention import Mentions
-from ..records.units import Units
+from ..records.units import LONGEST_LIST, Units
 from ..roles import Roles, roles_of
-from ..sections.items import LONGEST_LIST
 from ..span import Span, page_span
 from .contest import Judge, why_stated
 from .extents import shared_fields

@@ -1,11 +1,45 @@
 """Cutting a stretch of lines into the items of a list, whatever their markup."""
 
 from collections import defaultdict
+from typing import NamedTuple
 
 from ...layout.features import first_run, kind_of
 from ...layout.model import Layout
 from ..columns import MOST_LINES_IN_AN_ITEM, WIDEST_GAP
-from ..mention import Mention
+from ..document import Document
+from ..linear import score, shipped
+from ..mention import Mention, Mentions
+from ..span import Span
+
+LONGEST_LIST = 300
+
+
+class Item(NamedTuple):
+    lines: range
+    confidence: float
+
+
+def items_of(document: Document, mentions: Mentions, section: Span, concept: str) -> list[Item]:
+    """The items of this concept in a section, apart from those in its inner sections.
+
+    **Ingredients**
+    *For the dough:*
+    2 cups        oats      →    item
+    A pinch of salt              item
+    """
+    units, model = Units(document.layout, mentions.lines, concept), shipped("sections")["item"]
+    found = []
+    for own in section.own_lines():
+        body = own[bool(section.heading and own.start == section.first) :]
+        for lines in units.items(body[:LONGEST_LIST]):
+            features = {
+                "candidate": 1,
+                "its_section": section.confidence,
+                "instance": units.is_cued(lines),
+                "list_item": document.lines[lines.start].bullet,
+            }
+            found.append(Item(lines, model.confidence(score(model.weights["any"], features))))
+    return found
 
 
 class Units:

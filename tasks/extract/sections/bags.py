@@ -10,7 +10,7 @@ import numpy as np
 from ...layout.model import Layout, Line
 from ...text.words import stems
 from ..columns import Array
-from .context import Clues
+from .candidates import SectionCandidates
 
 _READ = 500  # characters of a line
 _PASSAGE_LINES = 12
@@ -41,18 +41,18 @@ def fold_of(layout: Layout) -> int:
     return crc32(" ".join(line.text for line in layout.lines).encode(errors="replace"))
 
 
-def bags(clues: Clues) -> dict[str, Bag]:
+def bags(candidates: SectionCandidates) -> dict[str, Bag]:
     """Three views of a page: what a section is called, what it is about, and how its lines look."""
-    layout, o, rows = clues.page.layout, clues.openers, clues.rows
-    content = np.flatnonzero(rows.content).tolist()
-    said = {n: wording_of(layout.lines[n].text[:_READ], layout.language) for n in content}
+    layout, o, columns = candidates.page.document.layout, candidates.openers, candidates.columns
+    content = np.flatnonzero(columns.content).tolist()
+    terms = {n: wording_of(layout.lines[n].text[:_READ], layout.language) for n in content}
     headed = o.line[o.headed].tolist()
     titled = {n: wording_of(o.headings[n], layout.language) for n in headed}
     passages = list(_passages(content, set(headed)))
-    position = (np.cumsum(rows.words) / rows.words.sum()).tolist()
+    position = (np.cumsum(columns.words) / columns.words.sum()).tolist()
 
     def rows_of(groups: Iterable[list[int]]) -> Array:
-        lines = np.full(rows.end + 1, -1)
+        lines = np.full(columns.end + 1, -1)
         for row, numbers in enumerate(groups):
             lines[numbers] = row
         return lines
@@ -65,9 +65,9 @@ def bags(clues: Clues) -> dict[str, Bag]:
         "passage": Bag(
             (
                 [
-                    _unit((word for n in numbers for word in said[n]), 2),
+                    _unit((word for n in numbers for word in terms[n]), 2),
                     _unit((form for n in numbers for form in form_of(layout.lines[n])), 0.7),
-                    _unit(_place(numbers[0], clues.title, position), 0.7),
+                    _unit(_place(numbers[0], candidates.title, position), 0.7),
                 ]
                 for numbers in passages
             ),
@@ -76,10 +76,10 @@ def bags(clues: Clues) -> dict[str, Bag]:
         "line": Bag(
             (
                 [
-                    _unit(said[n], 1.5),
+                    _unit(terms[n], 1.5),
                     _unit(form_of(layout.lines[n])),
                     _unit(_classes(layout, layout.lines[n])),
-                    _unit(f"^{word}" for word in said[n][:1]),
+                    _unit(f"^{word}" for word in terms[n][:1]),
                 ]
                 for n in content
             ),
@@ -98,9 +98,9 @@ def wording_of(text: str, language: str) -> list[str]:
     return stems(_DIGITS.sub("0", text), language)
 
 
-def _pieces(said: list[str]) -> Iterator[str]:
+def _pieces(terms: list[str]) -> Iterator[str]:
     """Four letters at a time, by which compounds resemble their parts."""
-    for word in said:
+    for word in terms:
         yield from (f"~{f'<{word}>'[i : i + 4]}" for i in range(len(word) - 1))
 
 

@@ -10,15 +10,15 @@ from scipy.sparse import csr_array, vstack
 
 from ..columns import Array
 from .bags import Bag
-from .habits import Classifier
+from .trained import Classifier
 
 _MOST_FEATURES = 6000
 _ITERATIONS = 20
 _STORED = np.dtype("<f2")
 
 
-def chances(classifier: Classifier, bag: Bag, fold: int) -> Array:
-    """For each row of the bag, the chance of each concept, and last of none."""
+def predict(classifier: Classifier, bag: Bag, fold: int) -> Array:
+    """For each row of the bag, the probability of each concept, and last of none."""
     rows, folds = _decoded(classifier)
     weights = folds[fold % len(folds), [rows.get(name, -1) for name in bag.features]]
     return _softmax(bag.matrix @ weights)

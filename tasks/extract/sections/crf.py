@@ -1,4 +1,4 @@
-"""The chance of each span being a section, given that sections do not overlap."""
+"""The probability of each span being a section, given that sections do not overlap."""
 
 from math import exp, log1p
 
@@ -21,12 +21,12 @@ def posterior(first: Array, last: Array, scores: Array) -> tuple[float, Array]:
     back = np.argsort(-last, kind="stable")
     before = _forward(first, last, worth, end)
     after = _forward(end - last[back], end - first[back], worth[back], end)[::-1]
-    chance = np.exp(before[first] + worth + after[last] - before[end])
-    return float(before[end]), odds * (chance[:, None] / sums)
+    probability = np.exp(before[first] + worth + after[last] - before[end])
+    return float(before[end]), odds * (probability[:, None] / sums)
 
 
 def _forward(first: Array, last: Array, worth: Array, end: int) -> Array:
-    """For each line, the log of the summed odds of all readings of the lines before it."""
+    """For each line, the log of the summed odds of all segmentations of the lines before it."""
     ending = [-1e30] * (end + 1)
     totals = [0.0] * (end + 1)
     reached, total = 0, 0.0
@@ -43,11 +43,11 @@ def _add(a: float, b: float) -> float:
     return a + log1p(exp(b - a)) if a > b else b + log1p(exp(a - b))
 
 
-def by_line(first: Array, last: Array, chances: Array, lines: int) -> Array:
-    """The chance of each line standing under each concept."""
-    steps = np.zeros((lines + 1, chances.shape[1]))
-    np.add.at(steps, first, chances)
-    np.subtract.at(steps, last, chances)
+def by_line(first: Array, last: Array, probabilities: Array, lines: int) -> Array:
+    """The probability of each line standing under each concept."""
+    steps = np.zeros((lines + 1, probabilities.shape[1]))
+    np.add.at(steps, first, probabilities)
+    np.subtract.at(steps, last, probabilities)
     return np.clip(np.cumsum(steps, 0), 0, 1)
 
 

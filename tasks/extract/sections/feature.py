@@ -1,5 +1,7 @@
-"""Cues: small functions that measure a span and know no topic. To add one, write it, list it
-in `scores.py`, and run `make weights`."""
+"""A feature: numbers that describe every candidate section of a page, and know no topic.
+
+To add one, yield it from a function that `feature_table.py` lists, and run `make weights`.
+"""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -7,30 +9,34 @@ from typing import NamedTuple
 from ..columns import Array
 
 
-class Measure(NamedTuple):
-    """`values` has a row for each opener or span, and may have a column for each concept."""
-
-    name: str
+class Feature(NamedTuple):
+    id: str
+    """Models store weights by it, and explanations are written from it."""
     values: Array
+    """A row for each opener or span, and perhaps a column for each concept."""
     sign: int | None
     """That of its weight, where common sense knows it. A few topics could teach any nonsense."""
+    reason: str = ""
+    """The `why` of a section that its heading does not name, if this feature adds most to it."""
 
 
-Measures = Iterator[Measure]
+FeatureGroup = Iterator[Feature]
 
 
-def pro(name: str, values: Array) -> Measure:
-    return Measure(name, values, 1)
+def pro(id: str, values: Array, reason: str = "") -> Feature:
+    """Its weight is never negative."""
+    return Feature(id, values, 1, reason)
 
 
-def con(name: str, values: Array) -> Measure:
-    return Measure(name, values, -1)
+def con(id: str, values: Array, reason: str = "") -> Feature:
+    """Its weight is never positive."""
+    return Feature(id, values, -1, reason)
 
 
-def either(name: str, values: Array) -> Measure:
-    return Measure(name, values, 0)
+def either(id: str, values: Array, reason: str = "") -> Feature:
+    return Feature(id, values, 0, reason)
 
 
-def habit(name: str, values: Array) -> Measure:
-    """It says nothing of sections at large, but may of one trait or one concept."""
-    return Measure(name, values, None)
+def per_trait(id: str, values: Array) -> Feature:
+    """It has no weight for sections at large, only for those of one trait or one concept."""
+    return Feature(id, values, None)

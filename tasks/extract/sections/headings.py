@@ -1,17 +1,30 @@
 """The lines and run-in labels that could be a section's heading. No topic is read."""
 
+from msgspec import Struct
+
 from ...layout.features import first_run
 from ...layout.model import Line
 from ...text.words import word_count
 from ..document import SPACED_OUT, Document, Token
-from .evidence import Candidate, Candidates
 
 _MOST_WORDS = 8
 _MOST_LABEL_WORDS = 5
 _LONGEST_HEADING = 200
 
 
-def candidates(document: Document) -> Candidates:
+class HeadingCandidate(Struct, array_like=True, gc=False):
+    """The start of a line, which is all of it unless it is a run-in label."""
+
+    line: int
+    text: str
+
+
+class Headings(Struct, array_like=True, gc=False):
+    language: str
+    candidates: list[HeadingCandidate]
+
+
+def candidates(document: Document) -> Headings:
     """Every header of the header tree, and every short line or label: a page that was saved
     without its style sheet may show its headings by their words alone.
 
@@ -28,8 +41,8 @@ def candidates(document: Document) -> Candidates:
             if in_tree.get(number) == len(line.text) and line.level:
                 end = len(line.text)
             if 0 < (end := end or in_tree.get(number, 0)) <= _LONGEST_HEADING:
-                found.append(Candidate(number, line.text[:end]))
-    return Candidates(layout.language, found)
+                found.append(HeadingCandidate(number, line.text[:end]))
+    return Headings(layout.language, found)
 
 
 def _heading_end(line: Line, tokens: list[Token]) -> int:

@@ -1,101 +1,106 @@
-"""What each heading says of each concept: instances, and words that resemble one."""
+"""How well each heading names each concept, by instances and by words that resemble one."""
 
 import re
-from collections import defaultdict
-from collections.abc import Container
-from typing import NamedTuple, get_args
+from collections.abc import Container, Mapping
+from typing import NamedTuple
 
 from ...text.words import WORD, conjunctions, fold, lemmas
-from ..mention import Mention
-from .evidence import Candidate, Evidence, Likeness, Match
-from .wording import is_stop_word
+from ..mention import NEAR_MATCHES, Mention, Mentions
+from .headings import Headings
+from .near_matches import is_stop_word
 
-LIKENESSES = ("instance", *get_args(Likeness))
-_FAINT = LIKENESSES.index("word")
+MATCH_KINDS = ("instance", *NEAR_MATCHES)
+"""A pattern counts as an instance."""
+_FAINT = MATCH_KINDS.index("word")
 _TRUST = (1, 0.9, 0.8, 0.8, 0.7, 0.4, 0.4)
-"""For comparing the headings of one page. What a likeness adds to a score is fitted."""
+"""For comparing the headings of one page. What a kind of match adds to a score is fitted."""
 _PARTING = re.compile(r"[&/,+–—:(]| - ")
 
 
-class Said(NamedTuple):
-    concept: str
-    likeness: int
-    """An index into `LIKENESSES`."""
+class Match(NamedTuple):
+    """All the words of a heading that match one concept in one way."""
+
+    mention: Mention
+    distance: int
+    """An index into `MATCH_KINDS`."""
     share: float
     """Of the heading's words."""
-    why: str
     rank: tuple[object, ...]
     """In 'Awards and Activities' the first concept leads, in 'Project Skills' the last."""
 
+    @property
+    def concept(self) -> str:
+        return self.mention.concept
+
 
 class Naming(NamedTuple):
-    """All that one heading says, the leading concept first."""
+    """The matches of one heading, the leading concept first."""
 
-    said: list[Said]
+    matches: list[Match]
 
     @property
     def concept(self) -> str:
-        return self.said[0].concept
+        return self.matches[0].concept
 
     @property
     def is_sure(self) -> bool:
         """The leading concept is named by an instance, or by another spelling of one."""
-        return self.said[0].likeness <= LIKENESSES.index("spelling")
+        return self.matches[0].distance <= MATCH_KINDS.index("spelling")
 
     def fit(self, concept: str) -> float:
         """How much of the heading names the concept, from 0 to 1."""
-        return min(sum(_TRUST[s.likeness] * s.share for s in self.said if s.concept == concept), 1)
+        own = (match for match in self.matches if match.concept == concept)
+        return min(sum(_TRUST[match.distance] * match.share for match in own), 1)
 
     def why(self, concept: str) -> str:
-        return next((said.why for said in self.said if said.concept == concept), "")
+        return next((m.mention.why for m in self.matches if m.concept == concept), "")
 
 
-def namings(page: Evidence, concepts: Container[str]) -> dict[int, Naming]:
-    """By line, for the candidates that say anything of these concepts."""
-    matches = defaultdict(list)
-    for match in page.matches:
-        if match.concept in concepts:
-            matches[match.line].append(match)
+def namings(
+    headings: Headings,
+    mentions: Mentions,
+    near: Mapping[int, list[Mention]],
+    concepts: Container[str],
+) -> dict[int, Naming]:
+    """By line, for the headings that match any of these concepts."""
     found = {}
-    for heading in page.candidates.headings:
-        hits = [
-            hit
-            for hit in page.mentions.lines[heading.line]
-            if hit.start < len(heading.text) and hit.concept in concepts
+    for heading in headings.candidates:
+        exact = [
+            mention
+            for mention in mentions.lines[heading.line]
+            if mention.start < len(heading.text) and mention.concept in concepts
         ]
-        if hits or heading.line in matches:
-            found[heading.line] = _read(heading, hits, matches[heading.line], page.layout.language)
+        resembling = [
+            mention
+            for mention in near.get(heading.line, ())
+            if mention.concept in concepts
+            and not any(other.start <= mention.start < other.end for other in exact)
+        ]
+        if exact or resembling:
+            found[heading.line] = _naming(heading.text, exact + resembling, headings.language)
     return found
 
 
-def _read(heading: Candidate, hits: list[Mention], matches: list[Match], language: str) -> Naming:
-    text = heading.text
-    found = [(hit, 0) for hit in hits] + [
-        (
-            Mention(m.start, m.end, m.concept, "resemblance", m.instance),
-            LIKENESSES.index(m.likeness),
-        )
-        for m in matches
-        if not any(hit.start <= m.start < hit.end for hit in hits)
-    ]
+def _naming(text: str, mentions: list[Mention], language: str) -> Naming:
     telling = _telling(text, language)
-    parting = _parting(text, min(found)[0].end, language)
+    parting = _parting(text, min(mentions).end, language)
     # 'For example:' leads in to what follows, within its section.
     leads_in = text[-1] in ":：" and is_stop_word(fold(text.split()[0]), language) and " " in text
-    said: dict[tuple[str, int], Said] = {}
-    for mention, likeness in found:
-        start, end, concept, why = *mention[:3], mention.why
+    matches: dict[tuple[str, int], Match] = {}
+    for mention in mentions:
+        start, end, concept, kind, _ = mention
+        distance = MATCH_KINDS.index(kind) if kind in NEAR_MATCHES else 0
         covered = sum(start <= at < end for at in telling)
         share = max(covered, 1) / (len(telling) + (not covered) + leads_in)
         phrase = lemmas(text[start:end], language)
         own_name = phrase == lemmas(concept, language)
         rank: tuple[object, ...]
-        rank = likeness < _FAINT, start < parting, -likeness, len(phrase), own_name, start
-        if before := said.get((concept, likeness)):
+        rank = distance < _FAINT, start < parting, -distance, len(phrase), own_name, start
+        if before := matches.get((concept, distance)):
             share, rank = min(share + before.share, 1), max(rank, before.rank)
         whole = end - start >= len(text.rstrip(" :："))
-        said[concept, likeness] = Said(concept, likeness, 1 if whole else share, why, rank)
-    return Naming(sorted(said.values(), key=lambda one: one.rank, reverse=True))
+        matches[concept, distance] = Match(mention, distance, 1 if whole else share, rank)
+    return Naming(sorted(matches.values(), key=lambda match: match.rank, reverse=True))
 
 
 def _telling(text: str, language: str) -> list[int]:

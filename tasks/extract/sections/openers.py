@@ -7,16 +7,18 @@ import numpy as np
 
 from ...layout.features import first_run, kind_of
 from ...layout.model import Face
-from ..columns import Array, Rows, numbered
-from .evidence import Candidate, Evidence
+from ..columns import Array, Columns, numbered
+from ..document import Document
+from .headings import HeadingCandidate, Headings
 
 _AS_PROMINENT = 0.9  # pixels
 _DIGITS = re.compile(r"\d+")
 _COLONS = ":："
 
 
-class Marks:
-    """Lines that bear on a span, in groups. Each opener reads only the group that is its own."""
+class Relatives:
+    """For each opener, the weighted lines related to it, such as the headings of its look.
+    Openers with the same relatives share a group, so memory is linear in the page."""
 
     def __init__(self, end: int, own: Array, groups: Array, lines: Array, weights: Array) -> None:
         keys = groups * (end + 1) + lines
@@ -32,7 +34,7 @@ class Marks:
         return np.asarray(self._sums[high] - self._sums[low])
 
     def after(self, lines: Array, count: int) -> Iterator[Array]:
-        """For each opener, the next marks after its line; past the last, the end of the page."""
+        """The next relatives after each opener; past the last one, the end of the page."""
         at = self._keys.searchsorted(self._base + lines + 1)
         for step in range(count):
             keys = self._keys[np.minimum(at + step, len(self._keys) - 1)]
@@ -43,17 +45,22 @@ class Openers:
     """Each array has a row for each opener: a heading, or the start of text that has none."""
 
     def __init__(
-        self, page: Evidence, rows: Rows, named: Collection[int], starts: Collection[int]
+        self,
+        document: Document,
+        headings: Headings,
+        columns: Columns,
+        named: Collection[int],
+        starts: Collection[int],
     ) -> None:
         """`named` are the lines that name a section, and `starts` those at which the topic
         suggests that one begins."""
-        self._layout, self._rows = page.layout, rows
-        self.tree = {heading.line: heading for heading in page.document.headings}
+        self._layout, self._columns = document.layout, columns
+        self.tree = {heading.line: heading for heading in document.headings}
         self.headings = {
-            c.line: c.text for c in page.candidates.headings if c.line in named or self._shows(c)
+            c.line: c.text for c in headings.candidates if c.line in named or self._shows(c)
         }
         numbers = sorted({*self.headings, *self._headless(starts)})
-        lines = [page.layout.lines[number] for number in numbers]
+        lines = [document.layout.lines[number] for number in numbers]
         self.texts = [self.headings.get(number, "") for number in numbers]
         self.line = np.array(numbers, int)
         self.headed = np.array([bool(text) for text in self.texts])
@@ -78,26 +85,26 @@ class Openers:
         self.alike, self.akin = self.sharing(self.look, every), self.sharing(self.kin, every)
         self.greater, self.peers, self.lesser = self.ranked(every)
 
-    def sharing(self, ids: Array, weights: Array) -> Marks:
+    def sharing(self, ids: Array, weights: Array) -> Relatives:
         """The headings that have an opener's own id."""
         held = self.headed
-        return Marks(self._rows.end, ids, ids[held], self.line[held], weights[held])
+        return Relatives(self._columns.end, ids, ids[held], self.line[held], weights[held])
 
-    def among(self, chosen: Array) -> Marks:
+    def among(self, chosen: Array) -> Relatives:
         """The same openers for all."""
         none = np.zeros_like(self.line)
-        return Marks(self._rows.end, none, none[chosen], self.line[chosen], none[chosen] + 1)
+        return Relatives(self._columns.end, none, none[chosen], self.line[chosen], none[chosen] + 1)
 
-    def ranked(self, weights: Array) -> tuple[Marks, Marks, Marks]:
+    def ranked(self, weights: Array) -> tuple[Relatives, Relatives, Relatives]:
         """The headings that are greater than an opener, as great, and lesser."""
         rank, lead = self._lead
 
-        def marks(related: Array) -> Marks:
+        def relatives(related: Array) -> Relatives:
             ranks, others = np.nonzero(related & self.headed)
-            return Marks(self._rows.end, rank, ranks, self.line[others], weights[others])
+            return Relatives(self._columns.end, rank, ranks, self.line[others], weights[others])
 
         greater, lesser = lead > _AS_PROMINENT, lead < -_AS_PROMINENT
-        return marks(greater), marks(~greater & ~lesser), marks(lesser)
+        return relatives(greater), relatives(~greater & ~lesser), relatives(lesser)
 
     def parents(self, title: int) -> Array:
         """The nearest greater heading above each opener, the title aside; -1 if there is none."""
@@ -119,21 +126,25 @@ class Openers:
         level, size = np.divmod(ranks[:, None], 1000)
         return own, np.where((level > 0) & (self.level > 0), level - self.level, sizes - size)
 
-    def _shows(self, candidate: Candidate) -> bool:
+    def _shows(self, candidate: HeadingCandidate) -> bool:
         line = self._layout.lines[candidate.line]
         if candidate.line in self.tree or line.level:
             return True
         marked = _is_marked(line.face) or candidate.text[-1] in _COLONS
-        return marked and not self._rows.link[candidate.line]
+        return marked and not self._columns.link[candidate.line]
 
     def _headless(self, starts: Collection[int]) -> list[int]:
         """Lines that begin the page, a run of like lines, or prose."""
-        rows, numbers = self._rows, np.arange(self._rows.end + 1)
-        before = rows.last_content[np.maximum(numbers - 1, 0)]
-        new_run = (rows.last_alike < numbers - 2) & (rows.run_end > numbers + 1) & (rows.link == 0)
-        new_prose = rows.prose > rows.prose[before]
+        columns, numbers = self._columns, np.arange(self._columns.end + 1)
+        before = columns.last_content[np.maximum(numbers - 1, 0)]
+        new_run = (
+            (columns.last_alike < numbers - 2)
+            & (columns.run_end > numbers + 1)
+            & (columns.link == 0)
+        )
+        new_prose = columns.prose > columns.prose[before]
         found = numbers[(new_run | new_prose) & ~np.isin(before, list(self.headings))]
-        return [n for n in rows.next_content[[0, *found, *starts]].tolist() if n < rows.end]
+        return [n for n in columns.next_content[[0, *found, *starts]].tolist() if n < columns.end]
 
     def _markup(self, number: int) -> tuple[object, ...]:
         line, boxes = self._layout.lines[number], self._layout.boxes

@@ -1,4 +1,4 @@
-"""The user's last word on sections: `select` and `reject`."""
+"""A topic's `select` and `reject`, which override what the decoder found."""
 
 from collections.abc import Mapping
 
@@ -13,7 +13,7 @@ from ..selection import selections
 from ..span import Span
 
 
-def overruled(
+def overridden(
     document: Document, roles: Roles, signs: Mapping[str, Signs], decoded: list[Span]
 ) -> list[Span]:
     """Where a selector matches, the concept is there and nowhere else. A selected heading opens a

@@ -1,4 +1,4 @@
-"""How near a heading's words come to the instances of a section, short of being one."""
+"""The words of headings that resemble an instance of a section, short of being one."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -10,8 +10,9 @@ from rapidfuzz import fuzz, process
 from ....config.parts import Term
 from ....config.topic import Topic
 from ...text.words import WORD, fold, stem, stop_words
+from ..mention import Mention, NearMatch
 from ..roles import roles_of
-from .evidence import Candidates, Likeness, Match
+from .headings import Headings
 
 _SHORTEST_PIECE = 4
 _SHORTEST_PART = 6
@@ -29,18 +30,18 @@ class _Word(NamedTuple):
     """Of the instance."""
 
 
-def match(page: Candidates, terms: tuple[Term, ...]) -> list[Match]:
-    """For each word of each heading, the nearest instance of each of the sections' `terms`.
+def match(headings: Headings, terms: tuple[Term, ...]) -> dict[int, list[Mention]]:
+    """By line, for each word of a heading, the nearest instance of each of the sections' `terms`.
 
     "Zahlungsmethoden"  →  payment: prefix 'Zahlung'
     """
-    index = _index(terms, page.language)
-    return [
-        Match(heading.line, *word.span(), near.concept, likeness, near.instance)
-        for heading in page.headings
-        for word in WORD.finditer(heading.text)
-        for likeness, near in index.near(word[0])
-    ]
+    index = _index(terms, headings.language)
+    found = defaultdict(list)
+    for heading in headings.candidates:
+        for word in WORD.finditer(heading.text):
+            for kind, near in index.near(word[0]):
+                found[heading.line].append(Mention(*word.span(), near.concept, kind, near.instance))
+    return dict(found)
 
 
 def section_terms(topic: Topic) -> tuple[Term, ...]:
@@ -69,27 +70,27 @@ class _Index:
 
     def _words(self, term: Term) -> Iterator[_Word]:
         for instance in term.instances:
-            said = [w for w in WORD.findall(instance) if self._is_telling(fold(w))]
+            telling = [w for w in WORD.findall(instance) if self._is_telling(fold(w))]
             # 'About me' is more than 'about', though only one of its words tells.
-            share = 1 / max(len(said), min(len(instance.split()), 2), 1)
-            for word in said:
+            share = 1 / max(len(telling), min(len(instance.split()), 2), 1)
+            for word in telling:
                 yield _Word(fold(word), stem(word, self._language), term.concept, instance, share)
-            if len(said) == 2:  # as in 'skill set' and 'Skillset'
-                joined = fold("".join(said))
+            if len(telling) == 2:  # as in 'skill set' and 'Skillset'
+                joined = fold("".join(telling))
                 yield _Word(joined, joined, term.concept, instance, 0.99)
 
     def _is_telling(self, word: str) -> bool:
         return 2 < len(word) <= _LONGEST_WORD and not is_stop_word(word, self._language)
 
-    def _near(self, written: str) -> list[tuple[Likeness, _Word]]:
+    def _near(self, written: str) -> list[tuple[NearMatch, _Word]]:
         """For each concept, the nearest word of its instances."""
-        nearest: dict[str, tuple[Likeness, _Word]] = {}
+        nearest: dict[str, tuple[NearMatch, _Word]] = {}
         if self._is_telling(word := fold(written)):
             for found in self._resembling(word, stem(written, self._language)):
                 nearest.setdefault(found[1].concept, found)
         return list(nearest.values())
 
-    def _resembling(self, word: str, root: str) -> Iterator[tuple[Likeness, _Word]]:
+    def _resembling(self, word: str, root: str) -> Iterator[tuple[NearMatch, _Word]]:
         same = sorted(self._by_stem.get(root, ()), key=lambda other: -other.share)
         yield from (("stem", other) for other in same if other.share > 0.5)
         if len(word) > _SHORTEST_PIECE:

@@ -18,12 +18,11 @@ from ...tree import SECTION
 from ..columns import WIDEST_GAP
 from ..document import Document
 from ..mention import Mentions
-from ..records.units import Units
+from ..records.units import LONGEST_LIST, Units
 from ..span import Span
-from .evidence import Evidence
+from .headings import Headings
 from .naming import Naming
 
-LONGEST_LIST = 300
 _LIST_TAGS = ("ul", "ol", "table")
 _CONVINCING = 2.0
 
@@ -40,12 +39,18 @@ class ItemList(NamedTuple):
         return range(first, self.items[-1].stop)
 
 
-def item_lists(page: Evidence, roles: Sequence[Role], namings: dict[int, Naming]) -> list[ItemList]:
+def item_lists(
+    document: Document,
+    mentions: Mentions,
+    headings: Headings,
+    roles: Sequence[Role],
+    namings: dict[int, Naming],
+) -> list[ItemList]:
     found: list[ItemList] = []
     for role in roles:
         if role.items:
-            reader = _Reader(page, role.concept, role.items, namings, found)
-            found += _chosen(page.layout, list(reader.readings()))
+            finder = _Finder(document, mentions, headings, role.concept, role.items, namings, found)
+            found += _chosen(document.layout, list(finder.lists()))
     return found
 
 
@@ -55,7 +60,7 @@ def without_echoes(
     """Beside a list, a section of its concept that only repeats it, or talks of it and shows no
     item, loses its name."""
 
-    def cued(section: Span) -> set[str]:
+    def item_texts(section: Span) -> set[str]:
         item, body = (
             roles[section.concept].items,
             range(section.first + bool(section.heading), section.last),
@@ -63,11 +68,11 @@ def without_echoes(
         lines = (n for n in body if any(hit.concept == item for hit in mentions.lines[n]))
         return {document.lines[number].text for number in lines}
 
-    lists = [(one, cued(one)) for one in sections if roles[one.concept].items]
-    said: dict[str, set[str]] = defaultdict(set)
+    lists = [(one, item_texts(one)) for one in sections if roles[one.concept].items]
+    seen: dict[str, set[str]] = defaultdict(set)
     echoes = set()
     for section, texts in sorted(lists, key=lambda pair: (-len(pair[1]), -pair[0].heading)):
-        known, lines = said[section.concept], document.lines[section.first : section.last]
+        known, lines = seen[section.concept], document.lines[section.first : section.last]
         talks = not texts and section.heading and not any(line.bullet for line in lines)
         if known and (talks or 2 * len(texts & known) > len(texts) > 1):
             echoes.add(section.first)
@@ -80,25 +85,25 @@ def without_echoes(
     ]
 
 
-def _chosen(layout: Layout, readings: list[ItemList]) -> list[ItemList]:
-    """The best reading, and those that continue it with new items under a like heading."""
+def _chosen(layout: Layout, lists: list[ItemList]) -> list[ItemList]:
+    """The best one, and those that continue it with new items under a like heading."""
     chosen: list[ItemList] = []
     taken: set[int] = set()
-    said: set[str] = set()
-    for reading in sorted(readings, key=lambda reading: -reading.score):
-        if reading.score >= _CONVINCING and (not chosen or _continues(layout, reading, chosen[0])):
-            texts = {layout.lines[lines[-1]].text for lines in reading.items}
-            if taken.isdisjoint(reading.lines) and not texts <= said:
-                chosen.append(reading)
-                taken.update(reading.lines)
-                said |= texts
+    seen: set[str] = set()
+    for one in sorted(lists, key=lambda one: -one.score):
+        if one.score >= _CONVINCING and (not chosen or _continues(layout, one, chosen[0])):
+            texts = {layout.lines[lines[-1]].text for lines in one.items}
+            if taken.isdisjoint(one.lines) and not texts <= seen:
+                chosen.append(one)
+                taken.update(one.lines)
+                seen |= texts
     return chosen
 
 
-def _continues(layout: Layout, reading: ItemList, best: ItemList) -> bool:
-    if reading.heading is None or best.heading is None or reading.score <= best.score - 1:
+def _continues(layout: Layout, one: ItemList, best: ItemList) -> bool:
+    if one.heading is None or best.heading is None or one.score <= best.score - 1:
         return False
-    return _markup(layout, reading.heading) == _markup(layout, best.heading)
+    return _markup(layout, one.heading) == _markup(layout, best.heading)
 
 
 def _markup(layout: Layout, number: int) -> object:
@@ -107,33 +112,35 @@ def _markup(layout: Layout, number: int) -> object:
     return line.face, line.level, box.tag, kind_of(box), layout.boxes[box.parent].tag
 
 
-class _Reader:
+class _Finder:
     def __init__(
         self,
-        page: Evidence,
+        document: Document,
+        mentions: Mentions,
+        headings: Headings,
         section: str,
         item: str,
         namings: dict[int, Naming],
         found: list[ItemList],
     ) -> None:
-        self._layout, self._section, self._namings = page.layout, section, namings
-        self._units = Units(page.layout, page.mentions.lines, item)
+        self._layout, self._section, self._namings = document.layout, section, namings
+        self._units = Units(document.layout, mentions.lines, item)
         self._taken = {number for items in found for number in items.lines}
-        self._names = {names for names, named in page.mentions.named.items() if section in named}
+        self._names = {names for names, named in mentions.named.items() if section in named}
         self._in_named_box = {
             number
-            for box in page.layout.boxes
+            for box in document.layout.boxes
             if box.names in self._names and box.last - box.first < LONGEST_LIST / 2
             for number in range(box.first, box.last)
         }
-        self._standing_out = {heading.line for heading in page.document.headings} | {
+        self._standing_out = {heading.line for heading in document.headings} | {
             candidate.line
-            for candidate in page.candidates.headings
-            for line in [page.layout.lines[candidate.line]]
+            for candidate in headings.candidates
+            for line in [document.layout.lines[candidate.line]]
             if line.level or line.face.bold or line.face.capitals or candidate.text[-1] == ":"
         }
 
-    def readings(self) -> Iterator[ItemList]:
+    def lists(self) -> Iterator[ItemList]:
         for number, naming in self._namings.items():
             shows = number in self._standing_out or self._fit(number) == 1
             if shows and naming.concept == self._section and self._fit(number):
