@@ -127,7 +127,7 @@ def test_a_model_trained_on_labels_xml_and_pages_names_new_text(unrender, page, 
     result = unrender("train", "labels.csv", page, "--labels", "fixed", "--out", "model.json")
     assert result.exit_code == 0, result.output
     model = json.loads(Path("model.json").read_text())
-    assert model["format"] == 1 and model["separators"]
+    assert model["format"] == 3 and model["separators"]
     assert model["bayes"]["classes"] == ["degree", "unknown"]
     convert = ("convert", page, "--topic", "resume", "--rules", "paper")
     assert '<degree val="Zorbing"' not in unrender(*convert).stdout
