@@ -14,6 +14,7 @@ MAX_SEARCH = 300_000_000  # nesting summed over all tags: the parser searches wh
 MAX_FRAMES = 200  # in one page, at any depth; together they may have MAX_BYTES
 MAX_FRAME_DEPTH = 8
 MAX_CODINGS = 4  # stacked on one HTTP response, of which each may unpack to MAX_BYTES
+MAX_PARAMETERS = 1_000  # of a Content-Type in MHTML: the parser rereads the field for each
 MAX_WACZ_DEPTH = 4  # WACZ files within one another, the outermost included
 
 # An archive may unpack to FREE_EXPANSION bytes, and MAX_EXPANSION times its own size on top.

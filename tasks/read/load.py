@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from ...config.errors import PageError
 from .found import SNIFFED_BYTES, is_page
 from .frames import Saved, with_frames
-from .limits import read_limited
+from .limits import MAX_PARAMETERS, read_limited
 from .page import Page
 from .sheets import SheetLoader, address, is_sheet, with_sheets
 from .xhtml import XHTML_TYPE
@@ -24,6 +24,7 @@ _MIME = re.compile(
     rb"Content-(?:Type:\s*multipart/|Transfer-Encoding:\s*(?:quoted-printable|base64))",
     re.IGNORECASE,
 )
+_TYPE_FIELD = re.compile(rb"^content-type:.*+(?:\n[ \t].*+)*+", re.IGNORECASE | re.MULTILINE)
 
 
 def load(page: Page, path: str, saved: Saved, shelf: SheetLoader) -> Page:
@@ -103,6 +104,8 @@ def _from_mhtml(data: bytes) -> Page:
     """The first HTML part is the page. Later ones are its frames."""
     # Quoted-printable loses all that follows a soft line break which ends in a bare CR.
     data = re.sub(rb"\r(?!\n)", b"\n", data.removeprefix(codecs.BOM_UTF8).lstrip())
+    if any(field.count(b";") > MAX_PARAMETERS for field in _TYPE_FIELD.findall(data)):
+        raise PageError(f"a Content-Type has more parameters than the limit of {MAX_PARAMETERS:,}")
     try:
         parts = list(email.message_from_bytes(data).walk())
     except RecursionError as error:

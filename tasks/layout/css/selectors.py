@@ -73,7 +73,7 @@ def compiled(text: str) -> Selector | None:
         (selector,) = parser.parse(items)
         match = _compile(selector.parsed_tree)
         specificity = _specificity(selector.parsed_tree)
-    except (ValueError, AttributeError, RecursionError):  # the parser fails in all three ways
+    except (ValueError, AttributeError, RuntimeError, StopIteration):  # the parsers raise each
         return None
     return Selector(_nothing if selector.pseudo_element else match, specificity)
 

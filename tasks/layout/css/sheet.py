@@ -10,10 +10,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-import tinycss2
-
 from .conditions import media_holds, supports
-from .syntax import STRING, split, until, without_comments
+from .syntax import DEEPEST, STRING, split, tokens, until, without_comments
 
 Layer = tuple[object, ...]
 """The names of a cascade layer and of those around it, from the outside in."""
@@ -26,6 +24,8 @@ _CONTAINER_NAME = re.compile(r"^(?!not\b)[\w-]+\s+", re.IGNORECASE)
 _SCOPE = re.compile(r"\((.*?)\)(?:\s*to\s*\((.*)\))?", re.DOTALL)
 _INITIAL_VALUE = re.compile(r"initial-value\s*:([^;]*)")
 _LONGEST_SELECTOR = 20_000  # each level of `& &` doubles it
+_FREE_GROWTH, _MOST_GROWTH = 100_000, 8  # characters of selectors, and for each of the sheet's
+_TOO_DEEP = ":is(" * DEEPEST
 _LONGEST_CACHED = 1 << 20
 _DEEPEST_LAYER = 32
 
@@ -59,12 +59,22 @@ def rules(sheet: str) -> list[Rule | Import]:
 
     @media screen { nav { & a { color: red } } }   →   :is(nav) a { color: red }
     """
-    return _remembered(sheet) if len(sheet) < _LONGEST_CACHED else list(_scan(sheet))
+    return _remembered(sheet) if len(sheet) < _LONGEST_CACHED else _unnested(sheet)
 
 
 @lru_cache(maxsize=64)
 def _remembered(sheet: str) -> list[Rule | Import]:
-    return list(_scan(sheet))
+    return _unnested(sheet)
+
+
+def _unnested(sheet: str) -> list[Rule | Import]:
+    """A nested rule repeats the selectors around it, so a short sheet can stand for a vast one."""
+    found, room = [], _FREE_GROWTH + _MOST_GROWTH * len(sheet)
+    for item in _scan(sheet):
+        if isinstance(item, Rule) and (room := room - len(item.selectors)) < 0:
+            break
+        found.append(item)
+    return found
 
 
 def _scan(sheet: str) -> Iterator[Rule | Import]:
@@ -134,10 +144,12 @@ def _enter(prelude: str, block: _Enclosure) -> _Enclosure | None:
 
 
 def _nested(selectors: str, block: _Enclosure) -> str:
-    """The selectors as they would be written at the top level; none if that is too long."""
+    """The selectors as they would be written at the top level; none if too long or too deep."""
     outer = f":is({block.selectors})" if block.selectors else block.scope
     if not outer and "&" not in selectors:
         return selectors
+    if outer.startswith(_TOO_DEEP):
+        return ""
     if len(outer) * (1 + selectors.count("&") + selectors.count(",")) > _LONGEST_SELECTOR:
         return ""
     written = []
@@ -156,8 +168,9 @@ def _layer(outer: Layer, name: str) -> Layer:
 def _import(prelude: str) -> Iterator[Import]:
     """@import URL [layer | layer(NAME)] [supports(CONDITION)] [MEDIA]"""
     words = split(re.sub(rf"^(?:{STRING}|url\([^)]*\))", r"\g<0> ", prelude), " ")
-    target = tinycss2.parse_one_component_value(words.pop(0) if words else "")
-    target = next(iter(getattr(target, "arguments", None) or [target]))
+    if len(found := tokens(words.pop(0) if words else "")) != 1:
+        return
+    target = next(iter(getattr(found[0], "arguments", None) or found))
     layer: Layer = ()
     if words and words[0].lower().partition("(")[0] == "layer":
         layer = _layer((), words.pop(0)[6:-1])

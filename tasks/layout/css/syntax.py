@@ -10,7 +10,7 @@ STRING = r""""(?:[^"\\\n]++|\\\r?[\s\S])*+"?|'(?:[^'\\\n]++|\\\r?[\s\S])*+'?"""
 _COMMENT = re.compile(rf"""({STRING}|\\.|url\([^()"']*+\))|/\*.*?(?:\*/|\Z)""", re.DOTALL)
 _PUNCTUATION = re.compile(rf"{STRING}|\\(?:[0-9a-fA-F]{{1,6}}\s?|.)|[()\[\],/]|\s", re.DOTALL)
 _NESTING = re.compile(r"""[(\["'\\]""")
-_DEEPEST = 32
+DEEPEST = 32
 
 
 def until(signs: str) -> str:
@@ -43,9 +43,13 @@ def split(text: str, separator: str) -> list[str]:
 
 
 def tokens(text: str) -> list[Any]:
-    """tinycss2's component values. There are none if they nest too deeply to recurse into."""
-    found = level = tinycss2.parse_component_value_list(text, skip_comments=True)
-    for _ in range(_DEEPEST):
+    """tinycss2's component values. There are none if they nest too deeply to recurse into, or
+    hold a number with more digits than Python reads."""
+    try:
+        found = level = tinycss2.parse_component_value_list(text, skip_comments=True)
+    except ValueError:
+        return []
+    for _ in range(DEEPEST):
         if not (level := [inner for token in level for inner in inside(token)]):
             return list(found)
     return []
