@@ -1,6 +1,7 @@
 """Code blocks: telling them from plain text in `pre`, and setting each as one verbatim line."""
 
 import re
+from collections.abc import Iterator
 from functools import cached_property
 
 from ..tree import TEXT_NODE, Node
@@ -25,6 +26,9 @@ _WRITTEN = re.compile(
     r"^(?:[-*•o]|\d[\d./)]*) +[^\W\d]|^[-=_]{4}|\b(?:19|20)\d\d\b|\w@\w|\d{3}[-. ]\d{4}"
 )
 _LONG_TEXT = 300
+
+LeftOut = list[tuple[Node, Look]]
+"""The hidden parts and the controls in a code block, which are no part of its code."""
 
 
 class Listings:
@@ -63,11 +67,11 @@ def language_of(node: Node, names: str) -> str:
     return found[1] if found and found[1] not in ("default", "none") else ""
 
 
-def verbatim(node: Node, seen: Look, styler: Styler) -> tuple[str, list[TextRun]]:
+def verbatim(node: Node, seen: Look, styler: Styler) -> tuple[str, list[TextRun], LeftOut]:
     """The text as it would be copied, without the blank rows around it. A highlighter's colours
     are no emphasis, so runs differ only in their links."""
     pieces: list[tuple[str, str]] = []
-    _collect(node, seen, styler, "", pieces)
+    left_out = list(_collect(node, seen, styler, "", pieces))
     whole = "".join(text for text, _ in pieces).rstrip()
     skipped = whole.rfind("\n", 0, len(whole) - len(whole.lstrip())) + 1
     runs: list[TextRun] = []
@@ -78,22 +82,24 @@ def verbatim(node: Node, seen: Look, styler: Styler) -> tuple[str, list[TextRun]
             runs[-1].end = end
         elif start < end:
             runs.append(TextRun(start, end, seen.style, href=href))
-    return whole[skipped:], runs
+    return whole[skipped:], runs, left_out
 
 
 def _collect(
     node: Node, seen: Look, styler: Styler, href: str, pieces: list[tuple[str, str]]
-) -> None:
-    """Each piece of text with its link. What is hidden in a block that shows is no part of it."""
+) -> Iterator[tuple[Node, Look]]:
+    """Add each piece of text with its link, and yield the elements that are left out."""
     for child in node.children:
         if child.tag in (TEXT_NODE, "br"):
             pieces.append((child.val or "\n", href))
-        elif child.tag not in NEVER_TEXT and child.tag not in WIDGETS and child.tag != "button":
+        elif child.tag not in NEVER_TEXT:
             look = styler.look(child, seen)
-            if look.style.hidden <= seen.style.hidden:
-                _end_row(pieces, look)
-                _collect(child, look, styler, child.attrs.get("href", href), pieces)
-                _end_row(pieces, look)
+            if look.style.hidden > seen.style.hidden or child.tag in (*WIDGETS, "button"):
+                yield child, look
+                continue
+            _end_row(pieces, look)
+            yield from _collect(child, look, styler, child.attrs.get("href", href), pieces)
+            _end_row(pieces, look)
 
 
 def _end_row(pieces: list[tuple[str, str]], look: Look) -> None:

@@ -304,7 +304,10 @@ class _LineReader:
         names = " ".join(outer.names for outer in around if outer.tag not in ("body", "html"))
         if not self._listings.is_code(node, names, tags):
             return False
-        text, runs = verbatim(node, seen, self._styler)
+        text, runs, left_out = verbatim(node, seen, self._styler)
+        for inner, look in left_out:
+            if said := text_of(inner).strip("\u200b"):
+                self._notes.append((said, Ink(look.style, added=True), "widget"))
         if text:
             box.language = language_of(node, names)
             self.setter.add(Line(text, runs, self._box, indent=self._indent, code=True))
