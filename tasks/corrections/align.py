@@ -63,18 +63,35 @@ def align(layout: Layout, corrected: Node, structure: Structure) -> Aligned:
     places = place(page, [text.value for text in reader.texts], ordered)
     placer = _Placer(layout, reader.texts, places)
     sections = placer.sections(root, range(len(layout.lines)))
+    fields = placer.fields(root)
+    _drop_tagged_headings(sections, fields)
     own, apart = placer.lines_of(range(ordered)), placer.lines_of(range(ordered, len(places)))
     unseen = [n for n, line in enumerate(layout.lines) if n not in own and n not in apart]
     sizes = [len(key_of(text.value)) for text in reader.texts]
     lost = [n for n, size in enumerate(sizes) if size and not places[n]]
     gone = [Misfit(*reader.texts[n], "is not on the page") for n in lost]
     return Aligned(
-        page_span(layout, sections, placer.fields(root)),
+        page_span(layout, sections, fields),
         sorted(apart - own),
         [n for n in unseen if key_of(layout.lines[n].text)],
         reader.misfits + gone + placer.misfits,
         1 - sum(sizes[n] for n in lost) / (sum(sizes) or 1),
     )
+
+
+def _drop_tagged_headings(sections: list[Span], fields: list[Span]) -> None:
+    """Text is written once, so a heading that holds a field or an inner heading is content."""
+    taken: dict[int, int] = {}  # by line, where the first such text starts
+    for one in reversed(fields):
+        taken |= dict.fromkeys(range(one.first, one.last), 0) | {one.first: one.start}
+    outside_in = list(sections)
+    for section in outside_in:
+        outside_in += section.children
+    for section in reversed(outside_in):
+        if taken.get(section.first, section.heading) < section.heading:
+            section.heading = 0
+        elif section.heading:
+            taken[section.first] = 0
 
 
 class _Text(NamedTuple):
