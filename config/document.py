@@ -50,7 +50,7 @@ class Document:
         self._text, self._rows = text, text.split("\n")
         self._lines: dict[KeyPlace, int] = {(): 1}
         self._merged: dict[int, Entries] = {}
-        root = _compose(text)
+        root = compose(text)
         self.data = self._value(root, ()) if root else None
 
     def line(self, place: KeyPlace) -> int:
@@ -148,9 +148,12 @@ def _bases(key: Node, value: Node) -> list[MappingNode]:
     return bases
 
 
-def _compose(text: str) -> Node | None:
+def compose(text: str) -> Node | None:
+    """The tree of YAML nodes, which know their places in the text."""
+    yaml = YAML(typ="safe", pure=True)
+    yaml.composer.warn_double_anchors = False  # the later one counts, as YAML says
     try:
-        root: Node | None = YAML(typ="safe", pure=True).compose(text)
+        root: Node | None = yaml.compose(text)
     except MarkedYAMLError as error:
         raise _syntax_error(error, text) from None
     except ReaderError as error:

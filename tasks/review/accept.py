@@ -4,10 +4,9 @@ import json
 import re
 from collections.abc import Iterable
 
-from ruamel.yaml import YAML
 from ruamel.yaml.nodes import MappingNode, Node, SequenceNode
 
-from ...config.document import Document, LineError
+from ...config.document import Document, LineError, compose
 from ...config.errors import UsageError
 from ...config.lists import words
 
@@ -19,16 +18,16 @@ _PLAIN = re.compile(r"(?!(?:null|true|false|yes|no|on|off)$)[^\W\d][\w ./-]*", r
 
 def accept(text: str, instances: Iterable[tuple[str, str]]) -> str:
     """The topic with each `(concept, instance)` added, in the form that its list has."""
+    bodies = _concepts(text)
     for concept, instance in instances:
-        root = YAML(typ="safe", pure=True).compose(text)
-        concepts = _entry(root, "concepts")
+        concepts = _entry(compose(text), "concepts")
         if not (concepts and (entry := _entry(concepts[1], concept))):
             raise UsageError(f"write the concept as a line '{concept}:', so it can hold instances")
-        others = _concepts(text)
-        old = words(_keys(others.pop(concept.lower(), None)).get("instances"))
+        old = words(_keys(bodies.pop(concept.lower(), None)).get("instances"))
         start, end, insertion = _edit(text, *entry, quoted(instance), [*map(str, old)])
         text = text[:start] + insertion + text[end:]
-        if not others.items() <= _concepts(text).items():
+        others, bodies = bodies, _concepts(text)
+        if not others.items() <= bodies.items():
             raise UsageError(
                 f"{concept!r} shares its instances with another concept, by & and *; "
                 "give each a list of its own"
@@ -51,7 +50,7 @@ def _keys(value: object) -> dict[str, object]:
 
 def add_concept(text: str, name: str, kind: str) -> str:
     """The topic with one more concept. It comes last, so the others keep their keys and colours."""
-    _, concepts = _entry(YAML(typ="safe", pure=True).compose(text), "concepts") or (None, None)
+    _, concepts = _entry(compose(text), "concepts") or (None, None)
     if not isinstance(concepts, MappingNode):
         raise UsageError("write the concepts as lines 'name:', so that one can be added")
     entry = f"{quoted(name)}: {{kind: {kind}}}"
@@ -87,7 +86,7 @@ def quoted(instance: str) -> str:
     return instance if _PLAIN.fullmatch(instance) else json.dumps(instance, ensure_ascii=False)
 
 
-def _entry(node: Node, name: str) -> tuple[Node, Node] | None:
+def _entry(node: Node | None, name: str) -> tuple[Node, Node] | None:
     entries = node.value if isinstance(node, MappingNode) else []
     return next(((k, value) for k, value in entries if k.value.lower() == name.lower()), None)
 
