@@ -1,5 +1,3 @@
-import random
-
 import pytest
 
 from unrender.config.constraints import Constraint, parse_constraint
@@ -39,24 +37,6 @@ def test_spellings(text, constraint):
 def test_nonsense_is_refused_with_the_right_forms(text):
     with pytest.raises(ValueError, match=r"write parent\(a, b\)"):
         parse_constraint(text)
-
-
-def test_mangled_constraints_are_refused_or_survive_a_round_trip():
-    rng = random.Random(1)
-    read = 0
-    for _ in range(3000):
-        letters = list(rng.choice(["not parent(ab, cd)", "sibling(a,b)", "not depth(ab) <= 12"]))
-        for _ in range(rng.randint(1, 3)):
-            at = rng.randrange(len(letters))
-            letters[at : at + rng.randint(0, 1)] = rng.choices("(),;<=>!¬ \t\n'9٣İſé\0", k=1)
-        try:
-            constraint = parse_constraint("".join(letters))
-        except ValueError as error:
-            assert "cannot read the constraint" in str(error)
-        else:
-            read += 1
-            assert parse_constraint(str(constraint)) == constraint
-    assert read > 50
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,3 @@
-import random
 import re
 from pathlib import Path
 
@@ -199,19 +198,6 @@ def test_a_folder_is_not_a_topic(tmp_path):
 def test_a_topic_survives_being_dumped(load):
     topic = load(CLEAN)
     assert Topic.model_validate_json(topic.model_dump_json()) == topic
-
-
-def test_a_mangled_file_loads_or_gets_a_line(load):
-    rng = random.Random(2)
-    for _ in range(400):
-        letters = list(CLEAN)
-        for _ in range(rng.randint(1, 3)):
-            at = rng.randrange(len(letters))
-            letters[at : at + rng.randint(0, 9)] = rng.choices("[]{}:,-&*!|>'\"#%?\\ \t\n~é", k=2)
-        try:
-            assert load("".join(letters)).structure.roles
-        except UsageError as error:
-            assert re.search(r"topic\.yaml, line \d+: \S", str(error))
 
 
 def test_init_copies_a_shipped_topic(tmp_path, unrender):

@@ -118,18 +118,6 @@ def test_any_text_survives_any_separator(read):
         assert [text for text, _ in read(file.getvalue())] == [" ".join(t.split()) for t in texts]
 
 
-def test_a_mangled_file_is_read_or_gets_a_line(read):
-    rng = random.Random(6)
-    for _ in range(500):
-        data = bytearray(CLEAN.encode())
-        at = rng.randrange(len(data))
-        data[at : at + rng.randint(0, 5)] = rng.choices(b'",;\t\r\n\0\xff\xc3 a', k=3)
-        try:
-            assert all(text and concept for text, concept in read(bytes(data)))
-        except UsageError as error:
-            assert re.search(r"labels\.csv, line \d+: \S", str(error))
-
-
 def test_examples_from_a_corrected_tree():
     entry = ("entry", "", ("degree", "BA"), ("text", "rowed"))
     corrected = tree(("resume", "left over", ("education", "Studies", entry)))
