@@ -30,7 +30,9 @@ def join_split_headings(layout: Layout, rows: Collection[int]) -> None:
         tag = next((boxes[at].tag for at in reversed(held) if boxes[at].tag in LEVELS), "")
         number, title = lines[box.first : box.last]
         if _is_split_heading(number, title, marked=bool(tag) or box.tag in LEVELS):
+            gap = len(number.text)
             number.extend(title)
+            number.tabs.remove(gap)  # a wide gap would part the two again, as columns
             number.box, box.tag = row, tag or box.tag
             inner.update(held)
             titles.add(box.first + 1)

@@ -2,7 +2,9 @@ import copy
 import random
 
 import pytest
+from lxml import etree
 
+from unrender.flows import api
 from unrender.tasks.layout.headers import headers
 from unrender.tasks.layout.lines import lines
 from unrender.tasks.read.page import Page
@@ -258,6 +260,14 @@ def test_any_page_gives_a_well_nested_tree_and_is_left_unchanged(seed):
 def test_a_heading_in_two_cells_is_one_heading(row, number):
     html = "".join(f"{row.format(number, title)}<p>{PROSE}</p>" for title in ("Tea", "Our Cups"))
     assert owned(html) == {f"{number} Tea": [PROSE], f"{number} Our Cups": [PROSE]}
+
+
+def test_a_heading_in_two_cells_names_its_section():
+    topic = api.Topic.model_validate({"name": "t", "concepts": {"tea": {"kind": "section"}}})
+    row = "<table><tr><td><b>Item {}.</b><td><b>{}</b></table><p>" + PROSE + "</p>"
+    html = f"<h1>Report</h1>{row.format(1, 'Tea')}{row.format(2, 'Cups')}"
+    root = etree.XML(api.convert(html.encode(), topic).encode())
+    assert root.xpath("tea/descendant-or-self::*/@val") == ["Item 1. Tea", PROSE]
 
 
 def test_split_headings_may_be_rows_of_the_table_that_arranges_the_page():
