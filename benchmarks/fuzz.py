@@ -14,6 +14,7 @@ from pathlib import Path
 
 import atheris
 from hypothesis import settings
+from hypothesis.database import InMemoryExampleDatabase
 
 ROOT = Path(__file__).parents[1]
 FOUND = ROOT / "build/fuzz"
@@ -26,13 +27,24 @@ def main() -> None:
         sys.exit(__doc__)
     file, _, name = sys.argv[1].partition("::")
     sys.path.insert(0, str(ROOT / "tests"))
-    settings.register_profile("fuzz", database=None, deadline=None)
+    settings.register_profile("fuzz", database=InMemoryExampleDatabase(), deadline=None)
     settings.load_profile("fuzz")
     logging.getLogger("unrender").setLevel(logging.ERROR)
     with atheris.instrument_imports(include=["unrender"]):
         test = runpy.run_path(file)[name]
+
+    def run(data: bytes) -> None:
+        try:
+            test.hypothesis.fuzz_one_input(data)
+        except Exception:
+            try:
+                test()  # which takes the input from the database, and shrinks it
+            except Exception as error:
+                print(*getattr(error, "__notes__", ()), sep="\n", flush=True)
+            raise
+
     FOUND.mkdir(parents=True, exist_ok=True)
-    atheris.Setup([sys.argv[0], *DEFAULTS, *sys.argv[2:]], test.hypothesis.fuzz_one_input)
+    atheris.Setup([sys.argv[0], *DEFAULTS, *sys.argv[2:]], run)
     atheris.Fuzz()
 
 

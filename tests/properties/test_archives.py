@@ -54,16 +54,8 @@ Content-Location: http://a/s.css
 p{}
 --b--
 """
-HEADERS = [
-    *"\r\n :;=\"'*%[/\0é",
-    "--b\n",
-    "=?utf-8?q?",
-    "?=",
-    "charset",
-    "boundary",
-    "*0*=",
-    "9" * 5000,
-]
+HEADERS = [*"\r\n :;=\"'*%[/\0é", "--b\n", "=?utf-8?q?", "?=", "charset", "boundary", "*0*="]
+HEADERS += ["9" * 5000]
 HEADERS += ["Content-Type: ", "Content-Length: ", "Content-Encoding: ", "Content-Location: "]
 HEADERS += "multipart/mixed message/rfc822 x-uuencode utf-16 idna rot13 br zstd -1 100 ..".split()
 ADDRESSES = [*"/.:[]@?#%\\ é\0", "..", "http://", "//", "%00", "%2F", "a", "b.html", "s.css", "℀"]

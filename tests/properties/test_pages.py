@@ -27,30 +27,13 @@ ATTRIBUTES = """hidden href=#a href=/b class=a class=b class=title size=6 colspa
     start=-1 role=heading role=row role=cell role=listitem role=tab role=tabpanel id=a
     aria-controls=a itemscope itemprop=name lang=de style=display:flex style=float:left
     style=display:inline style=white-space:pre style=display:contents""".split()
-TEXTS = [
-    "Education",
-    "Skills",
-    "Tools",
-    "Ingredients",
-    "Method",
-    "Item 1.",
-    "Cost:",
-    "•",
-    "- ",
-    "1. ",
-]
+TEXTS = ["Education", "Skills", "Tools", "Ingredients", "Method", "Item 1.", "Cost:", "•", "- "]
+TEXTS += ["1. "]
 TEXTS += [*" \n\t:,|[]()\xa0\u200b\xad\x01ß", "----", "&#xFFFF;", "May 2001", "$5", "2 eggs"]
 PIECES = [f"<{slash}{tag}>" for tag in TAGS for slash in ("", "/")]
 PIECES += [f"<{tag} {one}>" for tag in ("div", "a", "td") for one in ATTRIBUTES]
-PIECES += [
-    *TEXTS * 3,
-    *[WORD, f" {WORD} "] * 30,
-    "<br>",
-    "<hr>",
-    "<img alt=x>",
-    "<tr><td>",
-    "<td><b>",
-]
+PIECES += [*TEXTS * 3, *[WORD, f" {WORD} "] * 30, "<br>", "<hr>", "<img alt=x>", "<tr><td>"]
+PIECES += ["<td><b>"]
 ODD = """<?xml <!DOCTYPE [ ]> <![CDATA[ ]]> <!ENTITY <!-- --> <!--$?--> <!--/$--> <script/> <title>
     <math> <mfrac> <msup> <mi> <mroot> <semantics> <annotation> <frameset> <template> </template>
     <plaintext> < > " ' = & /> \0 \r""".split(" ")

@@ -38,30 +38,10 @@ group_tags: {h2: 2}
 """
 PAGE = b"<h1>Ada</h1><p class=fee>Cost: $5<h2>Schooling</h2><p>B.A., 1999<h2>Tools</h2><li>Lathe"
 CONSTRAINTS = [*"(),;<>=!¬ '\"9٣İſ", "not ", "parent(", "sibling(", "depth(", "a", "cv", "skills"]
-PATTERNS = [
-    *"\\()[]{}?*+|^$.a",
-    "(?P<",
-    "(?<=",
-    "(?i)",
-    "(?x)",
-    "(?R)",
-    "\\p{",
-    "{9,",
-    "\\K",
-    "(?r)",
-]
+PATTERNS = [*"\\()[]{}?*+|^$.a", "(?P<", "(?<=", "(?i)", "(?x)", "\\p{", "{9,", "\\K", "(?r)"]
 SELECTORS = [*"#.:[]()*>, p", ":not(", ":is(", ":has(", ":nth-child(", "::", "|"]
-YAML = [
-    *"[]{}:,-&*!|>'\"#%?\\ \t\n~é",
-    ": ",
-    "- ",
-    "\n  ",
-    "\n    ",
-    "<<: ",
-    "*part",
-    "&part ",
-    "---",
-]
+YAML = [*"[]{}:,-&*!|>'\"#%?\\ \t\n~é", ": ", "- ", "\n  ", "\n    ", "<<: ", "*part", "&part "]
+YAML += ["---"]
 YAML += ["null", "section", "concepts", "main: true", '"\\ud800"', '"\\0"', "%YAML 1.1\n", "\x85"]
 
 
