@@ -8,6 +8,7 @@ from ..config.parts import AMOUNTS
 
 CONFIDENCE = "confidence"
 SHARES = "shares"
+BASE = "base"
 
 # On any element, even of XML from elsewhere. The mapping adds the last two.
 COMMON = {
@@ -53,6 +54,9 @@ OF_TYPE = {"date": ("start", "end", "months")} | dict.fromkeys(AMOUNTS, ("value"
 
 # On the root, from the page's head. The paper's rules add `identified`: identified/all tokens.
 HEAD = ("title", "author", "description", "keywords")
+
+# On the root of a page. None is a column by that alone.
+OF_PAGE = {BASE: "the address from which relative links start"}
 
 # Those that are numbers in Parquet and JSON. All others are text.
 NUMBERS: dict[str, type[int] | type[float]] = {

@@ -12,6 +12,7 @@ SCOPE = "data-unrender-scope"  # "shadow" or "frame": the element's children are
 SLOTTED = "data-unrender-slotted"  # the element belongs to the tree around that shadow tree
 
 LINKED_DATA = "data-unrender-json-ld"  # the text of a JSON-LD script, which is no text of the page
+BASE_URL = "data-unrender-base"  # on the root: the address from which relative links start
 
 # Elements of a concept tree that are not the user's concepts.
 ENTRY = "entry"  # a record
@@ -27,6 +28,11 @@ class Node(Struct, array_like=True, gc=False):
     val: str = ""
     children: list["Node"] = []
     attrs: dict[str, str] = {}
+
+    @property
+    def concept(self) -> str:
+        """Its tag, unless a schema has renamed it."""
+        return self.attrs.get("concept", self.tag)
 
     def walk(self) -> Iterator["Node"]:
         """This node and all below it, in document order."""

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from ...config.language import Locale
 from ...config.parts import Structure
-from ..attributes import SHARES, STRUCTURE, confidence
+from ..attributes import BASE, SHARES, STRUCTURE, confidence
 from ..layout.model import Heading, Layout, Statement, TextRun
 from ..layout.stated import stated_attributes
 from ..layout.structure import structure_of
@@ -35,6 +35,7 @@ def consolidate(layout: Layout, headings: list[Heading], page: Span, structure: 
     """
     writer = _TreeWriter(layout, headings, page, structure)
     root = Node(structure.name, "", [], dict(layout.metadata))
+    root.attrs |= {BASE: layout.base} if layout.base else {}
     root.children += (
         _stated(one, one.statement, structure, layout.locale)
         for one in page.children

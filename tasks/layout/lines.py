@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from ...config.cldr import currencies
 from ..text.detect import named_currency, page_locale
-from ..tree import TEXT_NODE, Node
+from ..tree import BASE_URL, TEXT_NODE, Node
 from .cloaks import Hidden, cloak, is_blank
 from .code import Listings, language_of, verbatim
 from .css.selectors import select
@@ -66,7 +66,7 @@ def _read(dom: Node, reader: "_LineReader", language: str | None) -> Layout:
     reader.element(dom, "/html", Ink(Style()))
     layout = Layout(_metadata(dom), reader.boxes, reader.setter.lines)
     layout.locale = page_locale(dom, (line.text for line in layout.lines), language)
-    layout.moved = reader.moved
+    layout.moved, layout.base = reader.moved, dom.attrs.get(BASE_URL, "")
     ignored = [line for first, last in reader.ignored for line in layout.lines[first:last]]
     mark_data_tables(layout)
     join_split_headings(layout, reader.rows)

@@ -246,6 +246,8 @@ class Layout(Struct, array_like=True, gc=False):
     stated: list[Statement] = []
     machine_values: dict[int, list[tuple[int, int, str]]] = {}
     """By line, where an element such as `time` starts and ends, and what it says for machines."""
+    base: str = ""
+    """The address from which its relative links start, if that is known."""
 
     @property
     def language(self) -> str:

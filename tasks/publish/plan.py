@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from msgspec import Struct
 
 from ...config.parts import ROOT, Structure
-from ..attributes import COMMON, CONFIDENCE, NUMBERS, STRUCTURE, VALUES
+from ..attributes import COMMON, CONFIDENCE, NUMBERS, OF_PAGE, STRUCTURE, VALUES
 from ..schema.model import Element, Schema
 from ..tree import ENTRY, OTHER, TEXT
 from .shape import shape_of, unique
@@ -14,7 +14,7 @@ from .shape import shape_of, unique
 DOCUMENTS, EDITS, ELEMENTS = "documents", "edits", "elements"
 
 # A column's key is a concept, `concept@attribute`, or `@name` for one of our own.
-HEADING, BODY, LINKS = "@heading", f"@{TEXT}", "@links"
+HEADING, BODY, LINKS, LINK = "@heading", f"@{TEXT}", "@links", "@link"
 BEFORE, AFTER, SURE = "@text_before", "@text_after", f"@{CONFIDENCE}"
 PARENT, PARENT_HEADING = "@parent", "@parent_heading"
 
@@ -123,6 +123,7 @@ class _Planner:
         strict = bool(role.items or role.record)
         keys = [*[PARENT, PARENT_HEADING] * (section in self.inner), HEADING, *[BEFORE] * strict]
         keys = self._with_ours([*keys, *self.keys[section]], [AFTER] * strict, section)
+        keys += [LINK] if self.topic else []
         records = [ENTRY, *self.records[section], *filter(None, [role.items])]
         return PlannedTable(name, self._names(keys), records, strict)
 
@@ -160,6 +161,6 @@ class _Planner:
             yield from self._held(child)
 
     def _attributes(self, element: Element) -> list[str]:
-        common = {*COMMON, CONFIDENCE, *STRUCTURE} if self.topic else COMMON
+        common = {*COMMON, CONFIDENCE, *STRUCTURE, *OF_PAGE} if self.topic else COMMON
         names = sorted(element.attributes, key=lambda name: (name != "start", name != "value"))
         return [f"{element.concept}@{name}" for name in names if name not in common]

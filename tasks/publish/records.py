@@ -5,10 +5,11 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from ...config.parts import Structure
-from ..attributes import CONFIDENCE, VALUES
+from ..attributes import BASE, CONFIDENCE, VALUES
 from ..mapping.parts import whole_text
 from ..schema.paths import FREE
 from ..tree import ENTRY, OTHER, SECTION, TEXT, Node
+from .links import record_link
 from .shape import RecordNodes, content, records, shape_of, typed, unique
 
 Json = dict[str, Any]
@@ -25,12 +26,12 @@ def as_records(document: Node, structure: Structure) -> Json:
     Every concept has its key. A section is a list of its records, a `one` field a text or null,
     and any other field a list of its texts, wherever on the page they stood.
     """
-    return _JsonWriter(structure).page(document)
+    return _JsonWriter(structure, document.attrs.get(BASE, "")).page(document)
 
 
 class _JsonWriter:
-    def __init__(self, structure: Structure) -> None:
-        self.structure, self.shape = structure, shape_of(structure)
+    def __init__(self, structure: Structure, base: str) -> None:
+        self.structure, self.shape, self.base = structure, shape_of(structure), base
         self.sections: dict[str, list[Json]] = defaultdict(list)
 
     def page(self, document: Node) -> Json:
@@ -90,6 +91,8 @@ class _JsonWriter:
         cells[TEXT] = list(self._free_text(record.nodes))
         for key, free in ("@text_before", record.before), ("@text_after", record.after):
             cells |= {key: list(self._free_text(free))} if free else {}
+        if link := record_link(record.nodes, section, self.structure, self.base):
+            cells["@link"] = link
         items = self.structure.role(section.tag).items
         own = [node for node in record.nodes if node.tag in (ENTRY, items)]
         sure = [typed(node, CONFIDENCE) for node in (*own, section) if CONFIDENCE in node.attrs]

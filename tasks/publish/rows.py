@@ -5,17 +5,19 @@ from collections.abc import Collection, Iterator
 
 from msgspec import Struct, json
 
-from ..attributes import CONFIDENCE
+from ..attributes import BASE, CONFIDENCE
 from ..mapping.conform import conform
 from ..mapping.edits import Edit, Mapped
 from ..mapping.grammar import SchemaPlace, grammar
 from ..mapping.parts import whole_text
 from ..tree import ENTRY, OTHER, TEXT, TEXT_NODE, Node
+from .links import record_link
 from .plan import (
     AFTER,
     BEFORE,
     BODY,
     HEADING,
+    LINK,
     LINKS,
     PARENT,
     PARENT_HEADING,
@@ -54,7 +56,7 @@ def rows(document: Node, mapped: Mapped, plan: TablePlan) -> PageRows:
     Rows come from the mapped document. Where it lacks a concept that has a column, or has
     changed the order, the extracted `document` puts that right.
     """
-    maker = _Maker(plan)
+    maker = _Maker(plan, document.attrs.get(BASE, ""))
     page = maker.page(document, mapped)
     elements = list(_elements(document, plan)) if plan.topic else []
     shaped = json.encode(as_records(document, plan.topic)) if plan.topic else b""
@@ -63,7 +65,8 @@ def rows(document: Node, mapped: Mapped, plan: TablePlan) -> PageRows:
 
 
 class _Maker:
-    def __init__(self, plan: TablePlan) -> None:
+    def __init__(self, plan: TablePlan, base: str) -> None:
+        self.base = base
         self.plan, self.structure, self.shape = plan, plan.structure, shape_of(plan.structure)
         self.root = grammar(plan.schema, plan.structure.inner)
         self.sections: dict[str, list[Row]] = defaultdict(list)
@@ -79,19 +82,19 @@ class _Maker:
         for node in root.children:
             if self._has_rows(node):
                 self._section(node, {})
-            elif _concept(node) != OTHER or not node.children:
+            elif node.concept != OTHER or not node.children:
                 loose.append(node)
         table, best = self.plan.documents, self.shape.best(document)
         loose = self._restored(loose, table)
         for i, node in enumerate(loose):
-            if (chosen := best.get(_concept(node))) is not None:
+            if (chosen := best.get(node.concept)) is not None:
                 text = whole_text(node)
                 loose[i] = Node(TEXT, text * (text != whole_text(chosen)))
         return self._row([*best.values(), *loose], table) | _attributes(root)
 
     def _has_rows(self, node: Node) -> bool:
         """A section that the schema knows only by its heading is a column of the page."""
-        place = self.root.children.get(_concept(node))
+        place = self.root.children.get(node.concept)
         return bool(place and place.children and place.concept in self.plan.sections)
 
     def _without(self, node: Node, sections: Collection[str], outer: Row) -> Node:
@@ -119,21 +122,23 @@ class _Maker:
         )
 
     def _section(self, section: Node, outer: Row) -> None:
-        table = self.plan.sections[_concept(section)]
-        made = self.sections[_concept(section)]
+        table = self.plan.sections[section.concept]
+        made = self.sections[section.concept]
         nodes = self._restored(
             self._without(section, self.structure.inner, _as_outer(section)).children, table
         )
         found = []
-        for record in records(nodes, lambda node: _concept(node) in table.records, table.strict):
+        for record in records(nodes, lambda node: node.concept in table.records, table.strict):
             row = self._row(record.nodes, table)
             for key, free in (BEFORE, record.before), (AFTER, record.after):
                 more = self._row(free, table) if free else {}
                 row |= {key: more[BODY]} if BODY in more else {}
             first = record.nodes[0] if record.nodes else section
-            own = first.attrs if _concept(first) in table.records else {}
+            own = first.attrs if first.concept in table.records else {}
             if row and (sure := own.get(CONFIDENCE) or section.attrs.get(CONFIDENCE)):
                 row[SURE] = sure
+            if row and (link := record_link(record.nodes, section, self.structure, self.base)):
+                row[LINK] = link
             found += [row] if row else []
         shared = _attributes(section) | {HEADING: section.val}
         shared = {key: value for key, value in shared.items() if value and key in table.columns}
@@ -161,13 +166,13 @@ class _Maker:
             node, key = waiting.pop()
             text, children = node.val, node.children
             if node.tag != TEXT_NODE:
-                concept = _concept(node)
+                concept = node.concept
                 key = concept if concept in table.columns else BODY
                 if node.attrs and key not in cells:
                     row |= {k: v for k, v in _attributes(node).items() if k in table.columns}
                 if children and (parts := self.structure.role(concept).parts):
                     text = whole_text(node)
-                    children = [c for c in children if _concept(c) in parts and key != BODY]
+                    children = [c for c in children if c.concept in parts and key != BODY]
             if text:
                 cells[key].append(text)
             if "href" in node.attrs:
@@ -229,12 +234,8 @@ def _elements(document: Node, plan: TablePlan) -> Iterator[Row]:
 
 
 def _attributes(node: Node) -> Row:
-    concept = _concept(node)
+    concept = node.concept
     return {f"{concept}@{name}": value for name, value in node.attrs.items()}
-
-
-def _concept(node: Node) -> str:
-    return node.attrs.get("concept", node.tag)
 
 
 def _plain(node: Node) -> dict[str, object]:

@@ -8,7 +8,8 @@ from typing import Any, Literal, TypeVar
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode, SelectolaxError
 
 from ...config.errors import PageError
-from ..tree import LINKED_DATA, TEXT_NODE, Node
+from ..tree import BASE_URL, LINKED_DATA, TEXT_NODE, Node
+from .base_url import base_url
 from .decode import decode
 from .depth import bound_depth
 from .forecast import check_markup, check_nodes
@@ -59,6 +60,8 @@ class _Documents:
         signs = html.encode(errors="replace").lower()  # bytes are much quicker to search
         _compose(root, html, signs)
         attach_sheets(root, html, page.sheets)
+        if not depth and (base := base_url(root, html, page.url)):
+            root.attrs[BASE_URL] = base
         if has_documents(page, signs):
             fill_frames(root, page, partial(self.parse, depth=depth + 1))
         return root

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from ...config.parts import Structure
 from ...config.thresholds import Thresholds
-from ..attributes import COMMON, CONFIDENCE, HEAD, STRUCTURE
+from ..attributes import COMMON, CONFIDENCE, HEAD, OF_PAGE, STRUCTURE
 from ..tree import ENTRY, TEXT, TEXT_NODE
 from .census import Census
 from .model import Element, Particle, Schema, any_of, in_order, sequence
@@ -32,6 +32,8 @@ class Form(Struct, frozen=True):
     """Concepts whose children keep the page's order: outer sections, and fields with parts."""
     common: tuple[str, ...] = tuple(COMMON)
     """The attributes that every element declares, whether or not a page uses them yet."""
+    of_root: tuple[str, ...] = HEAD
+    """Those that the root declares besides."""
 
     @classmethod
     def of(cls, thresholds: Thresholds, structure: Structure | None) -> "Form":
@@ -44,6 +46,7 @@ class Form(Struct, frozen=True):
                 single=tuple(role.concept for role in roles if role.opening),
                 lists=tuple(role.concept for role in roles if role.parts or role.concept in outers),
                 common=(*COMMON, CONFIDENCE, *STRUCTURE),
+                of_root=(*HEAD, *OF_PAGE),
             )
         if thresholds.target == "dataguide":  # which allows all that any document does
             return replace(form, required=1, plural=0, single=())
@@ -61,7 +64,7 @@ def content_models(
     sequences: dict[str, Sequences] = defaultdict(Counter)
     for row in census.sequences.merge(declared[["path", "element"]]).to_dict("records"):
         sequences[row["element"]][tuple(row["children"].split())] += row["elements"]
-    attributes = _attributes(census, root, form.common)
+    attributes = _attributes(census, root, form)
     sections = {row["name"] for row in rows[root] if _is_container(rows[row["name"]])}
     elements = {TEXT: Element(TEXT, TEXT, attributes=in_order(attributes[TEXT]))}
     for name, concept in set(zip(declared["element"], declared["concept"], strict=True)):
@@ -75,14 +78,14 @@ def content_models(
     return Schema.rooted(root, elements)
 
 
-def _attributes(census: Census, root: str, common: tuple[str, ...]) -> dict[str, set[str]]:
+def _attributes(census: Census, root: str, form: Form) -> dict[str, set[str]]:
     """By concept. Any element but the root may become text, which so takes all of theirs."""
-    attributes: dict[str, set[str]] = defaultdict(lambda: {*common})
+    attributes: dict[str, set[str]] = defaultdict(lambda: {*form.common})
     for concept, name in census.attributes:
         attributes[concept].add(name)
-        if concept != root or name not in HEAD:
+        if concept != root or name not in form.of_root:
             attributes[TEXT].add(name)
-    attributes[root].update(HEAD)
+    attributes[root].update(form.of_root)
     return attributes
 
 
