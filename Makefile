@@ -2,6 +2,8 @@ BIN := .venv/bin
 
 # Labelled pages and their scorers, which are not part of the project: see docs/accuracy.md.
 LABELLED ?= ../shared
+# Unpacked Debian packages, for their changelogs: see benchmarks/listings/README.md.
+DEBIAN ?= /
 
 .PHONY: demo test lint accuracy weights agreement bench
 
@@ -19,7 +21,8 @@ agreement: .venv/installed
 
 weights: .venv/installed
 	$(BIN)/python benchmarks/weights $(LABELLED) $(ARGS)
-	$(BIN)/python benchmarks/weights/fields.py $(LABELLED)
+	$(BIN)/python benchmarks/listings/labels.py $(LABELLED)/corpora build/listings --debian $(DEBIAN)
+	$(BIN)/python benchmarks/fields $(LABELLED) build/listings
 
 # The peers are large, so they get an environment of their own.
 bench: build/bench/installed

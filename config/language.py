@@ -70,6 +70,10 @@ class Language(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     type_labels: dict[str, Phrases] = {}
     """The labels that a concept has for being named after a type."""
     extension: Phrases = Phrases()
+    long_fields: Phrases = Phrases()
+    """The names of fields that hold running text."""
+    code_fields: Phrases = Phrases()
+    """The names of fields that hold an identifier."""
     identifiers: Phrases = Phrases()
 
     numbers: dict[str, Phrases] = {}

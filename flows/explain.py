@@ -3,7 +3,10 @@
 from pathlib import Path
 
 from ..config.load import load_topic
+from ..tasks.extract.fields.context import Context
 from ..tasks.extract.fields.group import Grouping
+from ..tasks.extract.fields.score import Scorer
+from ..tasks.extract.fields.title import find_title
 from ..tasks.extract.sections.candidates import Evidence
 from ..tasks.extract.sections.decode import Decoder
 from ..tasks.read.parse import Parser
@@ -21,4 +24,9 @@ def explain_text(
     found = apply(steps | {"weighed": steps["group"]._replace(rule=Grouping)}, page)
     observed = Evidence(*(found[name] for name in OBSERVED))
     decoder = Decoder(observed, loaded.structure, trained.sections)
-    return explain(text, found["consolidate"], decoder, found["weighed"])
+    run, parts = found["weighed"], (loaded.structure, loaded.signs, trained.sites)
+    find_title(titles := Scorer(Context(found["tokenize"], found["identify"], *parts)))
+    tree = run.page()
+    return explain(
+        text, found["consolidate"], decoder, tree, titles.candidates + run.scorer.candidates
+    )

@@ -20,7 +20,7 @@ PAGE = "read"
 """The name under which the first step finds the page."""
 OBSERVED = ["tokenize", "identify", "candidates", "match"]
 """The steps whose results the decoder reads, in the order of `Evidence`."""
-GROUPED = ["tokenize", "identify", "decode"]
+GROUPED = ["tokenize", "identify", "title", "records"]
 """Those that `group` reads."""
 
 
@@ -77,8 +77,9 @@ def layout_rules(
 def full_rules(topic: Topic, parser: Parser, model: Model) -> dict[str, Step]:
     """Layout decides where things begin and end; concepts decide what they are called."""
     from ..tasks.extract import consolidate, identify, tokenize
-    from ..tasks.extract.fields import group
+    from ..tasks.extract.fields import group, title
     from ..tasks.extract.narrowing import within_reach
+    from ..tasks.extract.records import find
     from ..tasks.extract.sections import decode, headings, near_matches
 
     return layout_rules(parser, model, topic=topic) | {
@@ -88,7 +89,15 @@ def full_rules(topic: Topic, parser: Parser, model: Model) -> dict[str, Step]:
         ),
         "candidates": step(headings.candidates, ["tokenize"]),
         "match": step(near_matches.match, ["candidates"], near_matches.section_terms(topic)),
-        "decode": step(decode.decode, OBSERVED, topic.structure, topic.signs, model.sections),
+        "title": step(
+            title.title, ["tokenize", "identify"], topic.structure, topic.signs, model.sites
+        ),
+        "decode": step(
+            decode.decode, [*OBSERVED, "title"], topic.structure, topic.signs, model.sections
+        ),
+        "records": step(
+            find.records, ["tokenize", "identify", "title", "decode"], topic.structure, topic.signs
+        ),
         "group": step(group.group, GROUPED, topic.structure, topic.signs, model.sites),
         "consolidate": step(
             consolidate.consolidate, ["style", "headers", "group"], topic.structure

@@ -112,7 +112,7 @@ def _from_pages(
     stages = apply_each(run, observing, _sample(pages, corrected))
     model = replace(model, sections=_sections(run, stages, corrected, topic))
     steps = full_rules(topic, parser, model)  # Fields are learnt in the sections that it now finds.
-    for name in ("decode",):
+    for name in ("title", "decode", "records"):
         rule, inputs, parts, _ = steps[name]
         stages[name] = run.each(rule, *(stages[one] for one in inputs), *parts, name=name)
     return replace(model, sites=_sites(run, stages, corrected, topic))

@@ -35,7 +35,7 @@ STRUCTURE = {
     "syntax": "the language of a code block",
     "links": "the targets of all its links, with spaces between, where there are several",
     "label": "the text that names a field on the page",
-    SHARES: "on an entry, the field that it has in common with the entry before",
+    SHARES: "on an entry, the fields that it has in common with the entry before",
     "struck": "'true' on text that is struck out",
 }
 

@@ -8,6 +8,7 @@ from msgspec import Struct
 from ...config.parts import ValueType
 from ..layout.model import Box, Heading, Layout, Line
 from ..tree import Node
+from .markup import Markup
 
 SPACED_OUT = re.compile(r"(?:[^\W\d] ){3,}[^\W\d](?: ?:)?")  # E D U C A T I O N
 
@@ -43,6 +44,10 @@ class Document(Struct, array_like=True, dict=True):
     @cached_property
     def language(self) -> str:
         return self.layout.language
+
+    @cached_property
+    def markup(self) -> Markup:
+        return Markup(self.layout)
 
     @cached_property
     def top_heading(self) -> int:

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
+from typing import get_args
 
 from ...config.language import DEFAULT, language
 from ...config.parts import Term
@@ -12,12 +13,17 @@ from ..text.words import lemmas, stop_words, words
 from .bayes import Bayes
 from .document import SPACED_OUT, Document, Token
 from .lexicon import lexicon
-from .mention import Mention, Mentions
+from .mention import Fit, Mention, Mentions
 from .narrowing import PageWords
 
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _LONGEST_CLASSIFIED_TOKEN = 80
 _LONGEST_LABEL = 70
+_FOLDERS = re.compile(r"(?:\w+://[^/]*|(?!\w+:))([^?#]*)(?:/[^/?#]|\.php)")
+_ENDS_A_NAME = re.compile(r"s?(?: |$|[-_]+[\w-]*\d)")  # a hash may follow it
+_FITS: tuple[Fit, ...] = get_args(Fit)
+_SHORTEST_JOINED = 4
+_MOST_JOINED = 200
 
 
 def identify(
@@ -50,7 +56,12 @@ def identify(
         elif not line.code and (said := labels.instances(line.text)):
             labelled[number] = said
     return Mentions(
-        hits, _named(page, terms), labelled, _stated(layout, names), _label_words(layout, names)
+        hits,
+        _named(page, terms),
+        labelled,
+        _stated(layout, names),
+        _label_words(layout, names),
+        _markup(page, names),
     )
 
 
@@ -63,17 +74,52 @@ def _label_terms(labels: tuple[tuple[str, tuple[str, ...]], ...], code: str) -> 
     return tuple(Term(name, (_spaced(name), *own, *of_type(name))) for name, own in labels)
 
 
-def _stated(layout: Layout, names: tuple[Term, ...]) -> dict[str, list[Statement]]:
-    """A property names a field if it ends in one of its labels, as `recipeCuisine` does, or has
-    the words of one in any order, as `datePublished` has."""
-    labels, found = lexicon(names, layout.language), defaultdict(list)
+def _stated(layout: Layout, names: tuple[Term, ...]) -> dict[str, list[tuple[Fit, Statement]]]:
+    """A property may have a label's words in either order, as `datePublished` has."""
+    found = defaultdict(list)
     for statement in layout.stated:
         said = words(_spaced(statement.property))
-        for text in dict.fromkeys([" ".join(said), " ".join(said[::-1])]):
-            for hit in labels.instances(text):
-                if hit.end == len(text) and (text == " ".join(said) or not hit.start):
-                    found[hit.concept].append((hit.start > 0, statement))
-    return {name: [s for _, s in sorted(own, key=lambda o: o[0])] for name, own in found.items()}
+        fits = _fits(" ".join(said), names, layout.language)
+        for hit in lexicon(names, layout.language).instances(turned := " ".join(said[::-1])):
+            fits = (
+                fits | {hit.concept: "label"} if hit[:2] == (0, len(turned)) and said[1:] else fits
+            )
+        for concept, fit in fits.items():
+            found[concept].append((fit, statement))
+    return {name: sorted(own, key=lambda one: "part" in one[0]) for name, own in found.items()}
+
+
+def _markup(page: Document, names: tuple[Term, ...]) -> dict[str, dict[str, Fit]]:
+    """Of a link, only the folders and the script count: /author/ivo, member.php?u=7."""
+    found = {text: _fits(text, names, page.language) for text in _names(page)}
+    for href in {run.href for line in page.lines for run in line.runs if run.href}:
+        folders = _FOLDERS.match(href)
+        found[href] = _fits(folders[1][:_LONGEST_LABEL], names, page.language) if folders else {}
+    return {text: found[text] for text in sorted(found) if found[text]}
+
+
+@lru_cache(maxsize=1 << 14)
+def _fits(text: str, names: tuple[Term, ...], code: str) -> dict[str, Fit]:
+    """Markup also runs its words together, as in `postauthor`."""
+    spaced, found = _spaced(text).lower(), list[tuple[str, str, int]]()
+    found += ((hit.concept, hit.term, hit.end) for hit in lexicon(names, code).instances(spaced))
+    for joined, concept, label in _joined_labels(names):
+        if (at := spaced.find(joined)) >= 0:
+            found.append((concept, label, at + len(joined)))
+    fits: dict[str, Fit] = {}
+    for concept, label, end in found:
+        is_last = end == len(spaced) or _ENDS_A_NAME.match(spaced, end) is not None
+        fit = _FITS[2 * (not is_last) + (label != _spaced(concept))]
+        fits[concept] = min(fit, fits.get(concept, fit), key=_FITS.index)
+    return fits
+
+
+@lru_cache(maxsize=8)
+def _joined_labels(names: tuple[Term, ...]) -> list[tuple[str, str, str]]:
+    joined = (
+        (label.lower().replace(" ", ""), t.concept, label) for t in names for label in t.instances
+    )
+    return [one for one in joined if len(one[0]) >= _SHORTEST_JOINED][:_MOST_JOINED]
 
 
 def _label_words(layout: Layout, names: tuple[Term, ...]) -> dict[str, list[str]]:
@@ -160,7 +206,7 @@ def _names(page: Document) -> set[str]:
 @lru_cache(maxsize=1 << 12)
 def _spaced(name: str) -> str:
     """Cached, as pages share their frameworks, and so their class names."""
-    return _CAMEL_HUMP.sub(" ", name)
+    return _CAMEL_HUMP.sub("-", name)
 
 
 def _possible_labels(page: Document) -> Iterator[tuple[str, bool]]:

@@ -21,6 +21,10 @@ NEAR_MATCHES = get_args(NearMatch)
 
 Kind = Literal["instance", "pattern", "type", "amount", "classifier", NearMatch]
 
+Fit = Literal["name", "label", "name_in_part", "label_in_part"]
+"""How a name in the markup fits a field. Its last words are the field's own name or one of its
+labels, as in `product-price`, or else it only holds one, as in `price-note`."""
+
 
 class Mention(NamedTuple):
     """The text `start` to `end` of a line, with one kind of evidence for a concept."""
@@ -50,7 +54,9 @@ class Mentions(Struct, array_like=True, gc=False):
     """The concepts that each class list, column header and label speaks of."""
     labels: dict[int, list[Mention]] = {}
     """By line, the names and `labels` of fields."""
-    stated: dict[str, list[Statement]] = {}
-    """By field, the statements whose property names it."""
+    stated: dict[str, list[tuple[Fit, Statement]]] = {}
+    """By field, the statements whose property names it, the best first."""
     label_words: dict[str, list[str]] = {}
     """The fields that have a longer label with this word in it."""
+    markup: dict[str, dict[str, Fit]] = {}
+    """By a list of classes or the address of a link, the fields that it names."""

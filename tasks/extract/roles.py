@@ -5,7 +5,9 @@ from functools import cache, lru_cache
 
 from msgspec.structs import replace
 
+from ...config.language import languages
 from ...config.parts import MAX_SECTION_LEVELS, ROOT, Role, Structure
+from ..text.words import lemmas
 from ..tree import SECTION
 
 
@@ -29,6 +31,8 @@ class Roles:
         plain = [name for name in plain if name not in items]
         self.loose = set(plain)
         """The fields that may stand in no record and no list."""
+        self._listed = [self.of[name] for name in plain]
+        self._order = {name: at for at, name in enumerate(plain)}
         self.of_type: dict[str, list[str]] = defaultdict(list)
         for role in (role for role in roles if role.type):
             self.of_type[role.type or ""].append(role.concept)
@@ -38,6 +42,16 @@ class Roles:
 
     def is_field(self, name: str) -> bool:
         return name in self.of and self.of[name].kind != "section" and name not in (ROOT, SECTION)
+
+    def neighbours(self, field: str) -> list[tuple[Role, bool]]:
+        """The fields that the topic lists just before this one and just after it, each with whether
+        it is the later."""
+        at = self._order.get(field, -2)
+        beside = ((self._listed[i], i > at) for i in (at - 1, at + 1) if 0 <= i < len(self._listed))
+        return list(beside)
+
+    def allows_at_top(self, section: str) -> bool:
+        return self._structure.allows_path([section])
 
     def within(self, path: tuple[str, ...]) -> list[Role]:
         """The sections that may stand directly under these, each with the record that it has."""
@@ -96,6 +110,20 @@ class _Fields(dict[str, list[str]]):
             inner = section in self._structure.inner
             section = self._structure.outers(section)[0] if inner else ROOT
         return path
+
+
+@cache
+def is_text(concept: str) -> bool:
+    """Whether a field's name says that it holds running text, as 'short-description' does."""
+    names = " ".join(name for own in languages().values() for name in own.long_fields)
+    return not set(lemmas(names)).isdisjoint(lemmas(concept)[-1:])
+
+
+@cache
+def is_code(concept: str) -> bool:
+    """Whether a field's name says that it holds an identifier, as 'course-number' does."""
+    names = " ".join(name for own in languages().values() for name in own.code_fields)
+    return not set(lemmas(names)).isdisjoint(lemmas(concept))
 
 
 @lru_cache(maxsize=8)

@@ -61,6 +61,18 @@ def span(node: Node) -> range:
     return range(int(node.attrs["first"]), int(node.attrs["last"]))
 
 
+def repeated(tree: Node, lines: range) -> list[range]:
+    """The outermost records in some lines, if there are several and they fill most of them."""
+    found: list[range] = []
+    for own in (span(node) for node in tree.walk() if node.tag == RECORD):
+        if (
+            len(own) > 1
+            and (found[-1].stop if found else lines.start) <= own.start < own.stop <= lines.stop
+        ):
+            found.append(own)
+    return found if len(found) > 1 and 2 * sum(map(len, found)) >= len(lines) else []
+
+
 def _leaves(layout: Layout, headings: list[Heading]) -> list[_Part]:
     """A leaf's type is its tag path, its place in the paragraph and the style that it opens in."""
     numbers: dict[object, int] = {}

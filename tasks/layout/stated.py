@@ -35,7 +35,9 @@ _ASIDES = frozenset(
 )
 _FORMER_PRICES = ("ListPrice", "StrikethroughPrice", "MSRP", "SRP")
 _ENUMERATION = re.compile(r"https?://schema\.org/\w+")
-_META = re.compile(r"(?:og|article|product|book|profile|music|video):(?!image|video|audio)(.+)")
+_OPEN_GRAPH = re.compile(
+    r"(?:og|article|product|book|profile|music|video):(?!image|video|audio)(.+)"
+)
 
 
 def statements(dom: Node, titles: list[str]) -> list[Statement]:
@@ -170,17 +172,24 @@ def _statement(
 
 
 def _meta(page: list[tuple[Node, str]]) -> Iterator[Statement]:
-    """Open Graph: `product:price:amount` is the price, and `product:price:currency` its unit."""
+    """In Open Graph, `product:price:amount` is the price, and `product:price:currency` its unit.
+    Other `meta` elements have a name such as `author` or `DC.date`."""
     tags = [
-        (named[1].split(":"), node.attrs.get("content", ""), path)
+        (
+            node.attrs.get("property") or node.attrs.get("name", ""),
+            node.attrs.get("content", ""),
+            path,
+        )
         for node, path in page
         if node.tag == "meta"
-        if (named := _META.fullmatch(node.attrs.get("property") or node.attrs.get("name", "")))
     ]
-    unit = next((text.strip().upper() for names, text, _ in tags if names[-1] == "currency"), "")
-    for names, text, path in tags:
-        names = names[:-1] if names[1:] and names[-1] == "amount" else names
-        yield from _statement("Open Graph", names[-1], len(names), Literal(text, path), unit)
+    unit = next((text.strip().upper() for name, text, _ in tags if name.endswith(":currency")), "")
+    for name, text, path in tags:
+        if graph := _OPEN_GRAPH.fullmatch(name):
+            names = graph[1].removesuffix(":amount").split(":")
+            yield from _statement("Open Graph", names[-1], len(names), Literal(text, path), unit)
+        elif ":" not in name:
+            yield from _statement("meta", name, 2, Literal(text, path), unit)
 
 
 def stated_attributes(

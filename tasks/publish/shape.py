@@ -112,9 +112,9 @@ def records(
 
 def _with_shared(nodes: list[Node], earlier: list[RecordNodes]) -> list[Node]:
     """A post that stands under the employer of the one before has that employer too."""
-    if not (earlier and (name := nodes[0].attrs.get(SHARES))):
+    if not (earlier and (names := nodes[0].attrs.get(SHARES, "").split())):
         return nodes
-    given = [node for top in earlier[-1].nodes for node in top.children if node.tag == name]
+    given = [node for top in earlier[-1].nodes for node in top.children if node.tag in names]
     return [Node(nodes[0].tag, nodes[0].val, given + nodes[0].children, nodes[0].attrs)]
 
 

@@ -7,9 +7,9 @@ from msgspec.structs import replace
 
 from ...config.errors import PageError
 from ...config.parts import Structure
-from ..extract.fields.repeats import Repeats
 from ..extract.span import Span, page_span
 from ..layout.model import Heading, Layout, TextRange
+from ..layout.partition import repeated
 from ..layout.title import repeats_title
 from ..tree import ENTRY, SECTION, Node
 from .content import Content, is_note
@@ -48,7 +48,7 @@ def document(
     title = _title(layout, headings, [f for f in grouped.fields if structure.role(f.concept).main])
     at = title.first if title else -1
     if isinstance(spans, Node):
-        grouped = page_span(layout, _outline(layout, headings, at, Repeats(spans)))
+        grouped = page_span(layout, _outline(layout, headings, at, spans))
     sections = _sections(layout, grouped.sections, at, structure)
     apart = _boilerplate(layout, sections, at)
     content = Content(dom, Scan(dom, layout))
@@ -112,7 +112,7 @@ def _title(layout: Layout, headings: list[Heading], main: list[Span]) -> Span | 
     return next((field for field in early if not lines[field.first].hidden), None)
 
 
-def _outline(layout: Layout, headings: list[Heading], title: int, found: Repeats) -> list[Span]:
+def _outline(layout: Layout, headings: list[Heading], title: int, partition: Node) -> list[Span]:
     """The header tree under the title, cut at the first depth that has several headings."""
     under = [heading for heading in headings if heading.line > title]
     whole = [heading for heading in under if heading.end == len(layout.lines[heading.line].text)]
@@ -132,7 +132,7 @@ def _outline(layout: Layout, headings: list[Heading], title: int, found: Repeats
     for section, after in pairwise([*sections, Span("", "", len(layout.lines), 0)]):
         section.last = min(section.last, after.first)
         section.children = [
-            Span(ENTRY, "", *lines) for lines in found.within(section.first + 1, section.last)
+            Span(ENTRY, "", r.start, r.stop) for r in repeated(partition, section.lines[1:])
         ]
     return sections
 

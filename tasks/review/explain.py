@@ -5,12 +5,13 @@ from collections.abc import Iterator, Mapping
 
 from ...config.errors import UnrenderError
 from ..attributes import CONFIDENCE
-from ..extract.fields.group import Grouping
+from ..extract.candidate import Candidate
+from ..extract.fields.choose import weighed
 from ..extract.linear import in_words
 from ..extract.sections.decode import Decoder
 from ..extract.sections.level import LevelDecoder
 from ..extract.span import Span
-from ..layout.model import Layout
+from ..layout.model import Layout, TextRange
 from ..tree import ENTRY, OTHER, Node
 from .passages import excerpt
 from .sheet import Finder
@@ -26,10 +27,12 @@ LinePlace = tuple[int, int, int]
 """A line, and the start and the end of a text in it."""
 
 
-def explain(text: str, document: Node, decoder: Decoder, grouping: Grouping) -> str:
+def explain(
+    text: str, document: Node, decoder: Decoder, page: Span, fields: list[Candidate]
+) -> str:
     """For each of the first places where the text stands: its elements, the sections that it
     could be in, and the fields that it could be."""
-    layout = grouping.page.layout
+    layout = decoder.page.document.layout
     if not (places := _places(layout, text)):
         raise UnrenderError(f"{text!r} is not in the page's text; give a few words of one line")
     told = [
@@ -38,8 +41,8 @@ def explain(text: str, document: Node, decoder: Decoder, grouping: Grouping) -> 
                 f"Line {place[0] + 1}: {_around(layout, place)}",
                 *_block("Elements", _elements(layout, document, place)),
                 *_block("Evidence", _evidence(decoder, place)),
-                *_block("Sections", _sections(decoder, grouping.span.sections, place[0])),
-                *_block("Fields", _fields(grouping, place)),
+                *_block("Sections", _sections(decoder, page.sections, place[0])),
+                *_block("Fields", _fields(fields, place)),
             ]
         )
         for place in places[:_MOST_PLACES]
@@ -150,14 +153,16 @@ def _likeliest(level: LevelDecoder, lines: range, number: int, above: str) -> It
             yield f"{above}{match.concept} cannot open here: too little of the line names it"
 
 
-def _fields(grouping: Grouping, place: LinePlace) -> Iterator[str]:
-    number, start, end = place
-    text = grouping.page.layout.lines[number].text
-    found = [one for one in grouping.candidates(number) if one.start < end and start < one.end]
-    for one in found[:_MOST_CANDIDATES]:
+def _fields(candidates: list[Candidate], place: LinePlace) -> Iterator[str]:
+    found = [one for one in candidates if one.at.overlaps(TextRange(*place, place[0]))]
+    found.sort(key=lambda one: (bool(one.lost), -one.probability, -one.score))
+    distinct: dict[tuple[str, TextRange], Candidate] = {}
+    for one in found:
+        distinct.setdefault((one.concept, one.at), one)
+    for one in list(distinct.values())[:_MOST_CANDIDATES]:
         verdict = f"not taken, {one.lost}" if one.lost else "taken"
-        yield f"{one.concept} {excerpt(text[one.start : one.end])!r}: {verdict}"
-        yield from _weighed(one.shares())
+        yield f"{one.concept} {excerpt(one.text)!r}: {verdict}"
+        yield from _weighed(weighed(one))
 
 
 def _weighed(shares: Mapping[str, float]) -> Iterator[str]:

@@ -9,13 +9,15 @@ from msgspec.structs import replace
 from ...config.parts import Signs, Structure
 from ..corrections.align import Aligned
 from ..extract.document import Document
+from ..extract.fields.context import Context
 from ..extract.fields.group import Grouping
 from ..extract.fields.places import EVERY, Places, TemplateSlot, texts
-from ..extract.fields.state import Field
+from ..extract.fields.score import Scorer
 from ..extract.fields.templates import Outline, Sites, Template
+from ..extract.fields.title import find_title
 from ..extract.mention import Mentions
 from ..extract.span import Span
-from ..layout.model import Layout, TextRange
+from ..layout.model import Layout
 from ..text.words import words
 
 Placed = tuple[str, TemplateSlot]
@@ -25,10 +27,11 @@ _FEWEST_PAGES = 3  # two pages may agree by chance
 _NEARLY_ALL = 0.8
 _USUAL = 0.3
 _NEAREST = 5
+_FAINT = 0.02
 
 
 class Ballot(Struct, gc=False):
-    """The chance of each `one` field being in each slot, by one page of a template."""
+    """The probability of each field being in each slot, by one page of a template."""
 
     template: int | None
     votes: list[tuple[str, TemplateSlot, float]]
@@ -86,21 +89,33 @@ def _template(pages: Sequence[Outline]) -> Template:
 def vote(
     document: Document,
     mentions: Mentions,
-    decoded: list[Span],
+    title: Span | None,
+    sections: list[Span],
     structure: Structure,
     signs: tuple[Signs, ...],
     sites: Sites,
 ) -> Ballot:
     if (template := sites.place_of(Outline.of(document.layout))) is None:
         return Ballot(None, [])
-    run = Grouping(document, mentions, decoded, structure, signs, sites)
-    places, votes = Places(run.page, run.judge.cells), dict[Placed, float]()
-    for one in run.judge.candidates:
-        role = structure.role(one.concept)
-        span = TextRange(one.line, one.start, one.end, one.line)
-        if (role.one or role.main) and not one.lost and (slot := places.slot(span)):
-            votes[one.concept, slot] = one.confidence
-    return Ballot(template, [(*placed, chance) for placed, chance in votes.items()])
+    run = Grouping(document, mentions, title, sections, structure, signs, sites)
+    titles, places = Scorer(Context(document, mentions, structure, signs, sites)), run.c.places
+    find_title(titles)
+    run.page()
+    votes: dict[Placed, list[float]] = defaultdict(list)
+    for one in (*titles.candidates, *run.scorer.candidates):
+        is_listed = "record" in one.traits
+        if (one.value or is_listed) and one.is_shown and one.probability > _FAINT:
+            if slot := places.slot(one.at):
+                placed = one.concept, replace(slot, nth=EVERY) if is_listed else slot
+                votes[placed].append(one.support)
+    return Ballot(
+        template, [(*placed, _share(places, placed[1], own)) for placed, own in votes.items()]
+    )
+
+
+def _share(places: Places, slot: TemplateSlot, probabilities: list[float]) -> float:
+    """Of the page's lines in this slot, the share that have the field."""
+    return min(sum(probabilities) / max(len(list(places.find(slot))), 1), 1)
 
 
 def agree(ballots: Iterable[Ballot], sites: Sites) -> Sites:
@@ -122,26 +137,27 @@ def agree(ballots: Iterable[Ballot], sites: Sites) -> Sites:
 def compare(
     document: Document,
     mentions: Mentions,
-    decoded: list[Span],
+    title: Span | None,
+    sections: list[Span],
     corrected: Aligned,
     structure: Structure,
     signs: tuple[Signs, ...],
     sites: Sites,
 ) -> FieldLesson:
-    run = Grouping(document, mentions, decoded, structure, signs, sites)
-    layout, places = document.layout, Places(run.page, run.judge.cells)
-    true = [Field(f.concept, f.why, *f.text_range) for f in corrected.page.fields]
+    run = Grouping(document, mentions, title, sections, structure, signs, sites)
+    layout, places = document.layout, run.c.places
+    fields, true = run.page().fields, corrected.page.fields
     # XML that was typed may have put a value on another line that says the same.
-    ours, given = ({_said(layout, f) for f in fields} for fields in (run.grouped.fields, true))
-    found = {_said(layout, field): field for field in run.grouped.fields}
+    ours, given = ({_said(layout, f) for f in own} for own in (fields, true))
+    found = {_said(layout, field): field for field in fields}
     true = [found.get(_said(layout, field), field) for field in true]
     right = [(f, placed) for f in true if (placed := _placed(places, structure, f, true))]
     wrong = [
         (field.concept, slot)
-        for field in run.grouped.fields
-        if _said(layout, field) not in given and field.line not in corrected.unseen
+        for field in fields
+        if _said(layout, field) not in given and field.first not in corrected.unseen
         if not any(field.concept == one.concept and field.overlaps(one) for one in true)
-        if (slot := places.slot(_span(field)))
+        if (slot := places.slot(field.text_range))
     ]
     said = texts(layout, places.paths)
     return FieldLesson(
@@ -149,39 +165,35 @@ def compare(
         sorted({placed for _, placed in right}),
         sorted({placed for field, placed in right if _said(layout, field) not in ours}),
         wrong,
-        sorted(set(_labels(run, true))),
+        sorted(set(_labels(run.c, true))),
         [said[number] for number in corrected.apart if not layout.lines[number].zone],
     )
 
 
-def _span(field: Field) -> TextRange:
-    return TextRange(field.line, field.start, field.end, field.last_line)
-
-
-def _said(layout: Layout, field: Field) -> tuple[str, str]:
+def _said(layout: Layout, field: Span) -> tuple[str, str]:
     return field.concept, "".join(words(field.text(layout)))
 
 
-def _placed(places: Places, structure: Structure, field: Field, true: list[Field]) -> Placed | None:
+def _placed(places: Places, structure: Structure, field: Span, true: list[Span]) -> Placed | None:
     """A field that repeats has a slot only if the like lines of the page all hold it."""
-    if not (slot := places.slot(_span(field))):
+    if not (slot := places.slot(field.text_range)):
         return None
     role, own = structure.role(field.concept), [f for f in true if f.concept == field.concept]
     if role.one or role.main:
         return (field.concept, slot) if field is own[0] else None
     every = replace(slot, nth=EVERY)
-    lines = {one.line for one in own}
+    lines = {one.first for one in own}
     if all(span.line in lines for span in places.find(every)):
         return field.concept, every
     return (field.concept, slot) if len(own) == 1 else None
 
 
-def _labels(run: Grouping, true: list[Field]) -> Iterator[tuple[str, str]]:
+def _labels(c: Context, true: list[Span]) -> Iterator[tuple[str, str]]:
     by_line = defaultdict(list)
     for field in true:
-        by_line[field.line].append(field)
-    for number in range(len(run.page.layout.lines)):
-        for cell in run.judge.cells.of(number):
+        by_line[field.first].append(field)
+    for number in range(len(c.lines)):
+        for cell in c.cells.of(number):
             if cell.label and not cell.label.is_known:
                 held = (f.concept for f in by_line[number] if cell.start <= f.start < cell.end)
                 yield " ".join(words(cell.label.text)), next(held, "")

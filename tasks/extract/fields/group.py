@@ -1,242 +1,268 @@
-"""The grouping rule, guided by sections and partitions instead of tag weights."""
+"""The stage that fills sections and records with fields: the paper's grouping rule."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from msgspec.structs import astuple, replace
+from msgspec.structs import replace
 
-from ....config.parts import Signs, Structure
+from ....config.parts import ROOT, Role, Signs, Structure
 from ...layout.model import TextRange
-from ...tree import ENTRY, OTHER
+from ...tree import ENTRY
+from ..candidate import Candidate
 from ..document import Document
+from ..lexicon import rejects
+from ..linear import score, shipped
 from ..mention import Mentions
-from ..records.units import LONGEST_LIST, Units
-from ..roles import Roles, roles_of
+from ..records.units import Units
+from ..selection import selections
 from ..span import Span, page_span
-from .contest import Judge, why_stated
-from .extents import shared_fields
-from .model import FieldCandidate, scales
-from .overrule import selected_fields
-from .pairs import spelt_out
+from .choose import Taken, choose
+from .context import Context
+from .extents import extended, with_shared_fields
 from .parts import with_parts
-from .records import rows_of, segment
-from .repeats import Repeats, repeating_fields
-from .slots import record_fields
-from .state import Field, Grouped, Identified, Section
-from .templates import Sites, boilerplate, consult
+from .score import Group, Scorer, agreement, overlapping, share
+from .slots import Record
+from .templates import Sites, boilerplate
 
 
 def group(
     document: Document,
     mentions: Mentions,
-    decoded: list[Span],
+    title: Span | None,
+    sections: list[Span],
     structure: Structure,
     signs: tuple[Signs, ...],
     sites: Sites | None = None,
 ) -> Span:
-    """In each section, repeating lines become records, and candidates compete for the fields.
+    """Candidates compete for each field, and the likeliest take their text.
 
-    section education              section education
-      1999  BA, Elm College     →  ├ entry: date, degree, institution
-      2001  MA, Oak University     └ entry: date, degree, institution
+    section education                   section education
+    ├ entry  1999  BA, Elm College  →   ├ entry: date, degree, institution
+    └ entry  2001  MA, Oak School       └ entry: date, degree, institution
+
+    Chung et al. tag a token by its instances alone. Here an instance is one feature of many.
     """
-    return Grouping(document, mentions, decoded, structure, signs, sites).span
-
-
-def _section(span: Span) -> Section:
-    inner = list(map(_section, span.children))
-    return Section(
-        span.concept, span.why, span.first, span.last, span.heading, [], inner, span.confidence
-    )
-
-
-def _block(one: Section) -> Span:
-    shared = dict(one.shared)
-    inner = [
-        Span(ENTRY, "", a, b, confidence=one.confidence, shares=shared.get(a, ""))
-        for a, b in one.entries
-    ]
-    inner = sorted([*inner, *map(_block, one.sections)], key=lambda span: span.first)
-    return Span(one.concept, one.why, one.first, one.last, one.heading, inner, one.confidence)
-
-
-def _field(one: Field) -> Span:
-    span = Span.field(
-        one.concept, one.why, TextRange(one.line, one.start, one.end, one.last_line), one.confidence
-    )
-    return replace(span, label=one.label, until=one.until, children=list(map(_field, one.parts)))
+    return Grouping(document, mentions, title, sections, structure, signs, sites).page()
 
 
 class Grouping:
-    """One run of `group`, with all that it weighed. It takes the same arguments."""
+    """One run of `group`, which keeps all that it weighed. It takes the same arguments."""
 
     def __init__(
         self,
         document: Document,
         mentions: Mentions,
-        decoded: list[Span],
+        title: Span | None,
+        sections: list[Span],
         structure: Structure,
         signs: tuple[Signs, ...],
         sites: Sites | None = None,
     ) -> None:
-        self.page = page = Identified(
-            document.layout, document.headings, document.tokens, *astuple(mentions)
+        self.c = c = Context(
+            document, mentions, structure, signs, sites, title.first if title else -1
         )
-        layout = document.layout
-        self._roles, self._repeats = roles_of(structure), Repeats(document.partition)
-        self.judge = judge = Judge(page, self._roles, {one.concept: one for one in signs})
-        self._places: list[Section | None] = [None] * len(layout.lines)
-        self._free = set(range(len(layout.lines)))
-        """The lines that are in no record and no list of items."""
-
-        taught = consult(judge, sites) if sites else []
-        self._fields = list(selected_fields(document, judge, taught))
-        self._fixed = list(self._fields)
+        self.scorer, self._taken = Scorer(c), Taken()
+        self._blocks = page_span(document.layout, sections)
+        self._sections: list[Span | None] = [None] * len(c.lines)
+        self._entries: list[Span | None] = [None] * len(c.lines)
+        for block in self._blocks.below():
+            held = self._entries if block.concept == ENTRY else self._sections
+            held[block.first : block.last] = [block] * len(block.lines)
         self._selected = {
-            one.concept for one in signs if any(layout.selected.get(s) for s in one.select)
+            one.concept for one in signs if any(map(document.layout.selected.get, one.select))
         }
-        sections = self._titled(list(map(_section, decoded)))
-        sections = [self._filled(one) for one in sections]
-        settled = {field.concept for field in self._fields if self._roles.of[field.concept].one}
-        self._fields += judge.loose(self._places, self._free, settled | self._selected)
-        fields = sorted(self._fields, key=lambda field: (field.line, field.start))
-        for section in sections:
-            self._find_entries(section, fields)
-        self.grouped = Grouped(
-            sections,
-            [with_parts(layout, field, judge.signs[field.concept].patterns) for field in fields],
-            list(judge.stated({field.concept for field in fields})),
-            boilerplate(judge, sections, fields),
-        )
-        leaves = [
-            *map(_field, self.grouped.fields),
-            *(Span(OTHER, "", n, n + 1) for n in self.grouped.boilerplate),
+        self._keep([title] if title else [])
+        self._keep(fixed_fields(c, of_title=False))
+        self._fixed = list(self._taken.fields)
+        self._keep(field for field in self._items() if field.concept not in self._selected)
+
+    def page(self) -> Span:
+        c, taken = self.c, self._taken
+        groups = [("fields", group) for group in self.page_groups()]
+        for _, own, count in self.record_groups():
+            self._agree(own, count)
+            groups += (("slots", group) for group in own)
+        fields = list(taken.fields)
+        for field in list(choose(groups, taken)):
+            entry = self._entries[field.first]
+            fields += extended(c, field, taken, entry.lines if entry else None)
+        fields = [
+            with_parts(c.document.layout, f, c.signs[f.concept].patterns) if f.end else f
+            for f in _apart(fields)
         ]
-        leaves += (
-            Span(
-                one.concept,
-                f"{why_stated(one.statement)}, not in the text",
-                0,
-                0,
-                confidence=one.confidence,
-                statement=one.statement,
+        sections = self._blocks.children
+        leaves = fields + boilerplate(c.site.constant, c.cells, sections, fields)
+        return self._with_shares(page_span(c.document.layout, sections, leaves))
+
+    def _keep(self, fields: Iterable[Span]) -> None:
+        c, taken = self.c, self._taken
+        for field in fields:
+            is_refused = rejects(c.signs[field.concept], field.text(c.document.layout))
+            is_second = c.roles.of[field.concept].one and any(
+                f.concept == field.concept for f in taken.fields
             )
-            for one in self.grouped.stated
+            if not (is_refused or is_second or taken.rival(field.text_range)):
+                taken.add(field)
+
+    def page_groups(self) -> Iterator[Group]:
+        """Those of the fields that are chosen outside records."""
+        c = self.c
+        settled = self._selected | {f.concept for f in self._fixed if c.roles.of[f.concept].one}
+        listed = {
+            name
+            for s in self._blocks.below()
+            if s.entries
+            for name in c.roles.record.get(s.concept, ())
+        }
+        for role in c.roles.of.values():
+            if role.concept not in c.roles.loose or role.concept in settled:
+                continue
+            lines = [n for n in c.lines_of.get(role.concept, ()) if self._is_open(role, n)]
+            if not (lines or role.one or c.roles.neighbours(role.concept)):
+                continue
+            found = self.scorer.on_the_page(role, lines)
+            found = [one for one in found if not one.is_shown or self._is_open(role, one.at.line)]
+            for one in found:
+                one.lost = self._misplaced(role, one)
+                if role.concept in listed and one.is_shown and not self._is_named(one.at.line):
+                    one.features["outside_its_records"] = 1
+            for group in [found] if role.one else overlapping(found):
+                self.scorer.weigh(group)
+                yield group
+
+    def _is_named(self, number: int) -> bool:
+        """In a section of a concept that has no records."""
+        section = self._sections[number]
+        return (
+            section is not None
+            and section.concept in self.c.signs
+            and not self.c.roles.record[section.concept]
         )
-        self.span = page_span(layout, list(map(_block, sections)), leaves)
 
-    def candidates(self, line: int) -> list[FieldCandidate]:
-        """Those on one line, the best first, each with its cues, its score and why it lost."""
-        found = (one for one in self.judge.candidates if one.line == line)
-        return sorted(found, key=lambda one: (bool(one.lost), -one.score))
+    def _is_open(self, role: Role, number: int) -> bool:
+        """In a record, its own fields are chosen by their slots."""
+        section, zone = self._sections[number], self.c.lines[number].zone
+        if not role.one and zone not in ("", "footer") and not (section and self.c.lines[section.first].zone):
+            return False
+        if role.one or not section:
+            return role.one or self.c.roles.allows(ROOT, role.concept)
+        in_record = self._entries[number] and role.concept in self.c.roles.record[section.concept]
+        return not in_record and self.c.roles.allows(section.concept, role.concept)
 
-    def _titled(self, sections: list[Section]) -> list[Section]:
-        if not (role := self._roles.main):
-            return sections
-        title = next((field for field in self._fields if field.concept == role.concept), None)
-        foreign = [one for one in sections if one.concept not in self._roles.opening[:1]]
-        if not title and (title := self.judge.title(role, foreign)):
-            self._fields.append(title)
-        self.judge.title_line = title.line if title else None
-        return _making_room(title, self._roles, sections) if title else sections
+    def _misplaced(self, role: Role, one: Candidate) -> str:
+        line, section = (
+            self.c.lines[one.at.line],
+            self._sections[one.at.line] if one.is_shown else None,
+        )
+        if not self.c.roles.allows(section.concept if section else ROOT, one.concept):
+            return f"not allowed {f'in {section.concept}' if section else 'outside sections'}"
+        if not one.is_shown:
+            return ""
+        if rival := self._taken.rival(one.at):
+            return f"beaten by {rival.concept}"
+        if section and section.first == one.at.line and one.at.start < section.heading:
+            return f"not allowed in the heading of {section.concept}"
+        if self._sections[one.at.last_line] is not section:
+            return "not allowed across sections"
+        own = self.c.lines[section.first].zone if section and section.heading else ""
+        if line.zone not in ("", "footer", own) and not role.one:
+            return f"not allowed in a {line.zone}"
+        return "not allowed in code" if line.code and len(one.text) < len(line.text) else ""
 
-    def _filled(self, section: Section) -> Section:
-        """The section with its records or its items, whose fields are noted."""
-        filled = replace(section, entries=[], shared=[])
-        self._places[section.first : section.last] = [section] * (section.last - section.first)
-        for lines in section.stretches():
-            heading = section.heading if lines.start == section.first else 0
-            own = replace(section, first=lines.start, last=lines.stop, heading=heading)
-            if item := self._roles.of[section.concept].items:
-                self._keep(self._items(item, own))
-            elif self._roles.record.get(section.concept):
-                self._free.difference_update(lines)
-                self._records(own, filled)
-        return replace(filled, sections=[self._filled(inner) for inner in section.sections])
-
-    def _keep(self, fields: Iterator[Field]) -> None:
-        judge = self.judge
-        for field in (field for field in fields if field.concept not in self._selected):
+    def record_groups(self) -> Iterator[tuple[Span, list[Group], int]]:
+        """For each list: its section, a group for each record and field, and how many records."""
+        c = self.c
+        for section in self._blocks.below():
+            record = c.roles.record.get(section.concept, ()) if section.entries else ()
             if not (
-                judge.rival(field) or judge.rejects(field.concept, field.text(self.page.layout))
+                fields := tuple(
+                    n for n in record if not c.roles.of[n].one and n not in self._selected
+                )
             ):
-                self._fields.append(judge.take(field))
+                continue
+            records = [
+                Record(c, e.lines, fields, section.heading * (e.first == section.first))
+                for e in section.entries
+            ]
+            records = [one for one in records if one.content]
+            groups = self.scorer.in_records(fields, records)
+            fixed = {(f.concept, id(self._entries[f.first])) for f in self._fixed}
+            groups = [
+                g
+                for g in groups
+                if g and (g[0].concept, id(self._entries[g[0].at.line])) not in fixed
+            ]
+            for group in groups:
+                self.scorer.weigh(group)
+            yield section, groups, len(records)
 
-    def _items(self, item: str, section: Section) -> Iterator[Field]:
-        layout = self.page.layout
-        stretch = range(section.first + bool(section.heading), section.last)[:LONGEST_LIST]
-        units = Units(layout, self.page.hits, item)
-        items = units.items(stretch) if self._roles.allows(section.concept, item) else []
-        for lines in (lines for lines in items if not self._is_labelled(lines[0], item)):
-            self._free.difference_update(lines)
-            first, last, scale = layout.lines[lines[0]], layout.lines[lines[-1]], scales()["item"]
-            cues = {
-                "candidate": 1,
-                "its section": section.confidence,
-                "instance": units.is_cued(lines),
-                "list item": first.bullet,
-            }
-            why = f"an item of {section.concept}"
-            one = FieldCandidate(item, lines[0], first.start, len(first.text), cues)
-            one.weigh(scale)
-            self.judge.candidates.append(one)
-            confidence = scale.confidence(one.score)
-            yield Field(item, why, lines[0], first.start, len(last.text), lines[-1], confidence)
+    def _agree(self, groups: list[Group], count: int) -> None:
+        """Score a list's candidates again, now that the other records' choices are known."""
+        weights = shipped("fields")["slots"].summed(["any"])
+        for group, rows in zip(groups, list(agreement(groups, count)), strict=True):
+            for one, features in zip(group, rows, strict=True):
+                one.score = score(weights, features)
+            share(group)
+
+    def _items(self) -> Iterator[Span]:
+        c = self.c
+        for section in self._blocks.below():
+            item = c.roles.of[section.concept].items if section.concept != ENTRY else None
+            for own in (
+                section.own_lines() if item and c.roles.allows(section.concept, item) else ()
+            ):
+                stretch = own[own.start == section.first and bool(section.heading) :][:300]
+                for lines in Units(c.document.layout, c.mentions.lines, item or "").items(stretch):
+                    if not self._is_labelled(lines[0], item or ""):
+                        at = TextRange(
+                            lines[0],
+                            c.lines[lines[0]].start,
+                            len(c.lines[lines[-1]].text),
+                            lines[-1],
+                        )
+                        yield Span.field(
+                            item or "", f"an item of {section.concept}", at, section.confidence
+                        )
 
     def _is_labelled(self, number: int, item: str) -> bool:
         """'Cook: 20 minutes' is a time, and no step."""
-        line, hits = self.page.layout.lines[number], self.page.hits[number]
-        formed = {hit.concept for hit in hits if hit.kind in ("pattern", "amount")} - {item}
+        line, mentions = self.c.lines[number], self.c.mentions
+        formed = {m.concept for m in mentions.lines[number] if m.kind in ("pattern", "amount")} - {
+            item
+        }
         if line.bullet or line.text[-1] == "." or not formed:
             return False
-        cells = self.judge.cells.of(number)
-        named = {name for c in cells if c.label for name, fit in c.label.fits.items() if fit == 1}
-        opening = {hit.concept for hit in self.page.labels.get(number, ()) if not hit.start}
+        labels = (cell.label for cell in self.c.cells.of(number) if cell.label)
+        named = {name for label in labels for name, fit in label.fits.items() if fit == 1}
+        opening = {one.concept for one in mentions.labels.get(number, ()) if not one.start}
         return not formed.isdisjoint(named if line.prose else named | opening)
 
-    def _records(self, section: Section, filled: Section) -> None:
-        """Markup spells out the records where the topic has no signs for one of their fields.
-        Elsewhere they are read from the evidence."""
-        page, roles, record = self.page, self._roles, self._roles.record[section.concept]
-        body = range(section.first + bool(section.heading), section.last)
-        signs = [self.judge.signs[name] for name in record if not roles.of[name].type]
-        bare = any(not (one.has_instances or one.patterns) for one in signs)
-        if bare and (found := spelt_out(page, roles, record, body)):
-            filled.entries += ((lines.start, lines.stop) for lines, _ in found)
-            self._keep(field for _, fields in found for field in fields)
-            return
-        records = segment(page, rows_of(page, roles, section), self._repeats.starts)
-        entries = [(rows[0].line, rows[-1].line + 1) for rows in records]
-        fields = record_fields(self.judge, section.concept, records)
-        filled.entries += entries
-        filled.shared += shared_fields(page, record[0], entries, fields)
-        for (first, last), own in zip(entries, fields, strict=True):
-            fixed = {field.concept for field in self._fixed if first <= field.line < last}
-            self._keep(field for field in own if field.concept not in fixed)
-
-    def _find_entries(self, section: Section, fields: list[Field]) -> None:
-        """Where the topic names no record, partitions or fields may still repeat."""
-        roles, name = self._roles, section.concept
-        plain = not (roles.of[name].items or roles.record.get(name) or name in roles.opening)
-        for lines in section.stretches() if plain else ():
-            held = [f for f in fields if f.line in lines and not roles.of[f.concept].one]
-            own = Section(name, "", lines.start, lines.stop)
-            partitions = self._repeats.within(lines.start + 1, lines.stop)
-            section.entries += partitions or repeating_fields(self.page, own, held)
-        for inner in section.sections:
-            self._find_entries(inner, fields)
+    def _with_shares(self, block: Span) -> Span:
+        if block.is_field:
+            return block
+        record = self.c.roles.record.get(block.concept)
+        entries = (
+            with_shared_fields(self.c, record, block.entries) if record else iter(block.entries)
+        )
+        children = (
+            next(entries) if s.concept == ENTRY else self._with_shares(s) for s in block.children
+        )
+        return replace(block, children=list(children))
 
 
-def _making_room(title: Field, roles: Roles, sections: list[Section]) -> list[Section]:
-    """The title stands in the first opening section, or in none. It is no section's heading."""
-    home, line, kept = roles.opening[:1], title.line, []
-    for section in sections:
-        if not section.first <= line < section.last:
-            kept.append(section)
-        elif section.concept in home:
-            heads = section.first == line and section.heading > title.start
-            kept.append(replace(section, heading=0) if heads else section)
-            home = []
-        else:
-            kept += section.outside(range(line, line + 1))[:1]
-    housing = [Section(name, "holds the main title", line, line + 1) for name in home]
-    return sorted(kept + housing, key=lambda section: section.first)
+def fixed_fields(c: Context, of_title: bool) -> Iterator[Span]:
+    """Those of `select`, then those that corrections fix."""
+    selected = selections(c.document, c.roles, c.signs, of_sections=False)
+    for field in [*(Span.field(name, why, at) for at, name, why in selected), *c.site.corrected]:
+        if c.roles.of[field.concept].main == of_title:
+            yield field
+
+
+def _apart(fields: list[Span]) -> Iterator[Span]:
+    """Where extending a field has made two overlap, the earlier stays."""
+    end = 0, 0
+    for field in sorted(
+        fields, key=lambda field: (field.first, field.start, -field.last, -field.end)
+    ):
+        if not field.end or (field.first, field.start) >= end:
+            end = (field.last - 1, field.end) if field.end else end
+            yield field

@@ -3,19 +3,19 @@
 from msgspec.structs import replace
 
 from ....config.fields import parts_of
-from ...layout.model import Layout
+from ...layout.model import Layout, TextRange
 from ..lexicon import matches
-from .state import Field
+from ..span import Span
 
 
-def with_parts(layout: Layout, field: Field, patterns: tuple[str, ...]) -> Field:
+def with_parts(layout: Layout, field: Span, patterns: tuple[str, ...]) -> Span:
     """'“(?P<work>.+?)” \\((?P<year>\\d{4})\\)' cuts  See “[Kilns]” ([1998]).
 
     A pattern sees the field's first line as it did when it found the field, and else the field's
     own text. A group within another is no part.
     """
-    text = layout.lines[field.line].text
-    end = field.end if field.line == field.last_line else len(text)
+    text = layout.lines[field.first].text
+    end = field.end if len(field.lines) == 1 else len(text)
     for pattern in patterns:
         names = parts_of((pattern,)) if "(?" in pattern else ()
         for shift, seen in ((0, text), (field.start, text[field.start : end])) if names else ():
@@ -29,7 +29,11 @@ def with_parts(layout: Layout, field: Field, patterns: tuple[str, ...]) -> Field
             for start, stop, name in sorted(groups):
                 if reached <= start and -stop <= end:
                     reached = -stop
-                    parts.append(Field(name, "pattern", field.line, start, reached, field.line))
+                    parts.append(
+                        Span.field(
+                            name, "pattern", TextRange(field.first, start, reached, field.first)
+                        )
+                    )
             if parts:
-                return replace(field, parts=parts)
+                return replace(field, children=parts)
     return field

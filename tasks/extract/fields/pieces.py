@@ -13,7 +13,6 @@ from ..mention import Mention
 Cut = tuple[int, int]
 """Where one piece ends and the next begins."""
 
-MOST_TOKENS_IN_A_PHRASE = 3
 _MOST_WORDS = 24
 
 

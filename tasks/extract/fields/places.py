@@ -9,8 +9,8 @@ from msgspec import Struct
 from ...layout.features import kind_of
 from ...layout.model import Layout, TextRange
 from ...text.words import words
-from .cells import Cells, trimmed
-from .state import Identified
+from ..document import Document
+from .labels import Cells, trimmed
 
 EVERY = -1
 _LONGEST_LABEL = 60
@@ -45,7 +45,7 @@ def texts(layout: Layout, line_paths: list[int]) -> list[int]:
 
 
 class Places:
-    def __init__(self, page: Identified, cells: Cells) -> None:
+    def __init__(self, page: Document, cells: Cells) -> None:
         self._page, self._cells, self.paths = page, cells, paths(page.layout)
         self._lines: dict[int, list[int]] = defaultdict(list)
         for number, path in enumerate(self.paths):

@@ -1,201 +1,286 @@
-"""Filling the fields of a section's records, by the regularity among them."""
+"""Aligning a list's records into slots, so that the whole list speaks for each value.
+
+div.card                       slot 1: h3/a       slot 2: p.price     slot 3: button
+├ h3 ─ a "Alder Chair"         "Alder Chair"      "$120"              "Add to cart"
+├ p.price "$120"          →    "Birch Stool"                          "Add to cart"
+└ button "Add to cart"         "Cedar Desk"       "$300"              "Add to cart"
+"""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator, Sequence
+from itertools import islice, pairwise
+from math import log1p
+from statistics import fmean
 
-from ....config.parts import AMOUNTS, Role
-from ...text.words import stop_words
-from ...tree import SECTION
-from ..roles import Roles
-from .contest import Judge
-from .extents import Choices, grown, with_range_end
-from .model import Cues, FieldCandidate, scales
-from .phrases import Phrase
-from .records import RecordRow
-from .state import Field, Identified
+from ....config.parts import Role
+from ...layout.features import is_prose
+from ...layout.model import TextRange
+from ..candidate import Candidate
+from ..linear import Features
+from ..markup import classes
+from .context import Context
+from .evidence_features import FORMED, LABELLED
+from .labels import trimmed
+from .pieces import closed
+from .text_features import Measured, collected
 
-RecordSlot = tuple[object, ...]
-"""A place in a record: the nth phrase in one style and markup."""
-Votes = dict[RecordSlot, Counter[str]]
-"""How often each concept has the most evidence in a slot. '' stands for none."""
+_OPENING_LINES, _CLOSING_LINES = 24, 4  # of a long record, only these hold short values
+_MOST_PIECES = 8
+_MOST_BLOCKS = 40
+_EVIDENCE = {
+    "label": LABELLED,
+    "class": {"class_name", "class_label", "link_address_names_it"},
+    "form": FORMED,
+    "instance": {"instance"},
+}
 
-# What a name with no evidence is worth as a record's first field, and as its second.
-_GUESSES = (1.5, 1.2)
-_HEAD_LINES = 5
 
+class Record:
+    """The parts of one record that could be a value, each with its slot."""
 
-def record_fields(judge: Judge, section: str, records: list[list[RecordRow]]) -> list[list[Field]]:
-    """Where one record's bold line is an organization, so is the next one's.
+    def __init__(self, c: Context, lines: range, fields: tuple[str, ...], start: int = 0) -> None:
+        """Its text begins at `start` in its first line."""
+        self._c, self.lines, self.fields, self._start = c, lines, fields, start
+        shown = [
+            n for n in lines if c.lines[n].cell != "column header" and c.lines[n].zone != "ignored"
+        ]
+        self.content = [n for n in shown if c.lines[n].zone in ("", "footer")] or shown
+        self.words = c.document.markup.words[lines.stop] - c.document.markup.words[lines.start] + 1
+        self._paths: dict[int, int] = {}
+        self._keys = self._line_keys()
+        self.description = next((n for n in self.content[1:] if self._describes(n)), lines.stop)
+        """The first line that only describes it."""
+        self.head = self._head()
 
-    **Acme Ltd**    Editor          organization  position
-    **Blue Heron**  Wordsmith   →   organization  position
-    """
-    page, roles = judge.page, judge.roles
-    _drop_labels([row for record in records for row in record])
-    heads = [list(_slots(page, _head(record))) for record in records]
-    votes = _votes(heads)
-    found: list[list[Field]] = []
-    for record, head in zip(records, heads, strict=True):
-        chosen = _assign(judge, section, head, votes)
-        phrases = [phrase for _, phrase in head]
-        rest = [p for row in record for p in row.phrases if p.evidence and p not in phrases]
-        chosen |= _afterthoughts(roles, section, dict(enumerate(rest, len(head))), chosen)
-        found.append(
-            with_range_end(page, roles, record, grown(page, roles, phrases + rest, chosen))
+    def _describes(self, number: int) -> bool:
+        line = self._c.lines[number]
+        return line.prose or line.bullet > self._c.lines[self.content[0]].bullet
+
+    def _head(self) -> list[int]:
+        """The lines that may hold short values. In a description, only labels and forms count."""
+        content = self.content
+        ends = dict.fromkeys([*content[:_OPENING_LINES], *content[-_CLOSING_LINES:]])
+        return [n for n in ends if n <= self.description or not self._describes(n)]
+
+    def _path(self, index: int) -> int:
+        """Of a box, from the record's own down."""
+        if index not in self._paths:
+            document = self._c.document
+            box, lines = document.boxes[index], self.lines
+            is_around = box.first <= lines.start and lines.stop <= box.last
+            outer = -1 if is_around else self._path(box.parent)
+            self._paths[index] = document.markup.id(
+                (outer, -1 if is_around else document.markup.kinds[index])
+            )
+        return self._paths[index]
+
+    def _line_keys(self) -> dict[int, Hashable]:
+        """Each line's path and look, and how many like lines stand before it."""
+        seen: Counter[Hashable] = Counter()
+        keys: dict[int, Hashable] = {}
+        for number in self.lines[:200]:
+            line = self._c.lines[number]
+            key = (
+                self._path(line.box),
+                line.bullet,
+                line.runs[0].style.bold,
+                line.position and line.position.column,
+            )
+            seen[key] += 1
+            keys[number] = key, min(seen[key], 6)
+        return keys
+
+    def slot(self, at: TextRange) -> Hashable:
+        """That of a value in one line, by the element and the token that it starts in."""
+        line = self._c.lines[at.line]
+        run = line.run_at(at.start)
+        cell = next((cell for cell in self._c.cells.of(at.line) if at.start < cell.end), None)
+        if cell and cell.label and cell.label.manner == "colon":
+            return cell.label.text, at.start > cell.start + 2
+        earlier = self._c.pieces(at.line, self.fields)
+        nth = sum(run.start <= token.end <= at.start and not token.type for token in earlier)
+        element = run.tags, classes(run.names)[:1], run.style.italic
+        return self._keys.get(at.line), element, nth, at.end < run.end - 2
+
+    def short_parts(self) -> Iterator[TextRange]:
+        """Its lines, their elements and cells, and their tokens up to any prose. A link is not cut."""
+        for number in self.head:
+            line = self._c.lines[number]
+            text, start = line.text, max(line.start, self._start * (number == self.lines.start))
+            found = [
+                (start, len(text)),
+                *((cell.start, cell.end) for cell in self._c.cells.of(number)),
+            ]
+            found += (
+                trimmed(text, run.start, run.end)
+                for run in line.runs[: _MOST_PIECES * (len(line.runs) > 1)]
+            )
+            for token in islice(self._c.pieces(number, self.fields), _MOST_PIECES):
+                if line.prose and is_prose(text[token.start : token.end]):
+                    break
+                if not (token.type or line.run_at(token.start).href):
+                    found.append((token.start, closed(text, token.start, token.end)))
+            yield from (TextRange(number, a, b, number) for a, b in found if start <= a < b)
+
+    def long_parts(self) -> Iterator[tuple[TextRange, Hashable]]:
+        """Its boxes, its runs of lines in one kind of box, and all that follows an opening line."""
+        document, content = self._c.document, self.content
+        found: dict[Hashable, range] = {}
+        for number in content[:_MOST_BLOCKS] + content[_MOST_BLOCKS:][-_CLOSING_LINES:]:
+            index = document.lines[number].box
+            hull = "lines", self._path(index)
+            found[hull] = range(found.get(hull, range(number, number)).start, number + 1)
+            while (box := document.boxes[index]).last - box.first < len(self.lines):
+                if box.first == number and box.last <= self.lines.stop:
+                    key = "box", self._path(index)
+                    found[key, sum((key, nth) in found for nth in range(3))] = range(
+                        box.first, box.last
+                    )
+                index = box.parent
+        for before, number in pairwise(content[:4]):
+            found["after", self._keys.get(before), number == self.description] = range(
+                number, content[-1] + 1
+            )
+        for slot, lines in found.items():
+            if held := [
+                n for n in (lines if len(lines) < 3 else (lines[0], lines[-1])) if n in self.lines
+            ]:
+                first, last = document.lines[held[0]], document.lines[held[-1]]
+                yield TextRange(held[0], first.start, len(last.text), held[-1]), slot
+
+    def place(self, one: Candidate) -> Measured:
+        """The features of a candidate's place in the record."""
+        first = one.at.line
+        before = (
+            self._c.document.markup.words[first] - self._c.document.markup.words[self.lines.start]
         )
-    return found
+        yield "in_the_records_head", first in self.content[:4]
+        yield (
+            "opens_the_record",
+            first == self.content[0] and one.at.start <= self._c.lines[first].start + self._start,
+        )
+        yield "words_into_the_record", before / self.words
+        yield "after_the_description", first > self.description
+        yield "opens_the_description", first == self.description
+        yield "share_of_the_record", min((one.text.count(" ") + 1) / self.words, 1)
+        yield from self._left_out(one.at)
+        yield "ends_the_record", one.at.last_line >= self.content[-1]
+        yield (
+            "is_a_term",
+            self._c.lines[first].term == first
+            or self._c.document.boxes[self._c.lines[first].box].tag == "dt",
+        )
+
+    def _left_out(self, at: TextRange) -> Measured:
+        """Text like its own, just before it or just after."""
+        lines, types = self._c.lines, self._c.document.markup.types
+        for edge, beside in (at.line, at.line - 1), (at.last_line, at.last_line + 1):
+            if beside in self.lines and (lines[edge].prose or lines[edge].bullet):
+                yield "its_like_goes_on", types[edge] == types[beside] or lines[beside].prose
 
 
-def _drop_labels(rows: list[RecordRow]) -> None:
-    """A label that recurs, as 'Tools:' may, is no field, nor is its value without evidence."""
-    labels = Counter(phrase.text for row in rows for phrase in row.phrases if phrase.label)
-    for row in rows if labels else ():
-        labelled = False
-        for phrase in list(row.phrases):
-            is_label = phrase.label and labels[phrase.text] > 1
-            labelled = labelled or is_label
-            if is_label or (labelled and not phrase.evidence):
-                row.phrases.remove(phrase)
+class Slots:
+    """What all records of a list have in each slot."""
+
+    def __init__(
+        self, c: Context, records: Sequence[Record], found: Sequence[list[Candidate]]
+    ) -> None:
+        """`found` are each record's candidates."""
+        self._c, self._count = c, len(records)
+        self._texts: dict[Hashable, dict[int, str]] = defaultdict(dict)
+        self._evidence: dict[Hashable, dict[tuple[str, str], set[int]]] = defaultdict(
+            lambda: defaultdict(set)
+        )
+        self._days: dict[Hashable, dict[int, str]] = defaultdict(dict)
+        self._line_texts = Counter(
+            text for r in records for text in {c.lines[n].text for n in r.content}
+        )
+        for index, candidates in enumerate(found):
+            for one in candidates:
+                texts = self._texts[one.slot]
+                if len(one.text) < len(texts.get(index, one.text + " ")):
+                    texts[index] = one.text
+                if c.roles.of[one.concept].type == "date":
+                    self._days[one.slot][index] = c.value(c.roles.of[one.concept], one.text)
+                for kind, ids in _EVIDENCE.items():
+                    if not ids.isdisjoint(one.features):
+                        self._evidence[one.slot][one.concept, kind].add(index)
+        self._shapes = {slot: collected(self._shape(slot)) for slot in self._texts}
+
+    def _shape(self, slot: Hashable) -> Measured:
+        texts = list(self._texts[slot].values())
+        yield "others_lack_the_slot", (self._count - len(texts)) / (self._count + 1)
+        if len(days := list(self._days.get(slot, {}).values())) > 2:
+            turns = Counter(a < b for a, b in pairwise(days) if a != b)
+            yield (
+                "slot_has_dates_in_no_order",
+                min(4 * min(turns[True], turns[False]) / len(days), 1),
+            )
+        if len(texts) > 1:
+            yield "slot_repeats_a_text", (len(texts) - len(set(texts))) / len(texts)
+            yield "slot_is_constant", (len(set(texts)) == 1) * min(len(texts) / 3, 1)
+            yield (
+                "slot_has_many_words",
+                fmean(max(log1p(text.count(" ")) - 1.5, 0) for text in texts),
+            )
+            yield "slot_has_digits", fmean(any(map(str.isdigit, text[:40])) for text in texts)
+            yield (
+                "slot_shares_a_word",
+                max(Counter(text.split()[0] for text in set(texts)).values())
+                > max(len(texts) / 2, 2),
+            )
+
+    def features(self, index: int, one: Candidate) -> Features:
+        """Those of a candidate in the record of this index."""
+        found = dict(self._shapes[one.slot])
+        others = len(self._texts[one.slot]) - 1
+        for (concept, kind), held in self._evidence[one.slot].items():
+            if share := (len(held) - (index in held)) / (others + 0.5):
+                id = f"slot_has_its_{kind}" if concept == one.concept else "slot_has_another_field"
+                found[id] = max(found.get(id, 0), share)
+        if self._count > 2 and one.at.last_line > one.at.line:
+            lines = self._c.lines[one.at.line : one.at.last_line + 1]
+            common = [self._line_texts[line.text] > max(self._count / 2, 2) for line in lines]
+            found |= collected(
+                iter(
+                    [
+                        ("holds_constant_lines", log1p(sum(common))),
+                        ("edged_by_a_constant_line", common[0] or common[-1]),
+                    ]
+                )
+            )
+        return found
+
+    def varies(self, slot: Hashable) -> bool:
+        return self._count < 2 or self._shapes[slot].get("slot_is_constant", 0) < 0.6
 
 
-def _head(record: list[RecordRow]) -> list[RecordRow]:
-    """The lines before the description, and any later ones with a field still missing."""
-    head: list[RecordRow] = []
-    described = False
-    for row in record:
-        news = row.cues.difference(*(r.cues for r in head)) and not (described and row.form.bullet)
-        first_date = row.dated and not any(r.dated for r in head)
-        described = described or not row.head or row.form.bullet > record[0].form.bullet
-        if row.head and (news or first_date or (not described and len(head) < _HEAD_LINES)):
-            head.append(row)
-    return head
-
-
-def _slots(page: Identified, head: list[RecordRow]) -> Iterator[tuple[RecordSlot, Phrase]]:
-    seen: Counter[object] = Counter()
-    for row in head:
-        for phrase in row.phrases:
-            style = page.layout.lines[row.line].run_at(phrase.start).style
-            markup = row.form.markup, row.form.bullet, style.bold, style.italic, style.size
-            place = markup, phrase.joined, phrase.type
-            seen[place] += 1
-            yield (place, seen[place]), phrase
-
-
-def _votes(heads: list[list[tuple[RecordSlot, Phrase]]]) -> Votes:
-    votes: Votes = defaultdict(Counter)
-    for slot, phrase in (pair for head in heads for pair in head):
-        votes[slot][_strongest(phrase)] += 1
-    return votes
-
-
-def _strongest(phrase: Phrase) -> str:
-    return max(phrase.evidence, key=phrase.weight, default="")
-
-
-def _assign(
-    judge: Judge, section: str, head: list[tuple[RecordSlot, Phrase]], votes: Votes
-) -> Choices:
-    """The best candidates first, each field and each phrase once. Earlier phrases are preferred."""
-    roles = judge.roles
-    record = [name for name in roles.record[section] if not roles.of[name].one]
-    expected = [name for name in record if not roles.of[name].type]
-    is_record = any(phrase.type or phrase.evidence.keys() & record for _, phrase in head)
-    guesses = dict(zip(expected, _GUESSES, strict=False)) if is_record else {}
-    offers = []
-    for i, (slot, phrase) in enumerate(head):
-        for concept in dict.fromkeys([*phrase.evidence, *expected]):
-            if _may_be(phrase, roles.of[concept]):
-                guess = guesses.get(concept, 0) * _likeness_to_a_name(phrase, judge.page)
-                one = _candidate(phrase, concept, _cues(phrase, concept, votes[slot], guess))
-                one.lost = "rejected" if judge.rejects(concept, phrase.text) else one.lost
-                offers.append((i / 8 - one.score, i, concept, one))
-    chosen: Choices = {}
-    for _, i, concept, one in sorted(offers):
-        rival = chosen.get(i) or next((c for c in chosen.values() if c.concept == concept), None)
-        if rival and not one.lost:
-            one.lost = f"beaten by {'another ' * (rival.concept == concept)}{rival.concept}"
-        if not one.lost:
-            chosen[i] = one
-    judge.candidates += (offer[-1] for offer in offers)
-    return chosen
-
-
-def _may_be(phrase: Phrase, role: Role) -> bool:
-    """A pattern or a label may name a value that the recogniser of its type missed."""
-    if phrase.type or not role.type:
-        return phrase.type == role.type
-    digits = sum(map(str.isdigit, phrase.text))
-    if role.type in AMOUNTS:
-        return role.concept in phrase.evidence and digits > 0
-    return role.concept in phrase.given and (digits > 0 or role.type in ("email", "url"))
-
-
-def _candidate(phrase: Phrase, concept: str, cues: Cues) -> FieldCandidate:
-    scale = scales()["record"]
-    if concept in phrase.evidence:
-        why = phrase.evidence[concept][1]
-    elif cues.get("as in other records"):
-        why = "as in other records"
-    else:
-        why = "the name that its record lacks"
-    one = FieldCandidate(concept, phrase.line, phrase.start, phrase.end, cues, {"candidate": why})
-    one.weigh(scale)
-    one.confidence, one.lost = scale.confidence(one.score), "too little evidence" * (one.score < 0)
-    return one
-
-
-def _cues(phrase: Phrase, concept: str, votes: Counter[str], guess: float) -> Cues:
-    """The phrase's own evidence, with that of its slot in the other records."""
-    own, (agreeing, differing) = phrase.weight(concept), _agreement(phrase, concept, votes)
-    if phrase.label and (phrase.words < 3 or phrase.small_words) and not (own or agreeing):
-        return {"candidate": 1}
-    rivals = (phrase.weight(name) for name in phrase.evidence if name != concept)
-    cues = {
-        "candidate": 1,
-        "evidence": own,
-        "as in other records": agreeing,
-        "unlike other records": differing,
-        "the name that its record lacks": guess,
-        "after a comma": phrase.joined,
-        "in brackets": phrase.bracketed,
-        "evidence for another field": max(rivals, default=0),
+def in_order(fields: list[Role], candidates: list[Candidate], slots: Slots) -> None:
+    """Add how each candidate's rank among the record's unclaimed texts fits that of its field among
+    the fields with no type, and which texts stand out."""
+    claimed = {
+        one.at.line
+        for one in candidates
+        if "whole_line" in one.features and not FORMED.isdisjoint(one.features)
     }
-    return {name: float(value) for name, value in cues.items() if value}
-
-
-def _agreement(phrase: Phrase, concept: str, votes: Counter[str]) -> tuple[float, float]:
-    """How far the other phrases in the slot speak for the concept, and how far against it."""
-    strongest, others = _strongest(phrase), votes.total() - 1
-    agreeing, silent = (votes[name] - (name == strongest) for name in (concept, ""))
-    return agreeing / (others - 0.7 * silent + 0.5), (others - silent - agreeing) / (others + 1)
-
-
-def _likeness_to_a_name(phrase: Phrase, page: Identified) -> float:
-    line = page.layout.lines[phrase.line].text
-    small = not stop_words(page.layout.language).isdisjoint(line.split())
-    if (
-        small
-        and line[-1] in ".!"
-        and len(line.rpartition(" ")[2]) > 4
-        and len(page.tokens[phrase.line]) == 1
-    ):
-        return 0  # a sentence, however short
-    if phrase.words > 8 or sum(map(str.isalpha, phrase.text)) < 2:
-        return 0
-    return 0.4 if phrase.is_clause and phrase.words > 2 else 0.85 if phrase.small_words else 1
-
-
-def _afterthoughts(roles: Roles, section: str, rest: dict[int, Phrase], chosen: Choices) -> Choices:
-    """The section's own lesser fields may stand among the description, as a grade does."""
-    taken = {
-        *roles.fields[SECTION],
-        *roles.record[section],
-        *(one.concept for one in chosen.values()),
-    }
-    found: Choices = {}
-    for i, phrase in rest.items():
-        if concept := next((name for name in phrase.evidence if name not in taken), None):
-            taken.add(concept)
-            found[i] = _candidate(phrase, concept, _cues(phrase, concept, Counter([concept]), 0))
-    return found
+    free = [one for one in candidates if slots.varies(one.slot) and one.at.line not in claimed]
+    lines = sorted({one.at.line for one in free})
+    ranks = {role.concept: rank for rank, role in enumerate(r for r in fields if not r.type)}
+    sizes = sorted(
+        {
+            (one.features.get("size", 0), "bold" in one.features)
+            for one in free
+            if one.at.line == one.at.last_line
+        }
+    )
+    longest = max((len(one.text) for one in free if one.at.line == one.at.last_line), default=0)
+    for one in free:
+        features = {
+            "in_the_order_of_the_record": ranks.get(one.concept) == lines.index(one.at.line)
+            and "opens_its_line" in one.features,
+            "first_varying_line": one.at.line == lines[0],
+            "stands_out_most": len(sizes) > 1
+            and (one.features.get("size", 0), "bold" in one.features) == sizes[-1],
+            "longest_of_the_record": len(one.text) >= longest,
+        }
+        one.features |= collected(iter(features.items()))

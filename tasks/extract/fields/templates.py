@@ -5,11 +5,13 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from ...layout.features import kind_of
-from ...layout.model import Layout
-from ...tree import SECTION
-from .contest import Judge
+from ...layout.model import Layout, TextRange
+from ...tree import OTHER, SECTION
+from ..document import Document
+from ..roles import Roles
+from ..span import Span
+from .labels import Cells
 from .places import Places, TemplateSlot, paths, texts
-from .state import Field, Section
 
 _LIKENESS = 0.5
 _FEWEST_SIGNS = 3
@@ -73,42 +75,56 @@ class Sites(Struct, frozen=True):
         return likeness.index(max(likeness)) if any(likeness) else None
 
 
-def consult(judge: Judge, sites: Sites) -> list[Field]:
-    """Tell the judge what the page's template says. Returns the fields that corrections fix."""
-    layout, known = judge.page.layout, judge.roles.is_field
+class SiteEvidence(Struct):
+    """What a model says of one page."""
+
+    labels: dict[str, list[str]] = {}
+    """The concepts that corrections showed each label to name."""
+    usual: dict[str, dict[TextRange, float]] = {}
+    """Where the site's other pages have each concept, and how surely."""
+    refused: set[tuple[str, TextRange]] = set()
+    constant: set[int] = set()
+    """The lines that the site's other pages have too."""
+    corrected: list[Span] = []
+    """The fields that stand where they do on a corrected page."""
+
+
+def site_evidence(document: Document, cells: Cells, roles: Roles, sites: Sites) -> SiteEvidence:
+    layout, found = document.layout, SiteEvidence()
     for label, concept in sites.labels:
-        judge.taught[label] += [concept] * known(concept)
+        found.labels.setdefault(label, []).extend([concept] * roles.is_field(concept))
     if (at := sites.place_of(Outline.of(layout))) is None:
-        return []
-    template, places = sites.templates[at], Places(judge.page, judge.cells)
+        return found
+    template, places = sites.templates[at], Places(document, cells)
     constant = set(template.constant)
-    judge.constant = {n for n, text in enumerate(texts(layout, places.paths)) if text in constant}
-    for concept, slot, chance in template.usual:
-        judge.usual[concept] += ((span, chance) for span in places.find(slot))
-    judge.refused = {
-        (name, span[:3]) for name, slot in template.refused for span in places.find(slot)
-    }
-    return [
-        Field(concept, "as on a corrected page", *span, _SURE)
+    found.constant = {n for n, text in enumerate(texts(layout, places.paths)) if text in constant}
+    for concept, slot, probability in template.usual:
+        found.usual.setdefault(concept, {}).update(dict.fromkeys(places.find(slot), probability))
+    found.refused = {(name, text) for name, slot in template.refused for text in places.find(slot)}
+    found.corrected = [
+        Span.field(concept, "as on a corrected page", text, _SURE)
         for concept, slot in template.corrected
-        if known(concept)
-        for span in places.find(slot)
-        if layout.lines[span.line].zone != "ignored"
+        if roles.is_field(concept)
+        for text in places.find(slot)
+        if layout.lines[text.line].zone != "ignored"
     ]
+    return found
 
 
-def boilerplate(judge: Judge, sections: list[Section], fields: list[Field]) -> list[int]:
+def boilerplate(
+    constant: set[int], cells: Cells, sections: list[Span], fields: list[Span]
+) -> list[Span]:
     """The template's own lines, but for fields, their labels, and the body of named sections."""
-    if not judge.constant:
+    if not constant:
         return []
-    kept = {n for field in fields for n in range(field.line, field.last_line + 1)}
-    labels = (cell.label for field in fields for cell in judge.cells.of(field.line))
+    kept = {number for field in fields for number in field.lines}
+    labels = (cell.label for field in fields if field.end for cell in cells.of(field.first))
     kept.update(label.line for label in labels if label)
-    kept.update(_content(sections, judge.constant))
-    return sorted(judge.constant - kept)
+    kept.update(_content(sections, constant))
+    return [Span(OTHER, "", number, number + 1) for number in sorted(constant - kept)]
 
 
-def _content(sections: list[Section], constant: set[int]) -> Iterator[int]:
+def _content(sections: list[Span], constant: set[int]) -> Iterator[int]:
     """A section may have run on into the template. One that is all constant is kept whole."""
     for section in sections:
         lines = range(section.first, section.last)

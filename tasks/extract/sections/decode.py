@@ -22,10 +22,10 @@ def decode(
     mentions: Mentions,
     headings: Headings,
     near_matches: dict[int, list[Mention]],
+    title: Span | None,
     structure: Structure,
     signs: tuple[Signs, ...],
     models: Sequence[SectionModel] = (),
-    title: Span | None = None,
 ) -> list[Span]:
     """Score every span that could be a section, and take the best that do not overlap.
 

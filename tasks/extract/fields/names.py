@@ -1,5 +1,7 @@
 """Where a value begins and ends, when only the words around it can tell."""
 
+from functools import cache
+
 import regex
 
 from ....config.language import DEFAULT, language
@@ -7,15 +9,15 @@ from ...text.words import conjunctions, fold, stop_words, words
 
 _WORD = regex.compile(r"[\p{L}\p{N}]+(?:[-'’&.+#]+[\p{L}\p{N}]+)*[+#]*|\S")
 _POSSESSIVE = regex.compile(r"['’]s?(?=\s|$)")
-_REACH = 120
+_WINDOW = 120
 _MOST_MODIFIERS = 2
 
 
-class Words:
-    """Those around a place in a sentence."""
+class Sentence:
+    """The words around a place in a text."""
 
     def __init__(self, text: str, start: int, end: int, code: str) -> None:
-        found = list(_WORD.finditer(text, max(start - _REACH, 0), end + _REACH))
+        found = list(_WORD.finditer(text, max(start - _WINDOW, 0), end + _WINDOW))
         self._said, self._spans = [m[0] for m in found], [m.span() for m in found]
         held = [i for i, (a, b) in enumerate(self._spans) if a < end and start < b]
         self._first, self._last = (held[0], held[-1]) if held else (0, -1)
@@ -74,24 +76,35 @@ def subject(text: str, start: int, end: int, code: str) -> tuple[int, int]:
 
     Welcome to [Ivo Tan]'s Home Page
     """
+    page_name, filler = _fillers(code)
+    if not page_name.search(text, start, end):
+        return start, end
+    start = lead.end() if (lead := filler.match(text, start, end)) else start
+    end = tail.start() if (tail := page_name.search(text, start, end)) else end
+    return start, owner.start() if (owner := _POSSESSIVE.search(text, start, end)) else end
+
+
+@cache
+def _fillers(code: str) -> tuple[regex.Pattern[str], regex.Pattern[str]]:
+    """A name such as 'home page', and a run of such names, greetings and small words."""
     own = [language(each) for each in (code, DEFAULT)]
     names = "|".join(regex.escape(name) for one in own for name in one.page_names)
-    if not regex.search(rf"(?i)\b(?:{names})\b", text[start:end]):
-        return start, end
     greetings = [greeting for one in own for greeting in one.greetings]
     small = "|".join(map(regex.escape, sorted({*greetings, *stop_words(code)}, key=len)[::-1]))
-    filler = rf"(?:\W|\b(?:{names}|{small})\b(?!\.))*+"
-    start = regex.compile(f"(?i){filler}").match(text, start, end).end()  # type: ignore[union-attr]
-    tail = regex.compile(rf"(?i)\W*\b(?:{names})\b").search(text, start, end)
-    end = tail.start() if tail else end
-    return start, owner.start() if (owner := _POSSESSIVE.search(text, start, end)) else end
+    filler = rf"(?i)(?:\W|\b(?:{names}|{small})\b(?!\.))*+"
+    return regex.compile(rf"(?i)\W{{0,4}}\b(?:{names})\b"), regex.compile(filler)
+
+
+@cache
+def _filler_words(code: str) -> frozenset[str]:
+    own = [language(each) for each in (code, DEFAULT)]
+    phrases = (phrase for one in own for phrase in (*one.page_names, *one.greetings))
+    return stop_words(code).union(*map(words, phrases))
 
 
 def is_filler(text: str, code: str) -> bool:
     """Whether it has only small words and those by which a page speaks of itself: 'About me'."""
-    own = [language(each) for each in (code, DEFAULT)]
-    phrases = (phrase for one in own for phrase in (*one.page_names, *one.greetings))
-    return stop_words(code).union(*map(words, phrases)).issuperset(words(text))
+    return _filler_words(code).issuperset(words(text))
 
 
 def bare_name(text: str, start: int, end: int, code: str) -> tuple[int, int]:

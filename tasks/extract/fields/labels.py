@@ -6,14 +6,14 @@ Height: 6-9 | Weight: 289 lbs       label "Height", cell "6-9", label "Weight", 
 
 import re
 from collections.abc import Callable, Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from ...layout.model import Line, Position
 from ...text.words import lemmas, word_count
-from ..mention import Mention
-from .state import Identified
+from ..document import Document
+from ..mention import Mention, Mentions
 
 Manner = Literal["colon", "apart", "column"]
 
@@ -55,11 +55,12 @@ class Cell(NamedTuple):
 class Cells:
     """Lines are cut when they are first asked for, as most hold no field."""
 
-    def __init__(self, page: Identified, is_field: Callable[[str], bool]) -> None:
-        self._is_field = is_field
+    def __init__(self, page: Document, mentions: Mentions, is_field: Callable[[str], bool]) -> None:
+        self._is_field, self._mentions = is_field, mentions
         self._page, self._lines = page, page.layout.lines
         self._own: dict[int, tuple[list[Label], list[Cell]]] = {}
         self._cells: dict[int, list[Cell]] = {}
+        self._as_label = cache(self._ending_label)
 
     def labels(self, number: int) -> list[Label]:
         return self._cut(number)[0]
@@ -75,11 +76,29 @@ class Cells:
 
     def named_by(self, number: int) -> Iterator[int]:
         """The lines whose values a label on this line could name."""
-        yield from range(max(number - 1, 0), min(number + 3, len(self._lines)))
+        yield number
+        if self._as_label(number):
+            yield from range(max(number - 1, 0), min(number + 3, len(self._lines)))
         if self._as_label(number) and number + 1 < len(self._lines):
             yield from self._value_box(number + 1)
             if at := self._lines[number].position:
                 yield from self._grid.get(at._replace(row=at.row + 1), [])[:1]
+
+    def value_end(self, number: int, most: int) -> int:
+        """Where a labelled value of several lines would end: with its cell or description, or else
+        with the lines like its first that no label or gap interrupts."""
+        layout, first = self._page.layout, self._lines[number]
+        for box in layout.around(first.box):
+            if box.first != number or box.last - box.first > most:
+                break
+            if box.tag in ("td", "dd", "ul", "ol"):
+                return box.last
+        for end in range(number + 1, min(number + most, len(self._lines))):
+            line = self._lines[end]
+            is_like = line.box == first.box or (line.prose and first.prose)
+            if not is_like or line.blank or line.ruled or line.level or self.labels(end):
+                return end
+        return min(number + most, len(self._lines))
 
     def _cut(self, number: int) -> tuple[list[Label], list[Cell]]:
         if number not in self._own:
@@ -99,11 +118,13 @@ class Cells:
 
     def _labels_in(self, number: int, start: int, end: int) -> Iterator[tuple[Label, int]]:
         """Each with the place where its value may begin."""
-        line, hits = self._lines[number], self._page.labels.get(number, [])
+        line, hits = self._lines[number], self._mentions.labels.get(number, [])
         if line.code or len(line.text) > _LONGEST_LINE:
             return
-        typed = [token for token in self._page.tokens[number] if token.type]
         colons = [m.start() for m in _COLON.finditer(line.text, start, end)]
+        if not (colons or hits):
+            return
+        typed = [token for token in self._page.tokens[number] if token.type]
         colons = [at for at in colons if not any(t.start < at < t.end for t in typed)]
         hits = [hit for hit in hits if self._is_field(hit.concept)]
         set_off = [h for h in hits if start <= h.start < end and _is_set_off(line, h, start, end)]
@@ -124,7 +145,7 @@ class Cells:
         """Where the words before a colon cease to be the text or the value before them."""
         line = self._lines[number]
         text, (start, end) = line.text, trimmed(line.text, start, colon)
-        hits = self._page.labels.get(number, ())
+        hits = self._mentions.labels.get(number, ())
         known = [hit.start for hit in hits if start <= hit.start and end - 1 <= hit.end <= end]
         edges = [m.end() for m in _BREAK.finditer(text, start, end - (text[end - 1 : end] == ")"))]
         edges = [at for at in edges if text[end - 1] != ")" or text[at - 1] != "("]
@@ -145,18 +166,20 @@ class Cells:
         text = line.text[start:end].strip(_EDGES)
         said = lemmas(text, page.layout.language)
         fits: dict[str, float] = {}
-        for first, last, concept in sorted({hit[:3] for hit in page.labels.get(number, ())}):
+        for first, last, concept in sorted(
+            {hit[:3] for hit in self._mentions.labels.get(number, ())}
+        ):
             if start <= first < end:
                 share = len(lemmas(line.text[first:last])) / max(len(said), 1)
                 fits[concept] = min(fits.get(concept, 0) + share, 1)
         if not fits and manner == "colon":
-            fits = dict.fromkeys(page.named.get(text, ()), 1)
+            fits = dict.fromkeys(self._mentions.named.get(text, ()), 1)
         if not fits and len(said) == 1:
-            fits = dict.fromkeys(page.label_words.get(said[0], ()), 0)
+            fits = dict.fromkeys(self._mentions.label_words.get(said[0], ()), 0)
         fits = {name: fit for name, fit in fits.items() if self._is_field(name)}
         return Label(number, start, end, text, manner, fits)
 
-    def _as_label(self, number: int) -> Label | None:
+    def _ending_label(self, number: int) -> Label | None:
         """The label that ends the line, and so names what is on another."""
         line, (labels, cells) = self._lines[number], self._cut(number)
         if labels and not (cells and cells[-1].start > labels[-1].start):
@@ -168,7 +191,9 @@ class Cells:
         heads = line.cell == "row header" or box.tag in ("th", "dt")
         may_head = line.face.bold or line.level or self._page.layout.in_cell(line)
         worded = not any(map(str.isdigit, line.text))
-        return label if heads or (may_head and worded and label.fits) else None
+        return (
+            label if heads or (worded and (label.is_known or (may_head and label.fits))) else None
+        )
 
     def _outer_label(self, number: int) -> Label | None:
         line = self._lines[number]
@@ -176,7 +201,7 @@ class Cells:
             return None
         if line.column and line.position:
             names = dict.fromkeys(
-                filter(self._is_field, self._page.named.get(line.column, ())), 1.0
+                filter(self._is_field, self._mentions.named.get(line.column, ())), 1.0
             )
             if names:
                 return Label(-1, 0, 0, line.column, "column", names)
