@@ -12,6 +12,7 @@ from ..tasks.layout.lines import lines
 from ..tasks.review.changes import changes, snapshot
 from ..tasks.review.columns import columns
 from ..tasks.review.coverage import Coverage
+from ..tasks.review.page_stats import page_stats
 from ..tasks.review.passages import passages
 from ..tasks.review.reasons import reasons
 from ..tasks.review.report import overview, report
@@ -25,7 +26,6 @@ from ..tasks.review.suggest import (
     suggestions_csv,
 )
 from ..tasks.review.survey import heading_hits, survey
-from ..tasks.review.vitals import vitals
 from ..tasks.schema.majority import bounds
 from .corrections import Applied
 from .engine.ledger import SNAPSHOT
@@ -77,7 +77,7 @@ def review(
         run.say(f"Suggested: {', '.join(f'{row.instance!r} for {row.concept}' for row in best)}")
 
     sheets = run.each(sheet, layouts, headings, explained)
-    figures = run.each(vitals, documents)
+    figures = run.each(page_stats, documents)
     # The report pairs figures with sheets by position, so both must have the same pages.
     figures.refs = {id: ref for id, ref in figures.refs.items() if id in sheets.refs}
     embedded = sum(ref.size for ref in sheets.by_name().values()) <= EMBEDDED
@@ -93,8 +93,9 @@ def review(
         delivered.frozen,
         suggestions,
         topic.structure,
-        bounds(thresholds, topic.structure),
+        bounds(thresholds, topic.structure)[:2],
         [(failure.page, failure.error) for failure in run.failures()],
+        {gap.page: gap.cause for gap in run.record.incomplete},
         applied.remarks,
     )
     values = run.once(columns, documents.named(), LISTED) if embedded else None

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from msgspec import DecodeError, Raw, Struct, json
 
-from .vitals import Vitals
+from .page_stats import PageStats
 
 FORMAT = 1
 _LISTED = 5
@@ -25,7 +25,7 @@ class _Snapshot(Struct):
     """Most pages do not change, so they are never decoded."""
 
 
-def snapshot(pages: Iterable[tuple[str, Vitals]], dtd: str) -> bytes:
+def snapshot(pages: Iterable[tuple[str, PageStats]], dtd: str) -> bytes:
     """What the next build is compared with."""
     encoded = {name: Raw(json.encode(_Page(page.digest, page.elements))) for name, page in pages}
     return json.encode(_Snapshot(FORMAT, dtd, encoded))

@@ -13,13 +13,13 @@ import pandas as pd
 from jinja2 import Environment
 
 from ...config.parts import Structure
-from ..schema.majority import majority
+from ..schema.majority import highest_thresholds
 from ..schema.model import Element, Schema
 from .columns import ColumnValue
 from .coverage import Coverage
+from .page_stats import PageStats
 from .sheet import CALL, inert
 from .suggest import Suggestions
-from .vitals import Vitals
 
 _ASSETS = Path(__file__).parent / "assets"
 _VIEWS = ("dom", "address", "page", "pages", "columns", "schema", "concepts")
@@ -30,7 +30,7 @@ _USUAL = 0.5  # a page is expected to hold the concepts that this share of pages
 
 
 def overview(
-    pages: Collection[tuple[str, Vitals]],
+    pages: Collection[tuple[str, PageStats]],
     files: list[str],
     coverage: Coverage,
     paths: pd.DataFrame,
@@ -38,16 +38,18 @@ def overview(
     frozen: Schema | None,
     suggestions: Suggestions,
     structure: Structure,
-    bounds: tuple[float, float, Structure | None],
+    thresholds: tuple[float, float],
     refused: list[tuple[str, str]],
+    incomplete: dict[str, str],
     corrected: dict[str, str],
 ) -> str:
-    """As JSON. `files` are the pages' origins, and `corrected` has the remarks on those pages."""
+    """As JSON. `files` are the pages' origins. `incomplete` has a cause for some of those files,
+    and `corrected` the remarks on each corrected page."""
     holders: Counter[str] = Counter()
     elements: Counter[str] = Counter()
-    for _, vitals in pages:
-        holders.update(vitals.elements.keys())
-        elements.update(vitals.elements)
+    for _, stats in pages:
+        holders.update(stats.elements.keys())
+        elements.update(stats.elements)
     names = [role.concept for role in structure.roles]
     usual = {name: holders[name] for name in names if holders[name] >= _USUAL * len(pages)}
     return inert(
@@ -63,11 +65,12 @@ def overview(
                 (_strength(v, usual), name, i, round(v.placed, 2), _held(v, names), files[i])
                 for i, (name, v) in enumerate(pages)
             ),
-            "paths": _paths(paths, bounds[2], frozen),
-            "thresholds": None if frozen else bounds[:2],
+            "paths": _paths(paths, structure, frozen),
+            "thresholds": None if frozen else thresholds,
             "dtd": dtd,
             "suggestions": suggestions,
             "refused": refused,
+            "incomplete": incomplete,
             "corrected": corrected,
         }
     )
@@ -101,31 +104,37 @@ def _page(blocks: dict[str, str], live: bool) -> str:
     )
 
 
-def _strength(page: Vitals, usual: dict[str, int]) -> float:
+def _strength(page: PageStats, usual: dict[str, int]) -> float:
     """From 0 to 1. Lacking what other pages hold weighs twice as much as loose text does."""
     held = sum(count for name, count in usual.items() if name in page.elements)
     complete = held / sum(usual.values()) if usual else page.placed
     return round((2 * complete + page.placed) / 3, 3)
 
 
-def _held(page: Vitals, names: list[str]) -> str:
+def _held(page: PageStats, names: list[str]) -> str:
     return "".join("01"[name in page.elements] for name in names)
 
 
-def _paths(
-    paths: pd.DataFrame, structure: Structure | None, frozen: Schema | None
-) -> list[list[object]]:
-    """Enough for the script to prune by any thresholds: parents first, siblings by position."""
+def _paths(paths: pd.DataFrame, structure: Structure, frozen: Schema | None) -> list[list[object]]:
+    """Each with the highest thresholds that keep it: parents first, siblings by position."""
     built = paths["frequent"]
     if frozen:
         elements = frozen.by_name()
         built = paths["path"].map(lambda path: _declares(frozen.root, elements, path))
-    paths = majority(paths.assign(built=built), 0, 0, structure)
+    paths = paths.assign(built=built).join(highest_thresholds(paths, structure).add_prefix("most_"))
     paths = paths.nlargest(_MOST_PATHS, "documents")
     paths = paths.assign(depth=paths["path"].str.count("/")).sort_values(
         ["depth", "mean_position", "path"]
     )
-    columns = ["path", "support", "support_ratio", "elements", "frequent", "built"]
+    columns = [
+        "path",
+        "support",
+        "support_ratio",
+        "elements",
+        "most_support",
+        "most_ratio",
+        "built",
+    ]
     return list(paths[columns].to_numpy(object).tolist())
 
 

@@ -1,5 +1,7 @@
 """Frequent paths, which make up the majority schema (Chung et al., sections 3.2 and 4.2)."""
 
+from math import nan
+
 import pandas as pd
 
 from ...config.parts import Structure
@@ -56,19 +58,28 @@ def majority(
     """Mark the paths that are `explored`, and those of them that are `frequent`.
 
     The search starts at the commonest root. It extends only frequent paths, and only as the
-    constraints allow. The parts of a field go with it, however rare.
+    constraints allow.
+    """
+    most = highest_thresholds(paths, structure)
+    frequent = (most["support"] >= least_support) & (most["ratio"] >= least_ratio)
+    reached = paths["parent"].isin(paths["path"][frequent]) & most["support"].notna()
+    return paths.assign(explored=frequent | reached, frequent=frequent)
+
+
+def highest_thresholds(paths: pd.DataFrame, structure: Structure | None) -> pd.DataFrame:
+    """For each path, the highest `support` and `ratio` that keep it; NaN if none does.
+
+    A path goes when its parent goes. The parts of a field stay with it, however rare.
     """
     root = paths[paths["parent"] == ""].nlargest(1, "documents")["path"].iloc[0]
-    common = (paths["support"] >= least_support) & (paths["support_ratio"] >= least_ratio)
-    explored, frequent = {root}, {root}
-    for path, parent, is_common in zip(paths["path"], paths["parent"], common, strict=True):
-        if parent in frequent and _allowed(path, structure):
-            explored.add(path)
-            if is_common or (structure and structure.is_part(*path.split("/")[-2:])):
-                frequent.add(path)
-    return paths.assign(
-        explored=paths["path"].isin(explored), frequent=paths["path"].isin(frequent)
-    )
+    most = {root: (1.0, 1.0)}
+    rows = paths[["path", "parent", "support", "support_ratio"]].to_numpy(object)
+    for path, parent, share, ratio in rows:
+        if (above := most.get(parent)) and _allowed(path, structure):
+            is_part = structure and structure.is_part(*path.split("/")[-2:])
+            most[path] = above if is_part else (min(above[0], share), min(above[1], ratio))
+    found = [most.get(path, (nan, nan)) for path in paths["path"]]
+    return pd.DataFrame(found, paths.index, ["support", "ratio"])
 
 
 def _allowed(path: str, structure: Structure | None) -> bool:

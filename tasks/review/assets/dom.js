@@ -20,8 +20,9 @@ function load(figures) {
     // Steps of the golden angle give neighbouring concepts distant hues.
     concepts.set(name, { name, kind, pages, elements, index, hue: (255 + 137.5 * index) % 360 });
   });
+  const gaps = new Map(Object.entries(data.incomplete));
   pages = data.pages.map(([strength, name, index, placed, held, file]) => {
-    return { strength, name, index, placed, held, file };
+    return { strength, name, index, placed, held, file, gap: gaps.get(file) };
   });
   pagesByName = new Map(pages.map((page) => [page.name, page]));
   data.corrected = new Map(Object.entries(data.corrected));

@@ -50,10 +50,11 @@ function showSheet(sheet) {
   const owners = new Array(letters.length);
   for (const element of elements) if (element.val) owners.fill(element, element.start, element.end);
   Object.assign(opened, { letters, elements, owners });
-  const remarks = data.corrected.get(opened.name);
-  $("remarks").textContent = `Its correction does not fit in full: ${remarks}.`;
-  $("remarks").hidden = !remarks;
-  if (!letters.length) return showAbsence("This page has no text. A script may draw it.");
+  const [{ gap }, misfits] = [pagesByName.get(opened.name), data.corrected.get(opened.name)];
+  if (!letters.length) return showAbsence(`This page has ${gap?.startsWith("no text") ? gap : "no text"}.`);
+  const remarks = [gap && `This page is incomplete: ${gap}.`, misfits && `Its correction does not fit in full: ${misfits}.`];
+  $("remarks").textContent = remarks.filter(Boolean).join(" ");
+  $("remarks").hidden = !remarks.some(Boolean);
   $("tree").replaceChildren(treeOf(elements));
   $("text").replaceChildren(textOf(sheet.lines, letters, owners));
   source.shown?.();

@@ -9,6 +9,7 @@ const plain = (text) => text.normalize("NFC").toLowerCase();
 function weakness(page) {
   if (page.cause) return `refused: ${page.cause}`;
   if (data.corrected.has(page.name)) return data.corrected.get(page.name) || "corrected";
+  if (page.gap) return `incomplete: ${page.gap}`;
   const lacking = data.usual.filter((name) => !holds(page, name));
   const faults = [];
   if (lacking.length) faults.push(`no ${lacking.join(", ")}`);

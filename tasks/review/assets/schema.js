@@ -5,11 +5,11 @@ let paths;
 
 function pathsIn(rows) {
   const byPath = new Map();
-  return rows.map(([path, support, ratio, elements, allowed, built]) => {
+  return rows.map(([path, support, ratio, elements, mostSupport, mostRatio, built]) => {
     const steps = path.split("/");
-    const node = { name: steps.pop(), depth: steps.length, support, ratio, elements, allowed, built };
-    Object.assign(node, { parent: byPath.get(steps.join("/")), children: [] });
-    node.parent?.children.push(node);
+    const node = { name: steps.pop(), depth: steps.length, support, ratio, elements, built, children: [] };
+    Object.assign(node, { mostSupport, mostRatio, allowed: mostSupport !== null });
+    byPath.get(steps.join("/"))?.children.push(node);
     byPath.set(path, node);
     return node;
   });
@@ -17,14 +17,9 @@ function pathsIn(rows) {
 
 const elementsOf = (nodes) => [...nodes].reduce((sum, node) => sum + node.elements, 0);
 
-function frequent(support, ratio) {
-  const kept = new Set();
-  for (const node of paths) {
-    const common = node.support >= support && node.ratio >= ratio;
-    if (node.allowed && common && (!node.depth || kept.has(node.parent))) kept.add(node);
-  }
-  return kept;
-}
+// The build has worked out up to which thresholds it keeps each path.
+const frequent = (support, ratio) =>
+  new Set(paths.filter((node) => node.allowed && node.mostSupport >= support && node.mostRatio >= ratio));
 
 function* pathRows(node, kept) {
   const row = make("div", kept.has(node) ? "row" : "row dropped", chip(node.name));

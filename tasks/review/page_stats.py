@@ -9,7 +9,7 @@ from ..attributes import CONFIDENCE
 from ..tree import OTHER, SECTION, TEXT, Node
 
 
-class Vitals(Struct, array_like=True, gc=False):
+class PageStats(Struct, array_like=True, gc=False):
     elements: dict[str, int]
     """How many there are of each name."""
     placed: float
@@ -18,13 +18,13 @@ class Vitals(Struct, array_like=True, gc=False):
     """Of all but the confidences, which almost any edit of the topic moves a little."""
 
 
-def vitals(document: Node) -> Vitals:
+def page_stats(document: Node) -> PageStats:
     content = [child for child in document.children if child.tag != OTHER]
     elements = Counter(node.tag for child in content for node in child.walk())
     size = len(document.val) + sum(len(node.val) for child in content for node in child.walk())
     loose = len(document.val) + sum(map(_loose, content))
     placed = 1 - loose / size if size else 0
-    return Vitals(dict(elements), placed, _digest(document))
+    return PageStats(dict(elements), placed, _digest(document))
 
 
 def _digest(document: Node) -> str:
