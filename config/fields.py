@@ -66,9 +66,10 @@ def _selector(selector: str) -> str:
             raise SelectorError("it names a pseudo-element")
         if not is_valid(selector):
             raise SelectorError("a part of it is unknown")
-    except (SelectorError, RecursionError) as error:
+    except (SelectorError, RuntimeError, AttributeError, StopIteration) as error:
+        cause = error.args[-1] if isinstance(error, SelectorError) else "it cannot be read"
         raise ValueError(
-            f"'{selector}' is not a CSS selector of elements ({error.args[-1]}); "
+            f"'{selector}' is not a CSS selector of elements ({cause}); "
             "write one as '.advert', '#price' or 'td[data-sku]', in 'single quotes'"
         ) from None
     return selector

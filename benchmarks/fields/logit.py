@@ -99,9 +99,13 @@ class Problem:
             total = np.add.reduceat(odds, self._first) + (not self._forced)
             right = np.add.reduceat(odds * self._right, self._first) + self._none
             trust = share * right / (right + _NOISE * total)
-            slope = odds * ((trust / total)[self._owner] - self._right * (trust / right)[self._owner])
+            slope = odds * (
+                (trust / total)[self._owner] - self._right * (trust / right)[self._owner]
+            )
             gradient = self._has.T @ (slope @ self._x).reshape(len(self._has), -1) + pull * weights
-            return -share @ np.log(right / total + _NOISE) + (pull * weights**2).sum() / 2, gradient.ravel()
+            return -share @ np.log(right / total + _NOISE) + (
+                pull * weights**2
+            ).sum() / 2, gradient.ravel()
 
         allowed = [bounds(trait, id) for trait in self._traits for id in self._ids]
         first = np.zeros(shape).ravel() if start is None else start.ravel()

@@ -86,7 +86,13 @@ def _line(name: str, value: str, labelled: bool) -> str:
 def _cards(records: list[Record], random: Random) -> str:
     """A card may lack a field, or have a badge."""
     head = random.choice(
-        ["<h3>{}</h3>", "<p>7. <a href=/b>{}</a> (more)</p>", "<h3><a href=/b>{}</a></h3>", "<div><a href=/b>{}</a></div>", "<b>{}</b>"]
+        [
+            "<h3>{}</h3>",
+            "<p>7. <a href=/b>{}</a> (more)</p>",
+            "<h3><a href=/b>{}</a></h3>",
+            "<div><a href=/b>{}</a></div>",
+            "<b>{}</b>",
+        ]
     )
     button, labelled, cards = (
         random.choice(["", "", "<button>Book Now</button>", "<div><a href=/c>Book Now</a></div>"]),

@@ -23,7 +23,15 @@ def thing(random: Random) -> str:
 
 
 def title(random: Random) -> str:
-    forms = ["{}", "{}", "{}", "{} 2019", "{}, Mark II", "{} (Refitted)", "How we built the {} in a year"]
+    forms = [
+        "{}",
+        "{}",
+        "{}",
+        "{} 2019",
+        "{}, Mark II",
+        "{} (Refitted)",
+        "How we built the {} in a year",
+    ]
     return random.choice(forms).format(thing(random))
 
 

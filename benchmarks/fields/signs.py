@@ -3,27 +3,26 @@
 _FOR = frozenset(
     """
     label column_header_names_it lead_in opening_word word_before_its_form subject_of_its_clause
-    label_among_other_words word_of_a_label
-    share_of_the_label label_ends_in_its_own label_is_its_name pattern type amount instance
-    share_of_the_pattern ends_in_an_instance class_name class_label class_name_in_part
-    class_label_in_part class_around_it link_address_names_it marked_up_for_machines a_whole_day
-    stated first_since_the_title the_largest usual_on_its_site like_its_other_values
-    before_the_next_field after_the_last_field a_line_before_the_next_field
-    a_line_after_the_last_field between_its_neighbours fills_its_cell is_an_element
-    whole_line opens_its_line first_line said_again words_a_record records each_has_a_link
-    found_as_boxes found_as_partition found_as_fields in_the_records_head first_varying_line
-    in_an_article in_a_box_with_the_title
+    label_among_other_words word_of_a_label share_of_the_label label_ends_in_its_own
+    label_is_its_name pattern type amount instance share_of_the_pattern ends_in_an_instance
+    class_name class_label class_name_in_part class_label_in_part class_around_it
+    link_address_names_it marked_up_for_machines a_whole_day stated first_since_the_title
+    the_largest usual_on_its_site like_its_other_values before_the_next_field after_the_last_field
+    a_line_before_the_next_field a_line_after_the_last_field between_its_neighbours fills_its_cell
+    is_an_element whole_line opens_its_line first_line said_again words_a_record records
+    each_has_a_link found_as_boxes found_as_partition found_as_fields in_the_records_head
+    first_varying_line in_an_article in_a_box_with_the_title
 
     words_in_the_heads_title share_of_the_heads_title part_of_the_heads_title opens_the_heads_title
     largest_on_the_page h1 the_only_h1 root_of_the_header_tree prose_follows
 
-    slot_has_its_label slot_has_its_class slot_has_its_form
-    slot_has_its_instance in_the_order_of_the_record own_score as_in_other_records
+    slot_has_its_label slot_has_its_class slot_has_its_form slot_has_its_instance
+    in_the_order_of_the_record own_score as_in_other_records
 
     share_of_the_text amount_of_text common_markup alike open_alike has_its_fields
     a_field_in_every_record a_typed_field_once a_named_field_once open_after_a_description
-    share_of_the_fields under_its_heading its_class open_with_a_heading
-    open_after_a_gap rows_or_terms
+    share_of_the_fields under_its_heading its_class open_with_a_heading open_after_a_gap
+    rows_or_terms
     """.split()
 )
 _AGAINST = frozenset(
@@ -39,22 +38,21 @@ _AGAINST = frozenset(
     in_a_note in_an_aside in_a_list_of_like_things lines_from_the_title far_before_the_title
     in_brackets opens_in_lower_case mixes_links_and_text mixes_looks words_before_it words_after_it
     ends_the_heads_title one_of_like_lines opens_with_a_label holds_another_label uneven_lengths
-    share_of_links gaps_within open_within_a_box other_markup
-    prose_since_the_title very_short
+    share_of_links gaps_within open_within_a_box other_markup prose_since_the_title very_short
 
     one_of_many_like_headings late after_a_section heads_a_section only_small_words
     adds_to_another_heading leads_to_the_front_page the_sites_name
 
-    its_like_goes_on slot_has_dates_in_no_order others_lack_the_slot slot_repeats_a_text slot_is_constant slot_has_another_field holds_constant_lines edged_by_a_constant_line
+    its_like_goes_on slot_has_dates_in_no_order others_lack_the_slot slot_repeats_a_text
+    slot_is_constant slot_has_another_field holds_constant_lines edged_by_a_constant_line
     others_have_another_field_here others_have_it_elsewhere others_have_nothing_here
 
-    open_without_their_first_field like_openings_outside cuts_a_link text_between_records one_record_is_most an_unlike_record opening_recurs_within same_texts
-    tiny_records too_few_parts all_fields_again records_without_fields its_fields_are_missing
-    a_typed_field_again a_named_field_again a_typed_field_lacking a_named_field_lacking
-    open_with_a_description fields_after_a_description prose_outside text_before text_after
-   
-    end_in_a_heading cut_a_box holds_the_title above_the_title far_from_the_title scattered
-    its_heading_is_elsewhere
+    open_without_their_first_field like_openings_outside cuts_a_link text_between_records
+    one_record_is_most an_unlike_record opening_recurs_within same_texts tiny_records too_few_parts
+    all_fields_again records_without_fields its_fields_are_missing a_typed_field_again
+    a_named_field_again a_typed_field_lacking a_named_field_lacking open_with_a_description
+    fields_after_a_description prose_outside text_before text_after end_in_a_heading cut_a_box
+    holds_the_title above_the_title far_from_the_title scattered its_heading_is_elsewhere
     """.split()
 )
 # What these say depends on the form of the value: digits speak for a code and against a name.

@@ -128,7 +128,7 @@ def _search(concept: str, pattern: str, text: str) -> regex.Match[str] | None:
     compiled = _compiled(pattern)
     try:
         return compiled.search(text, timeout=PATTERN_SECONDS)
-    except TimeoutError:
+    except (TimeoutError, MemoryError):
         raise _too_slow(concept, compiled) from None
 
 
@@ -136,7 +136,7 @@ def matches(concept: str, pattern: str, text: str) -> list[regex.Match[str]]:
     compiled = _compiled(pattern)
     try:
         return [match for match in compiled.finditer(text, timeout=PATTERN_SECONDS) if match[0]]
-    except TimeoutError:
+    except (TimeoutError, MemoryError):
         raise _too_slow(concept, compiled) from None
 
 

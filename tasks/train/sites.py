@@ -104,10 +104,10 @@ def vote(
     votes: dict[Placed, list[float]] = defaultdict(list)
     for one in (*titles.candidates, *run.scorer.candidates):
         is_listed = "record" in one.traits
-        if (one.value or is_listed) and one.is_shown and one.probability > _FAINT:
-            if slot := places.slot(one.at):
-                placed = one.concept, replace(slot, nth=EVERY) if is_listed else slot
-                votes[placed].append(one.support)
+        is_likely = one.is_shown and one.probability > _FAINT
+        if (one.value or is_listed) and is_likely and (slot := places.slot(one.at)):
+            placed = one.concept, replace(slot, nth=EVERY) if is_listed else slot
+            votes[placed].append(one.support)
     return Ballot(
         template, [(*placed, _share(places, placed[1], own)) for placed, own in votes.items()]
     )

@@ -16,7 +16,7 @@ def sections(html, concepts, title_line):
     steps = full_rules(topic, "lexbor", Model())
     found, (decode, inputs, parts, _) = apply(steps, html.encode()), steps["decode"]
     title = Span("name", "", title_line, title_line + 1, end=7)
-    decoded = decode(*(found[name] for name in inputs), *parts, title=title)
+    decoded = decode(*((found | {"title": title})[name] for name in inputs), *parts)
     return [(one.concept, one.first, one.last, bool(one.heading)) for one in decoded]
 
 

@@ -102,7 +102,9 @@ class Context:
                 found[name].add(number)
         for box in self.document.boxes:
             for name in mentions.markup.get(box.names, ()):
-                found[name].update(range(box.first, box.last)[: 3 if box.last - box.first < 5 else 1])
+                found[name].update(
+                    range(box.first, box.last)[: 3 if box.last - box.first < 5 else 1]
+                )
         return found
 
     @cached_property

@@ -7,7 +7,7 @@ from math import log, log1p
 from ....config.parts import AMOUNTS, Role
 from ...layout.model import Line
 from ...text.amounts import first_amount
-from ...text.values import attributes, machine_attributes
+from ...text.values import machine_attributes
 from ...text.words import fold, lemmas, stop_words
 from ..candidate import Candidate
 from ..linear import Features
@@ -31,7 +31,10 @@ def measure(c: Context, role: Role, one: Candidate) -> None:
     line = c.lines[one.at.line]
     end = one.at.end if one.at.line == one.at.last_line else len(line.text)
     one.features |= collected(
-        _labels(c, one, line, end), _mentions(c, role, one, end), _markup(c, one, line, end)
+        _labels(c, one, line, end),
+        _mentions(c, role, one, end),
+        _of_other_fields(c, role, one, end),
+        _markup(c, one, line, end),
     )
     one.features |= collected(_form(c, role, one))
 
@@ -100,9 +103,7 @@ def _lead_in(c: Context, one: Candidate, line: Line, label: Mention, opens: bool
 
 def _mentions(c: Context, role: Role, one: Candidate, end: int) -> Measured:
     start, number = one.at.start, one.at.line
-    own = [
-        m for m in c.mentions.lines[number] if m.concept == role.concept and m.kind not in FORMED
-    ]
+    own = _unformed(c, role, number)
     token_ends = [end, *(t.end for t in c.pieces(number) if t.start < end)]
     for mention in (m for m in own + c.forms(role, number) if start <= m.start and m.end <= end):
         signs = c.signs[role.concept]
@@ -120,7 +121,16 @@ def _mentions(c: Context, role: Role, one: Candidate, end: int) -> Measured:
         one.mention = max(
             filter(None, (one.mention, mention)), key=lambda m: _STRENGTH.index(m.kind)
         )
-    held = {m[:2] for m in own}
+
+
+def _unformed(c: Context, role: Role, number: int) -> list[Mention]:
+    found = c.mentions.lines[number]
+    return [one for one in found if one.concept == role.concept and one.kind not in FORMED]
+
+
+def _of_other_fields(c: Context, role: Role, one: Candidate, end: int) -> Measured:
+    start, number = one.at.start, one.at.line
+    held = {m[:2] for m in _unformed(c, role, number)}
     for other in c.mentions.lines[number]:
         if (
             other.concept == role.concept
@@ -142,7 +152,9 @@ def _mentions(c: Context, role: Role, one: Candidate, end: int) -> Measured:
     is_match = any(form[:2] == (start, end) for form in c.forms(role, number))
     typed = [t for t in c.document.tokens[number] if t.type and t.type != role.type]
     if c.lines[number].run_at(start).href:  # a title may hold a year
-        typed = [t for t in typed if t.end - t.start > 4 and not (start < t.start < t.end < end - 1)]
+        typed = [
+            t for t in typed if t.end - t.start > 4 and not (start < t.start < t.end < end - 1)
+        ]
     if is_match:
         return
     if covered := sum(max(min(t.end, end) - max(t.start, start), 0) for t in typed):

@@ -141,7 +141,11 @@ class Grouping:
     def _is_open(self, role: Role, number: int) -> bool:
         """In a record, its own fields are chosen by their slots."""
         section, zone = self._sections[number], self.c.lines[number].zone
-        if not role.one and zone not in ("", "footer") and not (section and self.c.lines[section.first].zone):
+        if (
+            not role.one
+            and zone not in ("", "footer")
+            and not (section and self.c.lines[section.first].zone)
+        ):
             return False
         if role.one or not section:
             return role.one or self.c.roles.allows(ROOT, role.concept)
@@ -149,10 +153,7 @@ class Grouping:
         return not in_record and self.c.roles.allows(section.concept, role.concept)
 
     def _misplaced(self, role: Role, one: Candidate) -> str:
-        line, section = (
-            self.c.lines[one.at.line],
-            self._sections[one.at.line] if one.is_shown else None,
-        )
+        section = self._sections[one.at.line] if one.is_shown else None
         if not self.c.roles.allows(section.concept if section else ROOT, one.concept):
             return f"not allowed {f'in {section.concept}' if section else 'outside sections'}"
         if not one.is_shown:
@@ -163,6 +164,7 @@ class Grouping:
             return f"not allowed in the heading of {section.concept}"
         if self._sections[one.at.last_line] is not section:
             return "not allowed across sections"
+        line = self.c.lines[one.at.line]
         own = self.c.lines[section.first].zone if section and section.heading else ""
         if line.zone not in ("", "footer", own) and not role.one:
             return f"not allowed in a {line.zone}"

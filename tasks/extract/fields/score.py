@@ -133,7 +133,9 @@ class Scorer:
         for role in roles:
             shown = c.lines_of.get(role.concept, set())
             places = set(ranges(c, role, shown.intersection(record.content), record.fields))
-            is_shown = any(c.forms(role, n) or c.instances(role, n) for n in record.head if n in shown)
+            is_shown = any(
+                c.forms(role, n) or c.instances(role, n) for n in record.head if n in shown
+            )
             places.update(short if not (is_shown or role.type or role.extent == "match") else ())
             inside = [at for at in sorted(places) if at.last_line < record.lines.stop]
             slotted: list[tuple[TextRange, Hashable]] = [(at, record.slot(at)) for at in inside]

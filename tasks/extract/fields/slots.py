@@ -103,7 +103,7 @@ class Record:
         return self._keys.get(at.line), element, nth, at.end < run.end - 2
 
     def short_parts(self) -> Iterator[TextRange]:
-        """Its lines, their elements and cells, and their tokens up to any prose. A link is not cut."""
+        """Its lines, their elements and cells, and their tokens up to any prose or link."""
         for number in self.head:
             line = self._c.lines[number]
             text, start = line.text, max(line.start, self._start * (number == self.lines.start))

@@ -93,7 +93,13 @@ class TextFeatures:
         yield "in_a_sentence", line.prose and len(text) < 0.7 * (end - start)
         edges = {at.start, at.end}.difference(edge for r in runs for edge in (r.start, r.end))
         yield "cuts_a_token", any(t.start < edge < t.end - 1 for t in tokens for edge in edges)
-        yield "cuts_a_link", any(r.href and _WORDED.search(line.text[r.start : at.start] + line.text[at.end : r.end]) for r in runs)
+        yield (
+            "cuts_a_link",
+            any(
+                r.href and _WORDED.search(line.text[r.start : at.start] + line.text[at.end : r.end])
+                for r in runs
+            ),
+        )
         yield "after_a_comma", any(token.start == at.start and token.joined for token in tokens)
         yield "in_brackets", text[0] == "(" or before.rfind("(") > before.rfind(")")
         yield "is_a_label", after[:2].lstrip()[:1] in (":", "：") or text[-1] == ":"

@@ -143,7 +143,10 @@ class ListFeatures:
         having = [mean(map(bool, row)) for row in counts.values()]
         if (key := self._role.record[0]) in sums:
             heads = (self._heads.shown[r.start : r.stop][:2] for r in some)
-            yield "open_without_their_first_field", mean(all(key not in n for n in own) for own in heads)
+            yield (
+                "open_without_their_first_field",
+                mean(all(key not in n for n in own) for own in heads),
+            )
         yield "its_fields_are_missing", bool(self._shown) and 1 - max(having, default=0)
         if not sums:
             return
