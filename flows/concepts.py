@@ -1,29 +1,30 @@
-"""Finding concepts without a build: drafting a topic file, and adding instances to one."""
+"""Finding concepts: drafting a topic file, suggesting instances, and adding them to one."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 from ..config.errors import UsageError
 from ..config.fields import element_name
 from ..config.files import read_text
 from ..config.load import load_topic, topic_path
 from ..config.settings import Resources
-from ..tasks.extract.sections.headings import candidates
-from ..tasks.extract.tokenize import tokenize
+from ..config.topic import Topic
 from ..tasks.read.parse import Parser
-from ..tasks.review.accept import accept
-from ..tasks.review.draft import SAMPLE, draft
-from ..tasks.review.passages import passages
-from ..tasks.review.suggest import Suggestion, Suggestions
+from ..tasks.suggest import draft, suggestions
+from ..tasks.suggest.accept import accept
+from ..tasks.suggest.passages import Passages, passages
+from ..tasks.suggest.suggestions import Suggestion, Suggestions, propose, sightings, suggest
+from ..tasks.suggest.survey import survey
 from .engine.execute import execute
 from .engine.files import replace_text
 from .engine.record import Record
+from .engine.results import Pages, Result
 from .engine.run import Run, apply_each
 from .model import Model
 from .read import read_pages
-from .review import suggestions_for
-from .rules import full_rules, layout_rules, step
+from .rules import full_rules, layout_rules
 
 
 def draft_topic(
@@ -33,13 +34,9 @@ def draft_topic(
     drafts = [""]
 
     def steps(run: Run) -> None:
-        rules = layout_rules(parser, model) | {
-            "tokenize": step(tokenize, ["style", "headers", "partition"]),
-            "candidates": step(candidates, ["tokenize"]),
-            "passages": step(passages, ["tokenize", "candidates"]),
-        }
-        if (found := apply_each(run, rules, read_pages(run, sources))["passages"]).refs:
-            drafts.append(run.once(draft, found.distinct(SAMPLE), name).load())
+        stages = apply_each(run, layout_rules(parser, model, "headers"), read_pages(run, sources))
+        if (found := _sampled(run, stages, draft.SAMPLE)).refs:
+            drafts.append(run.once(draft.draft, found.distinct(), name).load())
 
     record = execute(steps, None, resources)
     return drafts[-1], record
@@ -57,6 +54,25 @@ def find_suggestions(
 
     record = execute(steps, None, resources)
     return found[-1], record
+
+
+def suggestions_for(
+    run: Run, stages: Mapping[str, Pages[Any]], topic: Topic
+) -> Result[Suggestions]:
+    """An added page costs its own survey and its group's count, unless it falls in the sample."""
+    read = (stages[name] for name in ("style", "headers", "consolidate"))
+    surveys = run.each(survey, *read, topic.structure)
+    sample = _sampled(run, stages, suggestions.SAMPLE)
+    learnt_from = sample.distinct(), surveys.only(sample.refs).distinct()
+    proposals = run.once(propose, *learnt_from, topic.terms, topic.structure)
+    corpus = surveys.corpus
+    firsts = {id: name for name, id in reversed(corpus.ids.items()) if id not in corpus.repeats}
+    groups = surveys.groups(lambda name: name if firsts.get(corpus.ids[name]) == name else "")
+    return run.once(suggest, run.each_group(sightings, groups, proposals, topic.terms), proposals)
+
+
+def _sampled(run: Run, stages: Mapping[str, Pages[Any]], most: int) -> Pages[Passages]:
+    return run.each(passages, stages["style"].sample(most), stages["headers"], name="sample")
 
 
 def copy_topic(topic: str, name: str | None) -> str:

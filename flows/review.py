@@ -13,26 +13,17 @@ from ..tasks.review.changes import changes, snapshot
 from ..tasks.review.columns import columns
 from ..tasks.review.coverage import Coverage
 from ..tasks.review.page_stats import page_stats
-from ..tasks.review.passages import passages
 from ..tasks.review.reasons import reasons
 from ..tasks.review.report import overview, report
 from ..tasks.review.sheet import sheet
-from ..tasks.review.suggest import (
-    SAMPLE,
-    Suggestions,
-    learn_offers,
-    sightings,
-    suggest,
-    suggestions_csv,
-)
-from ..tasks.review.survey import heading_hits, survey
 from ..tasks.schema.majority import bounds
+from ..tasks.suggest.suggestions import suggestions_csv
+from .concepts import suggestions_for
 from .corrections import Applied
 from .engine.ledger import SNAPSHOT
 from .engine.results import Pages, Result
 from .engine.run import Run
 from .model import Model
-from .rules import OBSERVED, full_rules
 from .schema import Delivered
 
 EMBEDDED = 5_000_000  # bytes of pages, up to which report.html holds them itself
@@ -106,32 +97,3 @@ def review(
         for line in changes((out / SNAPSHOT).read_bytes(), now.load()):
             run.say(line)
     return Built(stages, applied, data)
-
-
-def suggestions_for(
-    run: Run, stages: Mapping[str, Pages[Any]], topic: Topic
-) -> Result[Suggestions]:
-    """An added page costs its own survey and its group's count, unless it falls in the sample."""
-    stages = stages if "decode" in stages else _by_full_rules(run, stages, topic)
-    *read, matches = (stages[name] for name in OBSERVED)
-    found = run.each(passages, stages["tokenize"], stages["candidates"])
-    fits = run.each(heading_hits, *read, matches, topic.structure)
-    surveys = run.each(survey, *read, found, fits, stages["group"], topic.structure)
-    sample = surveys.distinct(SAMPLE)
-    offers = run.once(learn_offers, sample, topic.structure, topic.terms, name="offers")
-    corpus = surveys.corpus
-    firsts = {id: name for name, id in reversed(corpus.ids.items()) if id not in corpus.repeats}
-    groups = surveys.groups(lambda name: name if firsts.get(corpus.ids[name]) == name else "")
-    return run.once(suggest, run.each_group(sightings, groups, offers), offers)
-
-
-def _by_full_rules(
-    run: Run, stages: Mapping[str, Pages[Any]], topic: Topic
-) -> dict[str, Pages[Any]]:
-    """The paper's rules find no headings, so a build with them also reads its pages this way."""
-    full = {name: stages[name] for name in ("parse", "style", "headers")}
-    for name, (rule, inputs, parts, _) in full_rules(topic, "lexbor", Model(1)).items():
-        if name not in (*full, "consolidate"):
-            given = (full[earlier] for earlier in inputs)
-            full[name] = run.each(rule, *given, *parts, name=f"full-{name}")
-    return full

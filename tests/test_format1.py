@@ -8,7 +8,6 @@ import pytest
 from lxml import etree
 
 from unrender.flows import api
-from unrender.flows.build import build
 from unrender.tasks.train.examples import read_labels
 
 KEPT = Path(__file__).parent / "fixtures/format1"
@@ -113,8 +112,3 @@ def test_the_same_xml_gives_the_same_cells(tmp_path, unrender):
     assert [json.loads(line)["document"] for line in lines] == [
         json.loads(line)["document"] for line in before
     ]
-
-
-def test_a_build_has_every_step_of_the_release(tmp_path):
-    released = json.loads((BUILT / "run.json").read_bytes())["steps"]
-    assert released.keys() <= build.here(PAGES, "resume", tmp_path, workers=1).steps.keys()

@@ -12,8 +12,8 @@ from msgspec import DecodeError, Struct, json
 
 from ...config.errors import UnrenderError, UsageError
 from ...config.load import load_topic
-from ...tasks.review.accept import accept, add_concept, dismiss, dismissed
 from ...tasks.review.columns import ColumnValue, columns
+from ...tasks.suggest.accept import accept, add_concept, dismiss, dismissed
 from ...tasks.tree import TEXT, Node
 from ..cli.terminal import STAGES
 from ..engine.codec import file_digest

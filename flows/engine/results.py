@@ -1,10 +1,11 @@
 """What steps hand to each other: references into the cache, never the trees themselves."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, Generic, TypeVar
 from zlib import crc32
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from .codec import decode, digest, fingerprint
 from .store import Ref
@@ -76,6 +77,13 @@ class Pages(Struct, Generic[T]):
         """The results, counting duplicate pages once, in an order that no file name affects."""
         refs = [ref for id, ref in self.refs.items() if id not in self.corpus.repeats]
         return Stream(sorted(refs, key=lambda ref: ref.digest)[:most], None, self.kind, self.task)
+
+    def only(self, ids: Iterable[bytes]) -> "Pages[T]":
+        return replace(self, refs={id: self.refs[id] for id in ids if id in self.refs})
+
+    def sample(self, most: int) -> "Pages[T]":
+        """Distinct pages, chosen by their content alone, so that an added page seldom is one."""
+        return self.only(sorted(self.refs.keys() - self.corpus.repeats)[:most])
 
     def named(self) -> Stream[tuple[str, T]]:
         """`(name, result)` for every page, duplicates included, in the order of the names."""

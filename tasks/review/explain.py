@@ -12,8 +12,8 @@ from ..extract.sections.decode import Decoder
 from ..extract.sections.level import LevelDecoder
 from ..extract.span import Span
 from ..layout.model import Layout, TextRange
+from ..suggest.passages import excerpt
 from ..tree import ENTRY, OTHER, Node
-from .passages import excerpt
 from .sheet import Finder
 
 _MOST_PLACES = 3

@@ -15,11 +15,11 @@ from jinja2 import Environment
 from ...config.parts import Structure
 from ..schema.majority import highest_thresholds
 from ..schema.model import Element, Schema
+from ..suggest.suggestions import Suggestions
 from .columns import ColumnValue
 from .coverage import Coverage
 from .page_stats import PageStats
 from .sheet import CALL, inert
-from .suggest import Suggestions
 
 _ASSETS = Path(__file__).parent / "assets"
 _VIEWS = ("dom", "address", "page", "pages", "columns", "schema", "concepts")

@@ -10,8 +10,8 @@ from unrender.config.settings import cache_folder
 from unrender.flows.app.project import Project
 from unrender.flows.concepts import accept_into
 from unrender.flows.engine.files import replace_file, with_line_ends
-from unrender.tasks.review.accept import accept
-from unrender.tasks.review.suggest import Suggestion
+from unrender.tasks.suggest.accept import accept
+from unrender.tasks.suggest.suggestions import Suggestion
 
 TOPIC = "# Café\nname: menu\nconcepts:\n  drinks:\n    - tea\n  food: [pie]\n"
 

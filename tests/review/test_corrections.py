@@ -5,8 +5,8 @@ import pytest
 from ruamel.yaml import YAML
 
 from unrender.config.errors import UsageError
-from unrender.tasks.review.accept import add_concept, dismiss, dismissed
 from unrender.tasks.review.teaching import Curriculum, doubts
+from unrender.tasks.suggest.accept import add_concept, dismiss, dismissed
 from unrender.tasks.xml import from_xml
 
 PAGE = "<h1>Pottery</h1><h2>Kit</h2><p>A wheel and some clay<h2>Grading</h2><p>One bowl"

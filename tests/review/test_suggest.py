@@ -5,8 +5,8 @@ import pytest
 
 from unrender.config.errors import UsageError
 from unrender.config.load import load_topic
-from unrender.tasks.review.accept import accept, add_concept
-from unrender.tasks.review.suggest import Suggestion, Suggestions, suggestions_csv
+from unrender.tasks.suggest.accept import accept, add_concept
+from unrender.tasks.suggest.suggestions import Suggestion, Suggestions, suggestions_csv
 
 
 def suggested(courses):
@@ -43,7 +43,7 @@ def test_unmatched_headings_get_the_concept_that_their_content_resembles(courses
 def test_a_word_that_headings_share_is_offered_for_all_and_counted_past_the_sample(
     courses, monkeypatch
 ):
-    monkeypatch.setattr("unrender.tasks.review.suggest.SAMPLE", 20)
+    monkeypatch.setattr("unrender.tasks.suggest.suggestions.SAMPLE", 20)
     headings = ["Grading", "Marks", "Final marks"] * 8
     rest = "<h2>Description</h2><p>Students learn a great deal in this long course.</p>"
     write_pages(courses, [f"{rest}<h2>{text}</h2><p>Exam 60%<p>Essay 40%" for text in headings])

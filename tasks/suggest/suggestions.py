@@ -12,8 +12,11 @@ from ...config.parts import Structure, Term
 from ..extract.lexicon import lexicon
 from ..publish.cells import as_text
 from ..text.words import lemmas
-from .offers import Offer, heading_offers, value_offers
+from .headings import heading_proposals, with_labels
+from .passages import Passages
+from .proposal import Proposal
 from .survey import Survey
+from .values import is_unnamed, value_proposals
 
 SAMPLE = 300  # pages to learn from, which bounds time and memory; all pages are counted
 MOST = 100
@@ -43,52 +46,64 @@ class Sighting(NamedTuple):
     """Of the first few."""
 
 
-def learn_offers(
-    surveys: Iterable[Survey], structure: Structure, terms: tuple[Term, ...]
-) -> list[Offer]:
+def propose(
+    pages: Iterable[Passages],
+    surveys: Iterable[Survey],
+    terms: tuple[Term, ...],
+    structure: Structure,
+) -> list[Proposal]:
     """A step of its own, as a page that is added to a large corpus is seldom in the sample."""
-    sample = list(surveys)
-    offers = sorted([*heading_offers(sample, structure), *value_offers(sample)], reverse=True)
-    taken = {tuple(lemmas(instance)) for term in terms for instance in term.instances}
-    kept: dict[bool, list[Offer]] = {True: [], False: []}
-    for offer in sorted(offers, key=lambda offer: not offer.concept):
-        if (phrase := tuple(lemmas(offer.instance))) not in taken:
+    found = [
+        *heading_proposals(list(pages), terms, structure),
+        *value_proposals(list(surveys), terms),
+    ]
+    taken = {tuple(lemmas(instance)) for term in with_labels(terms) for instance in term.instances}
+    placed, unplaced = list[Proposal](), list[Proposal]()
+    for proposal in sorted(found, key=lambda one: (bool(one.concept), one), reverse=True):
+        if (phrase := tuple(lemmas(proposal.instance))) not in taken:
             taken.add(phrase)
-            kept[bool(offer.concept)].append(offer)
-    return kept[True][:MOST] + kept[False][:MOST]
+            (placed if proposal.concept else unplaced).append(proposal)
+    return placed[:MOST] + unplaced[:MOST]
 
 
-def sightings(surveys: Iterable[tuple[str, Survey]], offers: list[Offer]) -> dict[str, Sighting]:
-    """Where each offer would identify something anew. A duplicate page has no name."""
+def sightings(
+    surveys: Iterable[tuple[str, Survey]], proposals: list[Proposal], terms: tuple[Term, ...]
+) -> dict[str, Sighting]:
+    """Where each proposal would identify something anew. A duplicate page has no name."""
     in_headings, in_values = (
-        tuple(Term(o.instance, (o.instance,)) for o in offers if o.in_values == kind and o.concept)
+        tuple(Term(p.instance, (p.instance,)) for p in proposals if p.in_values == kind)
         for kind in (False, True)
     )
-    unplaced = {offer.instance for offer in offers if not offer.concept}
-    names = defaultdict(list)
+    known, names = with_labels(terms), defaultdict(list)
     for name, page in (pair for pair in surveys if pair[0]):
-        headings = [s.passage.heading for s in page.samples if s.standing in ("open", "lesser")]
-        found = _held(in_headings, headings, page.language)
-        found |= _held(in_values, [v.text for v in page.values if v.open], page.language)
-        whole = {tuple(lemmas(heading, page.language)) for heading in headings}
-        found |= {text for text in unplaced if tuple(lemmas(text, page.language)) in whole}
+        found = {
+            instance
+            for text, instance in _held(in_headings, page.headings, page.language)
+            if not lexicon(known, page.language).instances(text)
+        }
+        values = {value.text: value for value in page.values if value.is_open}
+        found |= {
+            instance
+            for text, instance in _held(in_values, values, page.language)
+            if is_unnamed(values[text], terms, page.language)
+        }
         for instance in found:
             names[instance].append(name)
     return {text: Sighting(len(names[text]), names[text][:_NAMED_PAGES]) for text in sorted(names)}
 
 
-def _held(terms: tuple[Term, ...], texts: list[str], language: str) -> set[str]:
+def _held(terms: tuple[Term, ...], texts: Iterable[str], language: str) -> set[tuple[str, str]]:
     finder = lexicon(terms, language)
-    return {hit.concept for text in texts for hit in finder.instances(text)} if terms else set()
+    return {(text, one.concept) for text in texts if terms for one in finder.instances(text)}
 
 
-def suggest(groups: Iterable[dict[str, Sighting]], offers: list[Offer]) -> Suggestions:
+def suggest(groups: Iterable[dict[str, Sighting]], proposals: list[Proposal]) -> Suggestions:
     pages, where = Counter[str](), defaultdict[str, list[str]](list)
     for group in groups:
         for instance, seen in group.items():
             pages[instance] += seen.pages
             where[instance] += seen.names[: _NAMED_PAGES - len(where[instance])]
-    rows = [Suggestion(o.concept, o.instance, pages[o.instance], o.example) for o in offers]
+    rows = [Suggestion(p.concept, p.instance, pages[p.instance], p.example) for p in proposals]
     return Suggestions(
         [row for row in rows if row.concept and row.pages],
         sorted((row for row in rows if not row.concept and row.pages), key=lambda row: -row.pages),

@@ -2,25 +2,30 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from unicodedata import normalize
 
+import numpy as np
+
 from ...config.errors import UnrenderError
 from ...config.parts import RESERVED
+from ..extract.columns import Array
 from ..text.words import lemmas
 from ..tree import SECTION
 from .accept import quoted
-from .passages import Passage, ancestors, excerpt
-from .synonyms import Group, PagePassage, PassageCorpus, spellings
+from .classify import HEADINGS, by_text
+from .passages import Passage, Passages, excerpt
 
 SAMPLE = 500
 _LEAST_SHARE = 0.06  # of the pages, for a heading to recur
 _MOST_CONCEPTS = 25
-_SAME_WORDS = 0.75  # likenesses, where 1 is that of two halves of one concept
-_SAME_FORM = 0.8
+_CONFUSED = 0.6  # the odds of a synonym on a heading's text, to those of the heading itself
 _NAME_PART = re.compile(r"[^\W\d_]+")
+
+PagePassage = tuple[int, Passage]
+"""A passage with the number of its page."""
 
 
 @dataclass
@@ -37,11 +42,11 @@ class _Draft:
     @property
     def is_field(self) -> bool:
         """A label with a few words after it, as in 'Room: B12'."""
-        return 2 * sum(passage.label for _, passage in self.uses) >= len(self.uses)
+        return 2 * sum(passage.is_label for _, passage in self.uses) >= len(self.uses)
 
 
-def draft(corpus: Collection[list[Passage]], name: str) -> str:
-    pages = list(corpus)
+def draft(corpus: Iterable[Passages], name: str) -> str:
+    pages = [page.passages for page in corpus]
     least = max(2, round(_LEAST_SHARE * len(pages)))
     drafts = _merged(list(islice(_recurring(pages, least), _MOST_CONCEPTS)), pages)
     if not drafts:
@@ -61,9 +66,12 @@ def _headings(pages: list[list[Passage]], least: int) -> dict[str, list[PagePass
     spread = Counter(key for page in pages for key in {passage.key for passage in page})
     found: dict[str, list[PagePassage]] = {}
     for number, page in enumerate(pages):
-        for passage, above in zip(page, ancestors(page), strict=True):
+        above: list[Passage] = []
+        for passage in page:
+            above = [one for one in above if one.depth < passage.depth]
             inner = any(p.could_be_instance and spread[p.key] >= least for p in above)
-            if passage.could_be_instance and (passage.label or not inner):
+            above.append(passage)
+            if passage.could_be_instance and (passage.is_label or not inner):
                 found.setdefault(passage.key, []).append((number, passage))
     return found
 
@@ -73,14 +81,14 @@ def _recurring(pages: list[list[Passage]], least: int) -> Iterator[_Draft]:
     left = _headings(pages, least)
     common = sorted(left, key=lambda key: (-len(left[key]), len(key), key))[: 20 * _MOST_CONCEPTS]
     holders = {key: [other for other in left if key in other] for key in common}
-    while offers := [
-        _Draft([spellings(left[key])[0]], uses)
+    while options := [
+        _Draft([_spellings(left[key])[0]], uses)
         for key, keys in holders.items()
         if len({page for page, _ in left.get(key, ())}) > 1
         # A word that seldom stands alone, such as 'total', is no heading of its own.
         if len(uses := [use for k in keys for use in left.get(k, ())]) <= 4 * len(left[key])
     ]:
-        best = max(offers, key=lambda offer: len(offer.pages))
+        best = max(options, key=lambda one: len(one.pages))
         if len(best.pages) < least:
             break
         for _, passage in best.uses:
@@ -89,28 +97,53 @@ def _recurring(pages: list[list[Passage]], least: int) -> Iterator[_Draft]:
 
 
 def _merged(drafts: list[_Draft], pages: list[list[Passage]]) -> list[_Draft]:
-    """A wrong merge is harder to notice than a missed one, so a doubtful pair stays apart."""
-    corpus = PassageCorpus(pages)
-    kept: list[tuple[_Draft, Group]] = []
-    for one in drafts:
-        group = Group(one.uses, corpus)
+    """Synonyms avoid each other's pages, and the classifier takes one's text for the other's. A
+    wrong merge is harder to notice than a missed one, so a doubtful pair stays apart."""
+    if len(drafts) < 2:
+        return drafts
+    confusion = _confusion(drafts, pages)
+    kept: dict[int, _Draft] = {}
+    for number, one in enumerate(drafts):
+        row = confusion[number]
         same = [
             other
-            for other, first in kept
-            if one.is_field == other.is_field and _are_synonyms(group, first, other.pages)
+            for first, other in kept.items()
+            if one.is_field == other.is_field
+            and _avoid_each_other(one, other, len(pages))
+            and row[first] >= _CONFUSED * row.max()
+            and confusion[first, number] >= _CONFUSED * np.delete(confusion[first], first).max()
         ]
         if len(same) == 1:
             same[0].instances += one.instances
             same[0].uses += one.uses
         else:
-            kept.append((one, group))
-    return [one for one, _ in kept]
+            kept[number] = one
+    return list(kept.values())
 
 
-def _are_synonyms(one: Group, other: Group, taken: set[int]) -> bool:
-    """The text under them cannot be told apart, and they avoid each other's pages."""
-    apart = 10 * len(one.pages & taken) < len(one.pages) and one.stands_in_for(other) >= 1
-    return apart and one.words_like(other) >= _SAME_WORDS and one.form_like(other) >= _SAME_FORM
+def _confusion(drafts: list[_Draft], pages: list[list[Passage]]) -> Array:
+    """For each draft's passages, the mean probability of each draft."""
+    used: list[list[Passage]] = [[] for _ in pages]
+    classes: list[list[int]] = [[] for _ in pages]
+    for number, one in enumerate(drafts):
+        for page, passage in one.uses:
+            used[page].append(passage)
+            classes[page].append(number)
+    labels = [np.eye(len(drafts))[own] for own in classes if own]
+    guessed, true = np.vstack(by_text([*filter(None, used)], labels, HEADINGS)), np.vstack(labels)
+    return np.asarray(true.T @ guessed[:, :-1] / true.sum(0)[:, None])
+
+
+def _avoid_each_other(one: _Draft, other: _Draft, pages: int) -> bool:
+    """They seldom share a page, though they are common enough to do so by accident."""
+    expected = len(one.pages) * len(other.pages) / pages
+    shared = len(one.pages & other.pages)
+    return 10 * shared < len(one.pages) and expected >= 1 + 2 * shared
+
+
+def _spellings(uses: Iterable[PagePassage]) -> list[str]:
+    """The commonest first."""
+    return [text for text, _ in Counter(p.heading.lower() for _, p in uses).most_common()]
 
 
 def _lines(name: str, drafts: list[_Draft], pages: int) -> Iterator[str]:
@@ -123,7 +156,7 @@ def _lines(name: str, drafts: list[_Draft], pages: int) -> Iterator[str]:
     yield f"  {'main-' * ('title' in (name, *named))}title:"
     yield "    kind: field\n    main: true\n    extent: line"
     for concept, one in sorted(named.items(), key=lambda item: item[1].is_field):
-        seen = f"On {len(one.pages)} pages, as: {', '.join(spellings(one.uses))}"
+        seen = f"On {len(one.pages)} pages, as: {', '.join(_spellings(one.uses))}"
         example = f"Such as: {one.uses[0][1].example}"
         instances = [quoted(text) for text in one.instances if lemmas(text) != lemmas(concept)]
         yield f"\n  # {excerpt(seen)}\n  # {excerpt(example)}\n  {concept}:"

@@ -1,0 +1,1 @@
+"""Drafting a topic file from pages, and suggesting the instances that a topic lacks."""

@@ -1,0 +1,83 @@
+"""Which class a passage resembles, by the classifier that `train` fits to sections."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ..extract.columns import Array
+from ..extract.sections.bags import Bag
+from ..extract.sections.classifier import Sample, fit_classifier, predict
+from .passages import Passage
+
+Pages = Sequence[Sequence[Passage]]
+Row = list[dict[str, float]]
+"""The features of a passage, in groups."""
+
+_FOLDS = 5
+_NO_LINES = np.empty(0)
+
+
+class Prior(NamedTuple):
+    """What is assumed of a passage with no class."""
+
+    weight: float
+    """What it counts for as an example of none."""
+    may_be_missing: bool
+    """It may as well be of a class that its page lacks."""
+
+
+HEADINGS = Prior(0.06, may_be_missing=True)
+LABELS = Prior(0.3, may_be_missing=False)
+"""Most of a page's headings open one of the topic's sections, but few labels name its fields."""
+
+
+def by_text(pages: Pages, labels: Sequence[Array], prior: Prior) -> list[Array]:
+    """For each page and passage, the probability of each class, and last that of none.
+
+    A page's `labels` have a row for each passage and a column for each class. A page is classified
+    by a fit that has not seen it.
+    """
+    samples = _samples((map(_text_features, page) for page in pages), labels, prior)
+    classifier = fit_classifier(samples, _FOLDS, least=2, penalty=0.3)
+    return [predict(classifier, sample.bag, sample.fold) for sample in samples]
+
+
+def by_heading(pages: Pages, labels: Sequence[Array], prior: Prior) -> list[Array]:
+    """The factors by which the words of each heading change those probabilities."""
+    samples = _samples((map(_heading_features, page) for page in pages), labels, prior)
+    classifier = fit_classifier(samples, _FOLDS, least=1, penalty=0.1)
+    priors = [predict(classifier, Bag([[]], _NO_LINES), fold) for fold in range(_FOLDS)]
+    return [predict(classifier, one.bag, one.fold) / priors[one.fold] for one in samples]
+
+
+def _samples(pages: Iterable[Iterable[Row]], labels: Sequence[Array], prior: Prior) -> list[Sample]:
+    """All classes weigh the same, or the commonest would get every doubtful passage."""
+    examples = np.sum([page.sum(0) for page in labels], 0) + 0.5
+    return [
+        Sample(
+            Bag(rows, _NO_LINES),
+            np.column_stack([own * examples.mean() / examples, prior.weight * ~own.any(1)]),
+            ~own.any(0) & prior.may_be_missing,
+            number % _FOLDS,
+        )
+        for number, (rows, own) in enumerate(zip(pages, labels, strict=True))
+    ]
+
+
+def _text_features(passage: Passage) -> Row:
+    place = passage.place
+    where = {"<place": 2 * place - 1, "<top": float(place < 0.1), "<end": float(place > 0.85)}
+    return [_of_length(3, passage.words), _of_length(0.8, passage.form), where]
+
+
+def _heading_features(passage: Passage) -> Row:
+    """By groups of four letters, 'Coursework' resembles 'Courses'."""
+    text = f" {passage.key} "
+    groups = [f"~{text[at : at + 4]}" for at in range(len(text) - 3)]
+    return [_of_length(1, passage.key.split()), _of_length(1, groups)]
+
+
+def _of_length(length: float, features: list[str]) -> dict[str, float]:
+    """A vector of this length, so that a long text weighs no more than a short one."""
+    return dict.fromkeys(features, length / max(len(features), 1) ** 0.5)
