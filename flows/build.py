@@ -11,12 +11,14 @@ from ..tasks.read.parse import Parser
 from ..tasks.review.coverage import Coverage, coverage, total_coverage
 from ..tasks.train.advice import SAMPLE, advice
 from ..tasks.xml import to_xml
-from .corrections import FOLDER, correct, read_corrections
+from .correction_files import FOLDER, read_corrections
+from .corrections import correct
 from .engine.output import claim
 from .engine.results import Pages, Result
 from .engine.run import Run
 from .engine.summary import table
 from .hosting.job import Plan, flow
+from .last_build import write_last_build
 from .model import Model, load_model
 from .read import convert_pages, page_names
 from .review import Built, review, with_layout
@@ -64,12 +66,13 @@ def build(
     claim(folder, FILES, page_names(sources, folder))
 
     kept = folder / FOLDER
-    corrected = read_corrections([corrections or kept] if corrections or kept.is_dir() else [])
+    paths = [corrections or kept] if corrections or kept.is_dir() else []
+    corrected = read_corrections(paths, concepts.structure, folder)
 
     def steps(run: Run) -> Built | None:
         stages = with_layout(run, convert_pages(run, chosen, sources, folder), fitted)
-        ruled, layouts, headings = (stages[name] for name in ("consolidate", "style", "headers"))
-        applied = correct(run, corrected, ruled, layouts, headings, concepts.structure, rules)
+        applied = correct(run, corrected, stages, concepts, folder)
+        write_last_build(run, concepts.structure, thresholds.model_dump(exclude_defaults=True))
         documents = applied.documents
         run.write_each("xml/{}.xml", run.each(to_xml, documents, name="xml"))
         identified = _tell_coverage(run, documents)

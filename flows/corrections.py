@@ -2,45 +2,37 @@
 
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from msgspec.structs import replace
 
-from ..config.errors import PageError, UsageError
 from ..config.parts import Structure
-from ..config.settings import Rules
-from ..tasks.corrections.align import Aligned, align
-from ..tasks.corrections.pair import pair_by_text
+from ..config.topic import Topic
+from ..tasks.corrections.align import Aligned, Scope, align, align_within
+from ..tasks.corrections.merge import merge
+from ..tasks.corrections.pair import holds, pair_by_text
 from ..tasks.corrections.rewrite import LEAST_FIT, as_written, remarks, rewrite
-from ..tasks.layout.model import Heading, Layout
-from ..tasks.schema.foreign import find_xml, read_xml
+from ..tasks.layout.model import Layout
 from ..tasks.tree import Node
-from ..tasks.xml import from_xml
+from .correction_files import Correction, note, output_folder
 from .engine.codec import digest, encode
-from .engine.results import Pages
+from .engine.results import Corpus, Pages, Result
 from .engine.run import Run
 from .engine.summary import count
 
-FOLDER = "corrections"
-"""In the output folder. The review saves there, and builds look there, unless told otherwise."""
-
-
-class Correction(NamedTuple):
-    name: str
-    """That of its page, if the file is named after it."""
-    file: Path
-    tree: Node
+T = TypeVar("T")
 
 
 class Corrected(NamedTuple):
     aligned: Pages[Aligned]
-    """Only the pages that have a correction."""
-    files: dict[str, Path]
-    """By the name of their page."""
+    """Only the pages that have a correction which fits."""
     trees: Pages[Node]
     """The files' content."""
+    pairs: dict[str, Correction]
+    remarks: dict[str, str]
+    """On what did not fit. Both are by the names of the pages."""
 
 
 class Applied(NamedTuple):
@@ -51,95 +43,130 @@ class Applied(NamedTuple):
     """On what did not fit. Both are by the names of the corrected pages."""
 
 
-def read_corrections(paths: Iterable[str | Path]) -> list[Correction]:
-    """From XML files and folders of them. One that cannot be read stops the job, by name."""
-    found = []
-    for name, file, load in (one for path in paths for one in _files(Path(path).expanduser())):
-        try:
-            found.append(Correction(name, file, from_xml(load())))
-        except PageError as error:
-            raise UsageError(f"{file}: {error}") from None
-    return found
-
-
 def corrected_pages(
     run: Run, corrections: Sequence[Correction], layouts: Pages[Layout], structure: Structure
 ) -> Corrected:
-    """Pair by name, else by text. The run's summary names the files that match no page."""
-    pairs = _pairs(run, corrections, layouts)
-    ids = layouts.corpus.ids
-    trees = {ids[name]: encode(one.tree) for name, one in pairs.items()}
-    shelf = run.shelf("read-corrections", encode, [])
-    index = run.index(shelf)
-    if new := {key: data for data in trees.values() if (key := digest(data)) not in index}:
-        index.update(shelf.add(new.items()))
-    refs = run.sort_out({id: index[digest(data)] for id, data in trees.items()})
-    written: Pages[Node] = Pages(layouts.corpus, refs, Node)
-    aligned = run.each(align, layouts, written, structure)
-    files = {name: one.file for name, one in pairs.items()}
-    paired = set(files.values())
-    for one in corrections:
-        if one.file not in paired:
-            run.say(f"Unused {one.file}: it matches no page, or its page has another correction")
-    return Corrected(aligned, files, written)
+    """The run's summary names the files that are not used, and what did not fit."""
+    corpus, pairs = layouts.corpus, _pairs(run, corrections, layouts, structure)
+    trees = _stored(run, corpus, {name: one.tree for name, one in pairs.items()}, Node)
+    pairs = _with_provenance(run, pairs, layouts, trees, structure)
+    scopes = _stored(run, corpus, {n: one.provenance.scope for n, one in pairs.items()}, Scope)
+    aligned = run.each(align_within, layouts, trees, scopes, structure, name="align")
+    found = {name: one for name, one in aligned.named() if name in pairs}
+    for name in (name for name, one in found.items() if one.fit < LEAST_FIT):
+        del aligned.refs[corpus.ids[name]]
+    notes = {name: remarks(one) for name, one in found.items()}
+    for name in filter(notes.get, notes):
+        run.say(f"{pairs[name].file}, of {run.origins[name][0]}: {notes[name]}")
+    return Corrected(aligned, trees, pairs, notes)
 
 
 def correct(
     run: Run,
     corrections: Sequence[Correction],
-    documents: Pages[Node],
-    layouts: Pages[Layout],
-    headings: Pages[list[Heading]],
-    structure: Structure,
-    rules: Rules,
+    stages: Mapping[str, Pages[Any]],
+    topic: Topic,
+    out: Path,
 ) -> Applied:
     """Each corrected page takes the place of what the rules made of it."""
+    documents, layouts, structure = stages["consolidate"], stages["style"], topic.structure
     if not corrections:
         return Applied(documents, {}, {})
     found = corrected_pages(run, corrections, layouts, structure)
-    notes = dict.fromkeys(found.files, "")
-    if rules == "paper":
+    if "partition" in stages:
+        merged = run.each(merge, found.aligned, stages["group"], layouts, structure, topic.signs)
+        own = run.each(rewrite, merged, layouts, stages["headers"], structure)
+    else:
         own = run.each(as_written, found.trees)
-    else:
-        own = run.each(rewrite, found.aligned, layouts, headings, structure)
-        for name, aligned in found.aligned.named():
-            if name in notes:
-                notes[name] = remarks(aligned)
-            if aligned.fit < LEAST_FIT:
-                own.refs.pop(layouts.corpus.ids[name], None)
     run.say(f"Corrected: {count(len(own.by_name()), 'page')}")
-    for name in filter(notes.get, notes):
-        run.say(f"  {found.files[name]}: {notes[name]}")
-    return Applied(replace(documents, refs=documents.refs | own.refs), found.files, notes)
+    _note(run, {one.file: one for one in [*corrections, *found.pairs.values()]}, out)
+    files = {name: one.file for name, one in found.pairs.items()}
+    return Applied(replace(documents, refs=documents.refs | own.refs), files, found.remarks)
 
 
-def _files(path: Path) -> Iterator[tuple[str, Path, Callable[[], bytes]]]:
-    if path.is_file():
-        yield path.stem, path, lambda: read_xml(path)
-    else:
-        yield from ((name, path / origin, load) for name, origin, load in find_xml(path, []))
+def _stored(run: Run, corpus: Corpus, values: dict[str, T], kind: type[T]) -> Pages[T]:
+    """Values by the names of their pages, as input to steps."""
+    encoded = {corpus.ids[name]: encode(value) for name, value in values.items()}
+    shelf = run.shelf("read-corrections", encode, [])
+    index = run.index(shelf)
+    if new := {key: data for data in encoded.values() if (key := digest(data)) not in index}:
+        index.update(shelf.add(new.items()))
+    refs = run.sort_out({id: index[digest(data)] for id, data in encoded.items()})
+    return Pages(corpus, refs, kind)
 
 
 def _pairs(
-    run: Run, corrections: Sequence[Correction], layouts: Pages[Layout]
+    run: Run, corrections: Sequence[Correction], layouts: Pages[Layout], structure: Structure
 ) -> dict[str, Correction]:
-    """By the name of the page. `a.xml` and `a.html.xml` both name `a.html`."""
-    names = defaultdict(list)
-    for name in layouts.by_name():
-        names[_plain(name)].append(name)
-        names[_plain(run.origins[name][0])].append(name)
-    pairs: dict[str, Correction] = {}
-    nameless = []
+    """By the name of the page: the one that a file was made on, else that of its name if it has
+    all the text, else the likest. `a.xml` and `a.html.xml` both name `a.html`."""
+    refs, ids = layouts.by_name(), layouts.corpus.ids
+    by_name, by_id = dict[str, str](), defaultdict(list)
+    for name in refs:
+        by_name.setdefault(_plain(name), name)
+        by_name.setdefault(_plain(run.origins[name][0]), name)
+        by_id[ids[name].hex()].append(name)
+    named = {str(one.file): by_name.get(_plain(one.name), "") for one in corrections}
+    pages, doubtful = {}, {}
     for one in corrections:
-        if found := names.get(_plain(one.name)):
-            pairs.setdefault(found[0], one)
+        name = named[file := str(one.file)]
+        if copies := by_id.get(one.provenance.page):
+            pages[file] = name if name in copies else copies[0]
+        elif name and holds(Result[Layout](refs[name], Layout).load(), one.tree):
+            pages[file] = name
         else:
-            nameless.append(one)
-    if nameless:
-        trees = {str(number): one.tree for number, one in enumerate(nameless)}
-        for number, name in run.once(pair_by_text, layouts.named(), trees).load().items():
-            pairs.setdefault(name, nameless[int(number)])
-    return pairs
+            doubtful[file] = one.tree
+    if doubtful:
+        hints = {file: named[file] for file in doubtful}
+        pages |= run.once(pair_by_text, layouts.named(), doubtful, hints, structure).load()
+    files = {str(one.file): one for one in corrections}
+    firsts: dict[bytes, str] = {}
+    for file in sorted(pages, key=lambda file: (file in doubtful, pages[file] != named[file])):
+        firsts.setdefault(ids[pages[file]], file)
+    for file in (file for file in files if file not in firsts.values()):
+        if file not in pages and named[file]:
+            run.say(f"{file}: not used, as {run.origins[named[file]][0]} is another page now")
+        else:
+            run.say(f"Unused {file}: it matches no page, or its page has another correction")
+    return {pages[file]: files[file] for file in firsts.values()}
+
+
+def _with_provenance(
+    run: Run,
+    pairs: dict[str, Correction],
+    layouts: Pages[Layout],
+    trees: Pages[Node],
+    structure: Structure,
+) -> dict[str, Correction]:
+    """A file that is new to us left out what it lacks of its page. But a copy of the last build's
+    XML lacks what its page has gained since."""
+    ids = layouts.corpus.ids
+    new = {ids[name] for name, one in pairs.items() if one.provenance.omitted is None}
+    unknown = replace(trees, refs={id: ref for id, ref in trees.refs.items() if id in new})
+    placed = dict(
+        run.each(align, layouts, unknown, structure, name="omitted").named() if new else ()
+    )
+
+    def completed(name: str, one: Correction) -> Correction:
+        own = one.provenance
+        if name in placed:
+            is_copy = any("source" in node.attrs for node in one.tree.children)
+            is_outdated = is_copy and one.last_build and one.last_build.lacks(ids[name])
+            own = replace(own, omitted=[] if is_outdated else placed[name].omitted)
+        return one._replace(provenance=replace(own, page=ids[name].hex()))
+
+    return {name: completed(name, one) for name, one in pairs.items()}
+
+
+def _note(run: Run, corrections: dict[Path, Correction], out: Path) -> None:
+    """The next build would infer otherwise. Another output folder's files are left alone."""
+    for file, one in corrections.items():
+        try:
+            is_ours = (output_folder(file) or out).resolve() == out.resolve()
+            if is_ours and digest(file.read_bytes()).hex() == one.provenance.file:
+                note(file, one.provenance)
+        except OSError as error:
+            run.say(f"Cannot note what {file} was made on: {error.strerror}")
 
 
 def _plain(name: str) -> str:

@@ -21,7 +21,8 @@ from ..tasks.read.page import Page
 from ..tasks.read.parse import Parser
 from ..tasks.train.examples import examples_from, read_labels
 from ..tasks.xml import from_xml
-from .corrections import corrected_pages, read_corrections
+from .correction_files import read_corrections
+from .corrections import corrected_pages
 from .engine.files import replace_file
 from .engine.results import Corpus, Pages
 from .engine.run import Run, apply_each
@@ -99,11 +100,12 @@ def _from_pages(
     topic: Topic | None,
     parser: Parser,
 ) -> Model:
-    corrections, pages = read_corrections(placed), read_pages(run, sources)
+    pages = read_pages(run, sources)
     layouts = apply_each(run, layout_rules(parser, model, "style", topic), pages)["style"]
     model = replace(model, separators=_separators(run, layouts))
     if not topic:
         return model
+    corrections = read_corrections(placed, topic.structure)
     corrected = corrected_pages(run, corrections, layouts, topic.structure).aligned
     steps = full_rules(topic, parser, model)
     observing = {

@@ -11,18 +11,19 @@ from typing import Any, NamedTuple
 from filelock import FileLock
 from msgspec import Raw, Struct
 
-from ...config.errors import PageError, UsageError
+from ...config.errors import UsageError
+from ...config.load import load_topic
 from ...config.parts import Structure
-from ...tasks.corrections.align import Aligned, align
+from ...tasks.corrections.align import Aligned, align, align_within
 from ...tasks.corrections.edit import UserEdit, edited
+from ...tasks.corrections.merge import merge
 from ...tasks.corrections.rewrite import LEAST_FIT, remarks, rewrite
 from ...tasks.review.sheet import CALL, sheet
 from ...tasks.review.styled import styled
-from ...tasks.schema.foreign import read_xml
 from ...tasks.tree import Node
-from ...tasks.xml import from_xml, to_xml
+from ..correction_files import backup, file_for, read_corrections, restore, save_correction
 from ..engine.codec import digest
-from ..engine.files import replace_file, with_line_ends
+from ..engine.files import replace_file
 from ..engine.ledger import MARK
 from ..engine.results import Result
 from ..review import Built
@@ -37,7 +38,7 @@ class View(Struct):
     remarks: str
     before: str = ""
     after: str = ""
-    """The digests of the file around an edit. An empty one stands for no file."""
+    """The digests of the file around an edit."""
 
 
 class Current(NamedTuple):
@@ -49,7 +50,7 @@ class Current(NamedTuple):
 
 class Corrector:
     def __init__(self, project: Project, built: Built, structure: Structure) -> None:
-        self.built, self.structure = built, structure
+        self.built, self.structure, self._project = built, structure, project
         self._folder, self._history = project.corrections, project.out / MARK / "history"
         self._edited: dict[str, Path] = {}
 
@@ -83,14 +84,13 @@ class Corrector:
         ruled, file = self.result("consolidate", name), self._file(name)
         if not file.exists():
             return Current(ruled.load())
-        try:
-            tree = from_xml(read_xml(file))
-        except PageError as error:
-            raise UsageError(f"{file}: {error}") from None
+        (correction,) = read_corrections([file], self.structure, self._project.out)
         layout, headings = self._layout(name)
-        aligned = align(layout, tree, self.structure)
+        aligned = align_within(layout, correction.tree, correction.provenance.scope, self.structure)
         if aligned.fit < LEAST_FIT:
             return Current(ruled.load(), None, remarks(aligned))
+        signs = load_topic(self._project.topic).signs
+        aligned = merge(aligned, self.result("group", name).load(), layout, self.structure, signs)
         return Current(
             rewrite(aligned, layout, headings, self.structure), aligned, remarks(aligned)
         )
@@ -110,20 +110,20 @@ class Corrector:
             now = self.current(name)
             aligned = now.aligned or align(layout, now.document, self.structure)
             aligned = edited(aligned, edit, layout, headings, self.structure)
-            xml = to_xml(rewrite(aligned, layout, headings, self.structure))
-            if before := self._kept(name):
-                xml = with_line_ends(xml.decode(), self._file(name).read_bytes()).encode()
-            self._save(name, xml)
-            return self.view(name, before, digest(xml).hex())
+            before, file = self._kept(name), self._file(name)
+            save_correction(file, aligned, self._id(name), layout, headings, self.structure)
+            self._edited = self._edited | {name: file}  # Other threads may be reading the old one.
+            return self.view(name, before, self._kept(name))
 
     def undo(self, name: str, before: str, after: str) -> View:
-        earlier = self._history / f"{before}.xml"
-        if before and not (re.fullmatch("[0-9a-f]+", before) and earlier.exists()):
+        earlier = self._history / f"{before}.json"
+        if not (re.fullmatch("[0-9a-f]+", before) and earlier.exists()):
             raise UsageError("That edit can no longer be undone.")
         with self._lock():
             if self._kept(name) != after:
                 raise UsageError(f"{name} was changed elsewhere since, so nothing is undone.")
-            self._save(name, earlier.read_bytes() if before else None)
+            restore(file := self._file(name), earlier.read_bytes())
+            self._edited = self._edited | {name: file}
             return self.view(name)
 
     def _layout(self, name: str) -> tuple[Any, Any]:
@@ -137,7 +137,10 @@ class Corrector:
         self.result("style", name)  # Only a page's name may become a path.
         ids, known = self.built.applied.documents.corpus.ids, self.files()
         twins = (file for other, file in known.items() if ids[other] == ids[name])
-        return known.get(name) or next(twins, self._folder / f"{name}.xml")
+        return known.get(name) or next(twins, None) or file_for(self._folder, name, ids[name])
+
+    def _id(self, name: str) -> bytes:
+        return self.built.applied.documents.corpus.ids[name]
 
     def _lock(self) -> FileLock:
         self._history.mkdir(parents=True, exist_ok=True)
@@ -145,16 +148,6 @@ class Corrector:
 
     def _kept(self, name: str) -> str:
         """Copy the file to the history, and return its digest."""
-        if not (file := self._file(name)).exists():
-            return ""
-        key = digest(data := file.read_bytes()).hex()
-        replace_file(self._history / f"{key}.xml", data)
+        key = digest(data := backup(self._file(name))).hex()
+        replace_file(self._history / f"{key}.json", data)
         return key
-
-    def _save(self, name: str, xml: bytes | None) -> None:
-        file = self._file(name)
-        if xml is None:
-            file.unlink(missing_ok=True)
-        else:
-            replace_file(file, xml)
-        self._edited = self._edited | {name: file}  # Other threads may be reading the old one.

@@ -46,7 +46,7 @@ def review(
     from ..app.project import Project
     from ..app.server import server
     from ..app.session import Session
-    from ..corrections import FOLDER
+    from ..correction_files import FOLDER
     from ..hosting.loopback import address_of, listen
 
     project = Project(sources, topic, out, corrections or out / FOLDER, cache, workers)

@@ -7,6 +7,7 @@ from msgspec import DecodeError, Struct, json
 # Our bookkeeping within an output folder, which also marks the folder as one.
 MARK = ".unrender"
 SNAPSHOT = f"{MARK}/snapshot.json"
+LAST_BUILD = f"{MARK}/last-build.json"
 
 Digests = dict[str, list[str]]
 """By file name, the contents that we may have left there: two while a file is being replaced."""
@@ -38,7 +39,7 @@ def write_ledger(ledger: Path, files: Digests, drafts: Path) -> None:
 def written(out: Path) -> Digests:
     """By any flow, since several may share a folder."""
     ours: Digests = {}
-    for ledger in sorted({*(out / MARK).glob("*.json")} - {out / SNAPSHOT}):
+    for ledger in sorted({*(out / MARK).glob("*.json")} - {out / SNAPSHOT, out / LAST_BUILD}):
         for name, digests in read_ledger(ledger).items():
             ours[name] = ours.get(name, []) + digests
     return ours

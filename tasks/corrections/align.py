@@ -7,16 +7,18 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
-from ...config.parts import Structure
+from ...config.parts import ConceptKind, Structure
 from ..extract.span import Span, page_span
-from ..layout.model import Layout, TextRange
+from ..layout.model import Layout, Statement, TextRange
 from ..tree import ENTRY, OTHER, SECTION, TEXT, TEXT_NODE, Node
+from .changed import Rest
 from .place import Place, key_of, place
 
 WHY = "corrected"
 
 Cause = Literal[
     "is not on the page",
+    "has changed",
     "is not a concept of the topic",
     "overlaps another field",
     "has no line of its own",
@@ -36,6 +38,16 @@ class Misfit(Struct, array_like=True, gc=False):
         return f"<{self.tag}> {text!r} {self.cause}"
 
 
+class Scope(Struct, frozen=True):
+    """What a correction speaks of."""
+
+    concepts: dict[str, ConceptKind | None] | None = None
+    """Those that existed when it was made. By default, the present ones."""
+    omitted: list[int] | None = None
+    """The checksums of the lines that it left out, wholly or in part, when it was made. By
+    default they are inferred from the page as it is now."""
+
+
 class Aligned(Struct, gc=False):
     page: Span
     apart: list[int]
@@ -45,44 +57,68 @@ class Aligned(Struct, gc=False):
     misfits: list[Misfit]
     fit: float
     """The share of the XML's letters that the page has."""
+    changed: list[int] = []
+    """The lines that have changed since the correction was made."""
+    undecided: list[str] = []
+    """The concepts of which it says nothing."""
+    omitted: list[int] = []
+    """As in `Scope`."""
 
 
 def align(layout: Layout, corrected: Node, structure: Structure) -> Aligned:
+    """For XML that was made on this very page, with the present concepts."""
+    return align_within(layout, corrected, Scope(), structure)
+
+
+def align_within(layout: Layout, corrected: Node, scope: Scope, structure: Structure) -> Aligned:
     """The sections, entries and fields that the XML gives the page, and what does not fit.
 
     education val="Studies"        0 Studies            section education, lines 0 to 2
     ├ date val="1999"         +    1 1999, BA      →    field date, line 1
     └ degree val="MA"                                   misfit: "MA" is not on the page
     """
-    reader = _CorrectionReader(structure)
+    reader = _CorrectionReader(structure, layout.stated)
     root = _Element(corrected.tag, range(0), reader.children(corrected))
     ordered = len(reader.texts)
     while reader.others:
         root.children += reader.children(reader.others.pop(0))
     page = "\n".join(line.text for line in layout.lines)
     places = place(page, [text.value for text in reader.texts], ordered)
-    placer = _Placer(layout, reader.texts, places)
-    sections = placer.sections(root, range(len(layout.lines)))
-    fields = placer.fields(root)
-    _drop_tagged_headings(sections, fields)
-    own, apart = placer.lines_of(range(ordered)), placer.lines_of(range(ordered, len(places)))
-    unseen = [n for n, line in enumerate(layout.lines) if n not in own and n not in apart]
     sizes = [len(key_of(text.value)) for text in reader.texts]
     lost = [n for n, size in enumerate(sizes) if size and not places[n]]
+    rest = Rest(layout, places)
+    omitted = rest.omitted(set(lost)) if scope.omitted is None else scope.omitted
+    changed = rest.changed(set(omitted))
+    placer = _Placer(layout, reader.texts, places)
+    sections = placer.sections(root, range(len(layout.lines)))
+    fields = placer.fields(root, rest, set(changed))
+    drop_tagged_headings(sections, fields)
+    own, apart = placer.lines_of(range(ordered)), placer.lines_of(range(ordered, len(places)))
+    unseen = [n for n, line in enumerate(layout.lines) if n not in own and n not in apart]
     gone = [Misfit(*reader.texts[n], "is not on the page") for n in lost]
     return Aligned(
-        page_span(layout, sections, fields),
+        page_span(layout, sections, fields + reader.stated),
         sorted(apart - own),
         [n for n in unseen if key_of(layout.lines[n].text)],
         reader.misfits + gone + placer.misfits,
         1 - sum(sizes[n] for n in lost) / (sum(sizes) or 1),
+        changed,
+        sorted({*_later(corrected, structure, scope), *reader.restated}),
+        omitted,
     )
 
 
-def _drop_tagged_headings(sections: list[Span], fields: list[Span]) -> None:
+def _later(corrected: Node, structure: Structure, scope: Scope) -> set[str]:
+    if scope.concepts is None:
+        return set()
+    tags = {node.concept for child in corrected.children for node in child.walk()}
+    return {role.concept for role in structure.roles} - scope.concepts.keys() - tags
+
+
+def drop_tagged_headings(sections: list[Span], fields: list[Span]) -> None:
     """Text is written once, so a heading that holds a field or an inner heading is content."""
     taken: dict[int, int] = {}  # by line, where the first such text starts
-    for one in reversed(fields):
+    for one in sorted(fields, key=lambda one: one.text_range, reverse=True):
         taken |= dict.fromkeys(range(one.first, one.last), 0) | {one.first: one.start}
     outside_in = list(sections)
     for section in outside_in:
@@ -112,7 +148,11 @@ class _Element:
 class _CorrectionReader:
     """Lists the document's texts, and tells its sections from its fields."""
 
-    def __init__(self, structure: Structure) -> None:
+    def __init__(self, structure: Structure, statements: list[Statement]) -> None:
+        self.stated: list[Span] = []
+        self.restated: list[str] = []
+        """The concepts whose stated value the page no longer states."""
+        self._statements = {one.text: one for one in reversed(statements)}
         self.texts: list[_Text] = []
         self.others: list[Node] = []
         self.misfits: list[Misfit] = []
@@ -148,14 +188,26 @@ class _CorrectionReader:
 
     def _field(self, concept: str, node: Node) -> list[_Element]:
         """Its parts are its own text. The paper's rules also hang other fields under it."""
+        if node.attrs.get("source", "").endswith(":0-0"):
+            return self._statement(concept, node.val)
         parts = self._structure.role(concept).parts
-        inside = (TEXT_NODE, *parts, *([TEXT] if parts or not node.val else []))
+        plain = [child.tag for child in node.children if child.concept not in self._known]
+        inside = (TEXT_NODE, *parts, *(plain if parts or not node.val else []))
         value = node.val or " ".join(child.text() for child in node.children if child.tag in inside)
         first = len(self.texts)
         self._note(concept, value)
         own = _Element(concept, range(first, len(self.texts)), kind="field")
         rest = [child for child in node.children if child.tag not in inside]
         return [own, *self.children(Node(concept, "", rest))]
+
+    def _statement(self, concept: str, text: str) -> list[_Element]:
+        """A value that the page states for machines has no place in its text."""
+        if statement := self._statements.get(text):
+            self.stated.append(Span(concept, WHY, 0, 0, statement=statement))
+        else:
+            self.restated.append(concept)
+            self.misfits.append(Misfit(concept, text, "is not on the page"))
+        return []
 
     def _note(self, tag: str, value: str) -> None:
         if value.strip():
@@ -178,7 +230,8 @@ class _Placer:
     def sections(self, outer: _Element, room: range) -> list[Span]:
         return [s for s in self._parts(outer, room) if s.concept != ENTRY]
 
-    def fields(self, root: _Element) -> list[Span]:
+    def fields(self, root: _Element, rest: Rest, changed: set[int]) -> list[Span]:
+        """On a changed line, a value that touches new text may have grown, so it is dropped."""
         kept: list[Span] = []
         found = [(at, one) for one in _fields(root) for n in one.texts if (at := self._places[n])]
         end = 0
@@ -188,6 +241,9 @@ class _Placer:
                 self._misfit(element, "overlaps another field")
                 continue
             lines, end = self._span(Place(start, at.end)), at.end
+            if not changed.isdisjoint(lines) and rest.adjoins(at, lines):
+                self._misfit(element, "has changed")
+                continue
             first, last = self._starts[lines[0]], self._starts[lines[-1]]
             kept.append(
                 Span.field(

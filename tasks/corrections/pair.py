@@ -1,34 +1,88 @@
-"""Which page a corrected file belongs to, where its name does not say."""
+"""Which page a corrected file belongs to, by their texts."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable
 from itertools import pairwise
 
+from ...config.parts import Structure
 from ..layout.model import Layout
 from ..tree import Node
 from .place import WORD
 
-# Pages of one site share their menus, so a page must have nearly all of a file's text.
-_ENOUGH = 0.85
+Shingles = set[tuple[str, ...]]
+
+_MOST_TEXT = 0.85
+_MOST_OWN_TEXT = 0.6
+_SOME_OWN_TEXT = 0.5
 
 
-def pair_by_text(pages: Iterable[tuple[str, Layout]], files: dict[str, Node]) -> dict[str, str]:
-    """For each file that has one, the page that holds most of its text and least besides."""
-    shingles = {file: _shingles(tree.text()) for file, tree in files.items()}
-    holders = defaultdict(list)
-    for file, own in shingles.items():
-        for shingle in own:
-            holders[shingle].append(file)
-    best: dict[str, tuple[int, int, str]] = {}
+def holds(layout: Layout, corrected: Node) -> bool:
+    """Has the page all of the file's text?"""
+    return _of_file(corrected) <= _of_page(layout)
+
+
+def pair_by_text(
+    pages: Iterable[tuple[str, Layout]],
+    files: dict[str, Node],
+    named: dict[str, str],
+    structure: Structure,
+) -> dict[str, str]:
+    """For each file that has one, its page. `named` gives the page that a file is named after.
+
+    Pages of one site share most of their text, so a pair of words weighs the less, the more pages
+    have it. A page of another name must also have the file's title and most of its values.
+    """
+    shingles = {file: _of_file(tree) for file, tree in files.items()}
+    wanted: Shingles = set().union(*shingles.values())
+    holders: Counter[tuple[str, ...]] = Counter()
+    found: dict[str, dict[frozenset[tuple[str, ...]], tuple[bool, int, str]]] = {}
     for name, layout in pages:
-        own = _shingles(" ".join(line.text for line in layout.lines))
-        shared = Counter(file for shingle in own & holders.keys() for file in holders[shingle])
-        for file, count in shared.items():
-            if count >= _ENOUGH * len(shingles[file]):
-                best[file] = min(rank := (-count, len(own), name), best.get(file, rank))
-    return {file: name for file, (_, _, name) in best.items()}
+        holders.update(shared := (own := _of_page(layout)) & wanted)
+        for file, text in shingles.items():
+            common, rank = frozenset(shared & text), (name != named.get(file), len(own), name)
+            if name == named.get(file) or len(common) >= _MOST_TEXT * len(text) > 0:
+                ranks = found.setdefault(file, {})
+                ranks[common] = min(rank, ranks.get(common, rank))
+
+    def weight(text: Iterable[tuple[str, ...]]) -> float:
+        return sum(max(holders[shingle], 1) ** -2 for shingle in sorted(text))
+
+    pairs = {}
+    for file, ranks in found.items():
+        for common in sorted(ranks, key=lambda common: (-weight(common), ranks[common])):
+            is_other, _, name = ranks[common]
+            share = weight(common) / (weight(shingles[file]) or 1)
+            has_values = _has_values(files[file], common, structure)
+            if (
+                has_values and share >= _MOST_OWN_TEXT
+                if is_other
+                else (has_values or share >= _SOME_OWN_TEXT)
+            ):
+                pairs[file] = name
+                break
+    return pairs
 
 
-def _shingles(text: str) -> set[tuple[str, ...]]:
-    words = WORD.findall(text.casefold())
-    return set(pairwise(words))
+def _has_values(tree: Node, text: frozenset[tuple[str, ...]], structure: Structure) -> bool:
+    fields = [
+        (role.main, _of_file(node) <= text)
+        for node in tree.walk()
+        if (role := structure.role(node.concept)).kind == "field"
+    ]
+    held = [is_held for _, is_held in fields]
+    return 2 * sum(held) >= len(held) and all(is_held for is_main, is_held in fields if is_main)
+
+
+def _of_file(tree: Node) -> Shingles:
+    """The pairs of words within each text, or its one word. Stated values are no text."""
+    found: Shingles = set()
+    for node in tree.walk():
+        if not node.attrs.get("source", "").endswith(":0-0"):
+            words = WORD.findall(node.val.casefold())
+            found.update([tuple(words)] if len(words) == 1 else pairwise(words))
+    return found
+
+
+def _of_page(layout: Layout) -> Shingles:
+    words = WORD.findall(" ".join(line.text for line in layout.lines).casefold())
+    return {*zip(words, strict=True), *pairwise(words)}

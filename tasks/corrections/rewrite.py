@@ -44,6 +44,8 @@ def remarks(aligned: Aligned) -> str:
     told = [str(misfit) for misfit in aligned.misfits[:_LISTED]]
     if more := len(aligned.misfits[_LISTED:]):
         told.append(f"{more:,} more do not fit")
-    if count := len(aligned.unseen):
+    if count := len(aligned.changed):
+        told.append(f"the rules decide on {count:,} changed line{'s' * (count > 1)}")
+    if count := len({*aligned.unseen} - {*aligned.changed}):
         told.append(f"it lacks {count:,} line{'s' * (count > 1)} of the page, kept as plain text")
     return "; ".join(told)

@@ -113,4 +113,4 @@ def test_a_file_is_paired_with_the_page_that_has_its_text():
     found = {page.stem: apply(STEPS, page) for page in PAGES[:3]}
     files = {"x": found["bergstrom"]["consolidate"], "y": from_xml(b"<r>Nobody at all</r>")}
     layouts = [(name, results["style"]) for name, results in found.items()]
-    assert pair_by_text(layouts, files) == {"x": "bergstrom"}
+    assert pair_by_text(layouts, files, {}, TOPIC.structure) == {"x": "bergstrom"}
