@@ -1,13 +1,16 @@
 """Reading a topic file. Whatever is wrong with one is reported by line, cause and mend."""
 
 import logging
+import os
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from .document import Document, LineError
+from .document import Document, KeyPlace, LineError
 from .errors import UsageError
 from .files import read_text
 from .notices import notices
@@ -27,8 +30,17 @@ _MENDS = {
 }
 
 
-def load_topic(topic: str | Path) -> Topic:
-    """Read a topic file, or the shipped topic of that name."""
+GivenTopic = str | os.PathLike[str] | Mapping[str, Any] | Topic
+
+
+def load_topic(topic: GivenTopic) -> Topic:
+    """Read a topic file, the shipped topic of that name, or a dict with a topic file's keys."""
+    if isinstance(topic, Topic | Mapping):
+        return topic if isinstance(topic, Topic) else _from_dict(dict(topic))
+    if not isinstance(topic, str | os.PathLike):
+        raise UsageError(
+            f"topic must be a name, a path, a dict or a Topic, not {type(topic).__name__}"
+        )
     path = topic_path(topic)
     try:
         loaded, remarks = _validate(Document(read_text(path)))
@@ -44,11 +56,11 @@ def _warn(message: str) -> None:
     logging.getLogger("unrender").warning(message)
 
 
-def topic_path(topic: str | Path) -> Path:
+def topic_path(topic: str | os.PathLike[str]) -> Path:
     """The file that a topic's name or path stands for."""
     shipped = {path.stem: path for path in sorted(Path(__file__).parent.glob("*.yaml"))}
     path = shipped.get(str(topic).lower().replace("é", "e"), Path(topic))
-    if not path.exists():
+    if not os.path.exists(path):  # noqa: PTH110 (a topic's whole text is too long for pathlib)
         raise UsageError(
             f"{topic}: no such topic file; give the path of a YAML file, or a shipped topic: "
             + ", ".join(shipped)
@@ -63,24 +75,41 @@ def _validate(document: Document) -> tuple[Topic, list[str]]:
     try:
         topic = Topic.model_validate(document.data)
     except ValidationError as error:
-        raise _explained(error.errors()[0], document) from None
+        place, cause = _explained(error.errors()[0])
+        raise LineError(document.line(place), cause) from None
     return topic, [
         f"line {document.line(at)}: {text}" for at, text in notices(topic, document.data)
     ]
 
 
-def _explained(error: ErrorDetails, document: Document) -> LineError:
+def _from_dict(data: dict[str, Any]) -> Topic:
+    try:
+        topic = Topic.model_validate(data)
+    except ValidationError as error:
+        place, cause = _explained(error.errors()[0])
+        raise UsageError(f"{_subscripts(place)}: {cause}") from None
+    for place, remark in notices(topic, data):
+        _warn(f"{_subscripts(place)}: {remark}")
+    return topic
+
+
+def _subscripts(place: KeyPlace) -> str:
+    return "topic" + "".join(f"[{step!r}]" for step in place if step != "[key]")
+
+
+def _explained(error: ErrorDetails) -> tuple[KeyPlace, str]:
+    """The keys that lead to a wrong value, and its cause and mend."""
     place = error["loc"]
     if error["type"] == "value_error":
         cause = error["ctx"]["error"]
         if isinstance(cause, LineError):
-            return cause
+            raise cause from None
         below = cause.place if isinstance(cause, MisfitError) else ()
-        return LineError(document.line((*place, *below)), str(cause))
+        return (*place, *below), str(cause)
     key = next(step for step in reversed(place) if isinstance(step, str))
     subject = f"an item of {key!r}" if isinstance(place[-1], int) else repr(key)
     wanted = error["msg"].removeprefix("Input ").partition(", unable")[0]
     mend = _MENDS.get(error["type"], f"is {error['input']!r}, but {wanted}")
     if error["input"] is None:
         mend = "is empty; give it a value"
-    return LineError(document.line(place), f"{subject} {mend}")
+    return place, f"{subject} {mend}"

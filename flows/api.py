@@ -1,12 +1,13 @@
 """unrender from Python. This is the one public module; docs/api.md describes it."""
 
+import logging
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..config.errors import PageError, UnrenderError, UsageError
-from ..config.load import load_topic
+from ..config.load import GivenTopic, load_topic
 from ..config.settings import Rules
 from ..config.thresholds import read_thresholds
 from ..config.topic import Topic
@@ -15,13 +16,26 @@ from ..tasks.read.parse import Parser
 from ..tasks.xml import to_xml
 from .convert import apply
 from .engine.record import Record
+from .given import (
+    GivenPage,
+    GivenPages,
+    Page,
+    as_sources,
+    check_paths,
+    in_order,
+    one_page,
+    wrong_type,
+)
 from .model import load_model
 from .rules import conversion, layout_rules, step
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from ..tasks.publish.repository import Repository
 
 __all__ = [
+    "Page",
     "PageError",
     "Record",
     "Topic",
@@ -36,27 +50,28 @@ __all__ = [
     "partition",
     "relayout",
     "relayout_folder",
+    "table",
 ]
 
 
 def convert(
-    page: str | Path | bytes,
-    topic: str | Path | Topic,
+    page: GivenPage,
+    topic: GivenTopic,
     *,
     rules: Rules = "full",
     parser: Parser = "lexbor",
     model: str | Path | None = None,
 ) -> str:
-    """One page as concept XML. `page` is the path of a file, or the bytes of a page."""
-    topic = topic if isinstance(topic, Topic) else load_topic(topic)
+    """One page as concept XML. `page` is the path of a file, a page's bytes or a `Page`."""
+    topic = load_topic(topic)
     steps = conversion(topic, rules, parser, load_model(model))
-    xml: bytes = apply(steps | {"xml": step(to_xml, ["consolidate"])}, page)["xml"]
+    xml: bytes = apply(steps | {"xml": step(to_xml, ["consolidate"])}, one_page(page))["xml"]
     return xml.decode()
 
 
 def extract(
-    page: str | Path | bytes,
-    topic: str | Path | Topic,
+    page: GivenPage,
+    topic: GivenTopic,
     *,
     rules: Rules = "full",
     parser: Parser = "lexbor",
@@ -65,32 +80,62 @@ def extract(
     """One page in the topic's own shape, with a key for each concept."""
     from ..tasks.publish.records import as_records
 
-    topic = topic if isinstance(topic, Topic) else load_topic(topic)
+    topic = load_topic(topic)
     steps = conversion(topic, rules, parser, load_model(model))
     steps["json"] = step(as_records, ["consolidate"], topic.structure)
-    found: dict[str, Any] = apply(steps, page)["json"]
+    found: dict[str, Any] = apply(steps, one_page(page))["json"]
     return found
 
 
+def table(
+    pages: GivenPages,
+    topic: GivenTopic,
+    *,
+    rules: Rules = "full",
+    parser: Parser = "lexbor",
+    model: str | Path | None = None,
+) -> "pd.DataFrame":
+    """A row for each page, in their order, with each `one` field and the text of each section.
+
+    A page that is refused keeps its row, with the cause in `error`.
+    """
+    from ..tasks.publish.slices import wide_columns
+    from ..tasks.publish.tables import as_frame
+    from ..tasks.publish.wide import wide_row
+
+    topic = load_topic(topic)
+    steps = conversion(topic, rules, parser, load_model(model))
+    steps["row"] = step(wide_row, ["consolidate"], topic.structure)
+    rows: list[Mapping[str, str]] = []
+    for source in in_order(pages):
+        try:
+            row = apply(steps, source.load(), source.origin)["row"]
+        except PageError as error:
+            logging.getLogger("unrender").warning("Refused %s: %s", source.origin, error)
+            row = {"#error": str(error)}
+        rows.append({"#page": source.origin} | row)
+    return as_frame(rows, wide_columns(topic.structure))
+
+
 def outline(
-    page: str | Path | bytes, *, parser: Parser = "lexbor", model: str | Path | None = None
+    page: GivenPage, *, parser: Parser = "lexbor", model: str | Path | None = None
 ) -> dict[str, Any]:
     """One page's headings, as `{"outline": [[depth, heading], ...], "metadata": {...}}`."""
-    found = apply(layout_rules(parser, load_model(model), "headers"), page)
+    found = apply(layout_rules(parser, load_model(model), "headers"), one_page(page))
     return _outline.outline(found["style"], found["headers"])
 
 
 def partition(
-    page: str | Path | bytes, *, parser: Parser = "lexbor", model: str | Path | None = None
+    page: GivenPage, *, parser: Parser = "lexbor", model: str | Path | None = None
 ) -> str:
     """One page's partition tree, as indented text."""
-    found = apply(layout_rules(parser, load_model(model)), page)
+    found = apply(layout_rules(parser, load_model(model)), one_page(page))
     return _outline.partition_text(found["style"], found["partition"])
 
 
 def build(
-    sources: str | Path | Iterable[str | Path],
-    topic: str | Path,
+    sources: GivenPages,
+    topic: GivenTopic,
     out: str | Path,
     *,
     rules: Rules = "full",
@@ -106,7 +151,10 @@ def build(
     """What `unrender build` does, as a Prefect flow run. Returns the content of run.json."""
     from .build import build
 
-    names = [sources] if isinstance(sources, str | Path) else [*sources]
+    check_paths(out=out, schema=schema, cache=cache, corrections=corrections)
+    if not isinstance(thresholds, Mapping | None):
+        raise wrong_type("thresholds", "a dict", thresholds)
+    names, topic = as_sources(sources), _for_a_flow(topic)
     checked = read_thresholds(thresholds or {})
     return build.hosted(
         names, topic, out, rules, checked, parser, model, schema, cache, workers, dask, corrections
@@ -114,9 +162,9 @@ def build(
 
 
 def relayout(
-    page: str | Path | bytes,
-    like: str | Path | bytes,
-    topic: str | Path | Topic | None = None,
+    page: GivenPage,
+    like: GivenPage,
+    topic: GivenTopic | None = None,
     *,
     parser: Parser = "lexbor",
     model: str | Path | None = None,
@@ -127,8 +175,9 @@ def relayout(
     """
     from .relayout import Relayout
 
-    source = page if isinstance(page, bytes) else Path(page)
-    result = Relayout.of(like, topic, parser, model).page(source)
+    loaded = None if topic is None else load_topic(topic)
+    source, other = (p if isinstance(p, Path) else p.data for p in map(one_page, (page, like)))
+    result = Relayout.of(other, loaded, parser, model).page(source)
     for note in result.notes:
         warnings.warn(note, stacklevel=2)
     return result.html
@@ -138,7 +187,7 @@ def relayout_folder(
     source: str | Path,
     like: str | Path,
     out: str | Path,
-    topic: str | Path | None = None,
+    topic: GivenTopic | None = None,
     *,
     parser: Parser = "lexbor",
     model: str | Path | None = None,
@@ -148,6 +197,8 @@ def relayout_folder(
     """`relayout` for each page of a folder or an archive, as a Prefect flow run."""
     from .relayout import relayout
 
+    check_paths(source=source, like=like, out=out, cache=cache)
+    topic = None if topic is None else _for_a_flow(topic)
     return relayout.hosted(source, like, out, topic, parser, model, cache, workers)
 
 
@@ -155,4 +206,11 @@ def open_repository(folder: str | Path) -> "Repository":
     """A build's tables as DataFrames by name, with `sql` and `xpath` for questions."""
     from ..tasks.publish.repository import Repository
 
+    if not isinstance(folder, str | Path):
+        raise wrong_type("folder", "a path", folder)
     return Repository(folder)
+
+
+def _for_a_flow(topic: GivenTopic) -> str | Path | Topic:
+    """A path stays one, so that the run's parameters name the file."""
+    return topic if isinstance(topic, str | Path) else load_topic(topic)

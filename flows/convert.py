@@ -15,10 +15,12 @@ from .engine.batch import cause
 from .rules import PAGE, Step
 
 
-def apply(steps: dict[str, Step], page: Path | str | bytes | Page) -> dict[str, Any]:
-    """Each step's result by its name, for a file or for a page's bytes."""
+def apply(
+    steps: dict[str, Step], page: Path | str | bytes | Page, name: str = "page"
+) -> dict[str, Any]:
+    """Each step's result by its name, for a file or for a page that messages call `name`."""
     if isinstance(page, Page | bytes):
-        return _told(_apply(steps, page if isinstance(page, Page) else Page(page)), "page")
+        return _told(_apply(steps, page if isinstance(page, Page) else Page(page)), name)
     try:
         return _told(_apply(steps, read_page(page)), page)
     except PageError as error:

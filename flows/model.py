@@ -10,6 +10,7 @@ from ..tasks.extract.bayes import Bayes
 from ..tasks.extract.fields.templates import Sites
 from ..tasks.extract.sections.trained import SectionModel
 from ..tasks.layout.separators import Separators
+from .given import check_paths
 from .migration import upgraded
 
 
@@ -31,6 +32,7 @@ class Model(msgspec.Struct, frozen=True):
 def load_model(path: str | Path | None) -> Model:
     if path is None:
         return Model()
+    check_paths(model=path)
     try:
         return msgspec.json.decode(upgraded(Path(path).read_bytes()), type=Model)
     except OSError as error:

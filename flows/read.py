@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 from ..config.errors import PageError, UsageError
 from ..tasks.read.gaps import gaps
 from ..tasks.read.page import Page
-from ..tasks.read.sources import Skipped, find_pages
+from ..tasks.read.sources import Skipped, Source, find_pages
 from .engine.codec import digest, encode
 from .engine.record import Failure, Gap, Skip
 from .engine.results import Corpus, Pages, Result
@@ -61,9 +61,10 @@ def convert_pages(
     return stages
 
 
-def page_names(sources: Sequence[str | Path], out: Path) -> Iterator[str]:
+def page_names(sources: Sequence[str | Path | Source], out: Path) -> Iterator[str]:
     """A missing source is refused at once. The search waits until the names are asked for."""
-    next(find_pages(source for source in sources if not Path(source).exists()), None)
+    paths = (source for source in sources if not isinstance(source, Source))
+    next(find_pages(path for path in paths if not Path(path).exists()), None)
     found = find_pages(sources, exclude=[out])
     return (source.name for source in found if not isinstance(source, Skipped))
 

@@ -47,10 +47,13 @@ VALUES = {
     "value": "the number that the text gives, or the lower end of its range",
     "max": "the upper end of its range",
     "unit": "what that number counts",
+    "rest": "the text of a quantity without its amount, such as the name of an ingredient",
 }
 
 # Which of these each type gives. Their columns exist even if no page has such a value.
-OF_TYPE = {"date": ("start", "end", "months")} | dict.fromkeys(AMOUNTS, ("value", "unit", "max"))
+OF_TYPE: dict[str, tuple[str, ...]] = {"date": ("start", "end", "months")}
+OF_TYPE |= dict.fromkeys(AMOUNTS, ("value", "unit", "max"))
+OF_TYPE["quantity"] += ("rest",)
 
 # On the root, from the page's head. The paper's rules add `identified`: identified/all tokens.
 HEAD = ("title", "author", "description", "keywords")

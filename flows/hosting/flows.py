@@ -13,6 +13,7 @@ from pydantic_core import to_jsonable_python
 
 from ...config.errors import UnrenderError
 from ...config.settings import cache_folder
+from ...config.topic import Topic
 from ..engine.record import Record
 from ..engine.summary import problems, summarize
 from .forms import with_saved_defaults
@@ -93,6 +94,8 @@ def _tracked(job: Job, plan: Plan, given: dict[str, Any], done: list[Record]) ->
 
 
 def _abridged(value: object) -> object:
+    if isinstance(value, Topic):
+        return f"<Topic {value.name}>"
     if isinstance(value, list) and len(value) > RECORDED:
         return [*value[:RECORDED], f"... and {len(value) - RECORDED:,} more"]
     return value

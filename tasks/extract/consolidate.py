@@ -11,6 +11,7 @@ from ..attributes import BASE, SHARES, STRUCTURE, confidence
 from ..layout.model import Heading, Layout, Statement, TextRun
 from ..layout.stated import stated_attributes
 from ..layout.structure import structure_of
+from ..text.amounts import without_amount
 from ..text.values import attributes, machine_attributes, reconciled
 from ..tree import ENTRY, OTHER, TEXT, Node
 from .span import Span
@@ -143,6 +144,8 @@ class _TreeWriter:
                 read = reconciled(read, machine_attributes(stated, type, self._layout.locale))
                 break
         node.attrs |= read
+        if type == "quantity" and (rest := without_amount(node.val, self._layout.locale)):
+            node.attrs["rest"] = rest
         node.attrs |= {"label": field.label} if field.label else {}
         node.attrs |= {"why": field.why} | confidence(field.confidence)
         if field.children:

@@ -10,8 +10,9 @@ from ..attributes import COMMON, CONFIDENCE, NUMBERS, OF_PAGE, STRUCTURE, VALUES
 from ..schema.model import Element, Schema
 from ..tree import ENTRY, OTHER, TEXT
 from .shape import shape_of, unique
+from .wide import wide_keys
 
-DOCUMENTS, EDITS, ELEMENTS = "documents", "edits", "elements"
+DOCUMENTS, EDITS, ELEMENTS, PAGES = "documents", "edits", "elements", "pages"
 
 # A column's key is a concept, `concept@attribute`, or `@name` for one of our own.
 HEADING, BODY, LINKS, LINK = "@heading", f"@{TEXT}", "@links", "@link"
@@ -41,6 +42,7 @@ class TablePlan(Struct):
     sections: dict[str, PlannedTable]
     """By concept."""
     elements: PlannedTable | None
+    pages: PlannedTable | None
 
     @property
     def structure(self) -> Structure:
@@ -57,6 +59,18 @@ def plan_tables(schema: Schema, structure: Structure | None) -> TablePlan:
     The rest describe the document. A concept that the schema left out has its column all the same.
     """
     return _Planner(schema, structure).plan()
+
+
+def wide_table(structure: Structure, name: str = PAGES) -> PlannedTable:
+    keys = wide_keys(structure)
+    return PlannedTable(name, _names(keys, ["@page", *(key for key in keys if "@" not in key)]))
+
+
+def _names(keys: list[str], first: list[str]) -> dict[str, str]:
+    """SQL and some file systems ignore case, so of two like names the later one yields."""
+    wishes = ((key, key.removeprefix("@").replace("@", "_")) for key in [*first, *keys])
+    names = unique(wishes, str.casefold)
+    return {key: names[key] for key in keys}
 
 
 class _Planner:
@@ -80,13 +94,14 @@ class _Planner:
                 self._section(element)
         self._declare()
         sections = [name for name in self.keys if name != ROOT]
-        names = self._names([*sections, f"@{ELEMENTS}"])
+        names = self._names([*sections, f"@{ELEMENTS}", f"@{PAGES}"])
         return TablePlan(
             self.schema,
             self.topic,
             PlannedTable(DOCUMENTS, self._names(self._with_ours(self.keys[ROOT]))),
             {section: self._table(section, names[section]) for section in sections},
             self._elements(names[f"@{ELEMENTS}"]) if self.topic else None,
+            wide_table(self.topic, names[f"@{PAGES}"]) if self.topic else None,
         )
 
     def _section(self, section: Element) -> None:
@@ -134,14 +149,13 @@ class _Planner:
 
     def _elements(self, name: str) -> PlannedTable:
         own = ["parent", "section", "concept", TEXT, "href", CONFIDENCE, *VALUES, *STRUCTURE]
+        own += ["why", "source"]
         return PlannedTable(name, self._names([f"@{column}" for column in own]))
 
     def _names(self, keys: list[str]) -> dict[str, str]:
-        """SQL and some file systems ignore case. Of two like concepts, the topic's first wins."""
+        """Of two like concepts, the topic's first wins."""
         concepts = sorted((k for k in keys if "@" not in k), key=lambda k: self.ranks.get(k, 0))
-        ordered = [*(f"@{name}" for name in _FIRST), *concepts, *keys]
-        names = unique(((k, k.removeprefix("@").replace("@", "_")) for k in ordered), str.casefold)
-        return {key: names[key] for key in keys}
+        return _names(keys, [*(f"@{name}" for name in _FIRST), *concepts])
 
     def _children(self, element: Element) -> list[Element]:
         """Without inner sections, which have tables of their own."""

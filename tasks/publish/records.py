@@ -45,6 +45,10 @@ class _JsonWriter:
             found |= self._by_concept(part for part in node.children if part.tag not in names)
             found[node.tag] = [node]
         cells = self._cells(fields, found)
+        for name in fields:
+            cells[f"{name}@{CONFIDENCE}"] = [
+                typed(node, CONFIDENCE) for node in found.get(name, ())
+            ]
         parts = {part for one in self.shape.ones for part in self.structure.role(one).parts}
         single = {*self.shape.ones, *parts.difference(names)}
         for key, values in cells.items():
@@ -59,20 +63,12 @@ class _JsonWriter:
         """The nodes without the sections among them, whose records are made on the way."""
         rest = []
         for node in nodes:
-            if self._is_section(node, outer):
+            if self.shape.is_section(node, is_inner=outer is not None):
                 self._section(node, outer)
             else:
                 children = self._outside_sections(node.children, outer or node)
                 rest.append(Node(node.tag, node.val, children, node.attrs))
         return rest
-
-    def _is_section(self, node: Node, outer: Node | None) -> bool:
-        """A concept without a kind is a section where it heads other elements."""
-        if node.tag == SECTION or node.tag in self.shape.sections:
-            return True
-        role = self.structure.role(node.tag)
-        is_plain = not (role.kind or role.parts or role.type or role.main or node.tag == ENTRY)
-        return is_plain and outer is None and bool(node.children)
 
     def _section(self, section: Node, outer: Node | None) -> None:
         role, made = self.structure.role(section.tag), self.sections[section.tag]

@@ -1,7 +1,7 @@
 """A build's folder, opened for questions."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -43,13 +43,20 @@ class Repository(Mapping[str, pd.DataFrame]):
     def __repr__(self) -> str:
         return f"<Repository {self.folder}: {', '.join(self)}>"
 
-    def sql(self, query: str) -> pd.DataFrame:
-        """Ask DuckDB. It sees the tables, and no other file or address."""
+    def sql(
+        self, query: str, params: Sequence[object] | Mapping[str, object] | None = None
+    ) -> pd.DataFrame:
+        """Ask DuckDB. It sees the tables, and no other file or address.
+
+        `params` is a list of values for each `?` in the query, or a dict for each `$name`.
+        """
+        if not isinstance(query, str) or not isinstance(params, list | tuple | dict | None):
+            raise UsageError("sql takes a query as text, and its parameters as a list or a dict")
         with duckdb.connect(config={"enable_external_access": False}) as database:
             for name in self:
                 database.register(name, self._table(name))
             try:
-                answer: Any = database.sql(query)
+                answer: Any = database.sql(query, params=params)
                 if answer is None:
                     raise UsageError("the query asks nothing. Begin it with SELECT")
                 table = _as_arrow(answer.select("*"))  # which numbers repeated column names

@@ -27,6 +27,7 @@ from .plan import (
 )
 from .records import as_records
 from .shape import records, shape_of
+from .wide import wide_row
 
 Row = dict[str, str]
 """By the keys of the columns."""
@@ -37,6 +38,7 @@ class PageRows(Struct, array_like=True):
     sections: dict[str, list[Row]]
     """By concept."""
     elements: list[Row]
+    wide: Row
     edits: list[Edit]
     cost: int
     whole: bytes
@@ -61,7 +63,8 @@ def rows(document: Node, mapped: Mapped, plan: TablePlan) -> PageRows:
     elements = list(_elements(document, plan)) if plan.topic else []
     shaped = json.encode(as_records(document, plan.topic)) if plan.topic else b""
     whole = json.encode(_plain(mapped.tree))
-    return PageRows(page, maker.sections, elements, mapped.edits, mapped.cost, whole, shaped)
+    wide = wide_row(document, plan.topic) if plan.topic else {}
+    return PageRows(page, maker.sections, elements, wide, mapped.edits, mapped.cost, whole, shaped)
 
 
 class _Maker:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ...config.parts import ROOT, Role, Structure
 from ..attributes import CONFIDENCE, NUMBERS, OF_TYPE, SHARES
 from ..schema.paths import FREE
-from ..tree import OTHER, Node
+from ..tree import ENTRY, OTHER, SECTION, Node
 
 # Fields that may stand anywhere can be columns of every section, up to so many columns in all.
 MAX_SHARED_COLUMNS = 2000
@@ -48,6 +48,14 @@ class Shape:
             return self._of_page
         others = [*self._mains * self.structure.role(section).opening, *self._shared]
         return [name for name in others if self.structure.allows_path([section, name])]
+
+    def is_section(self, node: Node, is_inner: bool = False) -> bool:
+        """A concept without a kind is a section where it heads other elements."""
+        if node.tag == SECTION or node.tag in self.sections:
+            return True
+        role = self.structure.role(node.tag)
+        is_plain = not (role.kind or role.parts or role.type or role.main or node.tag == ENTRY)
+        return is_plain and not is_inner and bool(node.children)
 
     def values(self, field: str) -> tuple[str, ...]:
         """The attributes that its type gives."""

@@ -8,11 +8,13 @@ from typing import Any, NamedTuple
 
 from msgspec import Raw, Struct, json
 
+from ...config.parts import Structure
+from ..attributes import NUMBERS
 from ..mapping.edits import COSTS
 from .cells import as_text
-from .plan import DOCUMENTS, EDITS, PARENT, PlannedTable, TablePlan
+from .plan import DOCUMENTS, EDITS, PARENT, PlannedTable, TablePlan, wide_table
 from .rows import PageRows, Row
-from .shape import number
+from .shape import number, unique
 
 
 class Listing(NamedTuple):
@@ -52,6 +54,8 @@ def table_slice(pages: Iterable[tuple[Listing, PageRows]], plan: TablePlan) -> S
             tables[plan.sections[section].name] += _numbered(page, records)
         if plan.elements:
             tables[plan.elements.name] += _numbered(page, rows.elements)
+        if plan.pages:
+            tables[plan.pages.name].append({"#page": page} | rows.wide)
         for kind, path in rows.edits:
             edit = {"#edit": kind, "#path": path, "#cost": COSTS[kind]}
             tables[EDITS].append({"#page": page} | edit)
@@ -80,7 +84,17 @@ def columns(plan: TablePlan) -> dict[str, list[Column]]:
     if plan.elements:
         held = [c._replace(kind=int) if c.key == PARENT else c for c in planned(plan.elements)]
         tables[plan.elements.name] = [*_ours(n=int), *held]
+    if plan.pages:
+        tables[plan.pages.name] = planned(plan.pages)
     return {name: [*_ours(page=str), *own] for name, own in tables.items()}
+
+
+def wide_columns(structure: Structure) -> list[Column]:
+    """Those of the table `pages`, which needs no schema, and `error` for a page that is refused."""
+    names = wide_table(structure).columns
+    own = (Column(k, name, NUMBERS.get(k.partition("@")[2], str)) for k, name in names.items())
+    error = unique([*names.items(), ("#error", "error")], str.casefold)["#error"]
+    return [*_ours(page=str), *own, Column("#error", error)]
 
 
 def as_csv(rows: Iterable[Iterable[object]]) -> bytes:

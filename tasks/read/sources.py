@@ -19,15 +19,16 @@ _WILDCARD = re.compile(r"[*?[]")
 
 
 def find_pages(
-    sources: Iterable[str | Path], exclude: Iterable[str | Path] = ()
+    sources: Iterable[str | Path | Source], exclude: Iterable[str | Path] = ()
 ) -> Iterator[Source | Skipped]:
     """The pages in files, folders, globs and archives, by name, and then what was skipped.
 
     The files and folders in `exclude` are left out of any folder that holds them.
     """
     search = Search({real_path(path) for path in exclude})
-    pages, skipped = [], []
-    for path, pattern in sorted({_locate(source) for source in sources}):
+    given, skipped = list(sources), []
+    pages = [(Path.cwd(), source) for source in given if isinstance(source, Source)]
+    for path, pattern in sorted({_locate(one) for one in given if not isinstance(one, Source)}):
         root = path if path.is_dir() or ARCHIVE_ENDING.search(path.name) else path.parent
         for found in search.source(path, pattern):
             if isinstance(found, Source):

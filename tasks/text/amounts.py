@@ -31,6 +31,7 @@ _OPERATOR_WITHOUT_UNIT = re.compile(r" ?\+ ?|[/:](?=\d)")
 _UNKNOWN_TAIL = re.compile(rf"\^|[{RAISED}]|(?<=\d)[.,_]\d|\d|-$")
 _REST_OF_WORD = re.compile(r" ?\S*[^\s,;.!?)]")
 _COUNT_AND_SIZE = re.compile(r"[2-9] \d00 ?[a-z]+ [a-z]+")  # 2 400 g tins
+_CONVERTED = re.compile(r" ?\([\d¼-¾⅐-⅞][^()]*\)")  # 2 cups (480 ml)
 
 
 def amounts(text: str, type: str, locale: Locale) -> list[Amount]:
@@ -62,6 +63,24 @@ def measure(text: str, type: str, locale: Locale) -> dict[str, str]:
     attrs = {name: _digits(number) for name, number in bounds.items() if number is not None}
     unit = locale.currency if type == "money" and not amount.typed else amount.unit
     return attrs | ({"unit": unit} if unit else {})
+
+
+def without_amount(text: str, locale: Locale) -> str:
+    """What a quantity is of. Where no amount is read, that is the whole text.
+
+    '2 cups of flour, sifted'  →  'flour, sifted'          'Butter (50 g)'  →  'Butter'
+    """
+    amount = first_amount(text, "quantity", locale)
+    if not (amount and amount.is_read) or (amount.typed and not amount.unit):
+        return text
+    end = amount.end + (amount.typed and text.startswith(".", amount.end))  # '2 tbsp. oil'
+    if converted := _CONVERTED.match(text, end):
+        end = converted.end()
+    end = (amount.typed and Terms(text, "quantity", locale).phrase("of", end)) or end
+    before, after = text[: amount.start].rstrip(), text[end:].lstrip()
+    if before[-1:] + after[:1] in ("()", "[]"):
+        before, after = before[:-1].rstrip(), after[1:].lstrip()
+    return (before + " " * (not after.startswith(",")) + after).strip(" ,:;-–—")
 
 
 def _digits(number: Fraction) -> str:

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from unrender.flows import api
+from unrender.flows.build import build
 
 COOKBOOK = (Path(__file__).parents[2] / "docs/cookbook.md").read_text("utf-8")
 RECIPES = {
@@ -31,13 +32,22 @@ def test_a_recipe(name, tmp_path):
     assert shown(api.extract(RECIPES[name]["html"].encode(), topic), expected) == expected
 
 
-def test_recipes_under_30_minutes_are_one_query(server, tmp_path):
-    (pages := tmp_path / "pages").mkdir()
-    for name, cook, total in ("quick", "15 mins", "25 mins"), ("slow", "1 hr", "1 hr 10 mins"):
-        (pages / f"{name}.html").write_text(
-            f"<h1>A {name} flan</h1><p>Prep: 10 mins Cook: {cook}<dl><dt>Total Time<dd>{total}</dl>"
-            "<h2>Ingredients</h2><ul><li>2 eggs<li>1 cup milk</ul>"
+def test_recipes_under_30_minutes_are_one_query(tmp_path):
+    times = {
+        "stated": "<p>Prep: 10 mins Cook: 15 mins<dl><dt>Total Time<dd>25 mins</dl>",
+        "slow": "<p>Prep: 10 mins Cook: 1 hr<dl><dt>Total Time<dd>1 hr 10 mins</dl>",
+        "summed": "<p>Prep: 10 mins<p>Cook: 10 mins",
+        "two-short-times": "<p>Prep: 20 mins<p>Cook: 25 mins",
+    }
+    for name, shown in times.items():
+        (tmp_path / f"{name}.html").write_text(
+            f"<h1>A flan</h1>{shown}<h2>Ingredients</h2><ul><li>2 eggs<li>1 cup milk</ul>"
         )
-    api.build(pages, "recipe", tmp_path / "out", cache=tmp_path / "cache", workers=1)
+    build.here([tmp_path], "recipe", tmp_path / "out", workers=1)
     rows = api.open_repository(tmp_path / "out").sql(RECIPES["Recipes under 30 minutes"]["sql"])
-    assert rows.values.tolist() == [["quick.html", 25]]
+    assert rows.values.tolist() == [["stated.html", 25], ["summed.html", 20]]
+
+
+def test_the_notebook():
+    exec(RECIPES["In a notebook"]["python"], names := {})
+    assert names["cheap"].to_string(index=False) == RECIPES["In a notebook"]["text"].rstrip()

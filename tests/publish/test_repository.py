@@ -125,6 +125,7 @@ def test_a_topic_gives_records_numbers_and_a_summary_in_its_words(build, tmp_pat
     assert json.loads((out / "tables/records.jsonl").read_bytes().splitlines()[0]) == {
         **{"page_": "a.xml", "price": "4,50 €", "price_value": 4.5, "price_unit": "EUR"},
         **{"fax": ["555"], "page": [], "section": [], "text": []},
+        **{"price_confidence": 0.9, "fax_confidence": [None], "page_confidence": []},
     }
     assert json.loads((out / "run.json").read_text())["summary"][:5] == [
         "price: 2 of 2 pages",

@@ -168,6 +168,8 @@ def test_the_json_form_has_the_topics_shape():
         "teaching": [where | {"course": ["Logic"], **dates, "text": [], "confidence": None}],
         "course": ["Logic"],
         "room": None,
+        **{"course_confidence": [None], "date_confidence": [None], "room_confidence": None},
+        **{"tool_confidence": [], "source_confidence": []},
         **{key: [] for key in "tools prizes tool source work year section text".split()},
     }
 
