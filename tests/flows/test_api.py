@@ -16,8 +16,10 @@ OFFER = {
         "date": {"kind": "field", "select": "b"},
     },
 }
-TIDES = "<h1>Tides</h1><p>Price: $4</p>"
-"<h2>Terms</h2><p>Ships by sea<br>No returns</p><p>Due in <b>May 2031</b></p>"
+TIDES = (
+    "<h1>Tides</h1><p>Price: $4</p>"
+    "<h2>Terms</h2><p>Ships by sea<br>No returns</p><p>Due in <b>May 2031</b></p>"
+)
 
 
 def filled(frame):
