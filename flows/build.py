@@ -26,6 +26,8 @@ from .rules import conversion
 from .schema import REPOSITORY, Delivered, frozen, repository
 
 FILES = ["xml/{}.xml", *REPOSITORY, "suggestions.csv", "report.html"]
+MODEL = "model.json"
+"""In the output folder. The review trains it, and builds use it, unless told otherwise."""
 
 
 @flow
@@ -52,7 +54,8 @@ def build(
         rules: `full` reads the layout first; `paper` follows Chung et al. to the letter.
         thresholds: What enters the schema, and in what form.
         parser: The HTML parser.
-        model: A file from `unrender train`.
+        model: A file from `unrender train`. By default `model.json` in the output folder, if
+            that exists.
         schema_file: A DTD to map onto, in place of the discovered one.
         cache: The cache folder.
         workers: Worker processes; by default one for each core.
@@ -60,7 +63,9 @@ def build(
         corrections: A folder of corrected XML, which wins over the rules. By default
             `corrections` in the output folder, if that exists.
     """
-    folder, concepts, fitted = Path(out), load_topic(topic), load_model(model)
+    folder = Path(out)
+    own_model = folder / MODEL if not model and (folder / MODEL).is_file() else None
+    concepts, fitted = load_topic(topic), load_model(model or own_model)
     chosen = conversion(concepts, rules, parser, fitted)
     dtd = frozen(schema_file, concepts.structure)
     claim(folder, FILES, page_names(sources, folder))
@@ -70,6 +75,8 @@ def build(
     corrected = read_corrections(paths, concepts.structure, folder)
 
     def steps(run: Run) -> Built | None:
+        if own_model:
+            run.say(f"Using the output folder's model, {own_model}")
         stages = with_layout(run, convert_pages(run, chosen, sources, folder), fitted)
         applied = correct(run, corrected, stages, concepts, folder)
         write_last_build(run, concepts.structure, thresholds.model_dump(exclude_defaults=True))

@@ -89,8 +89,9 @@ class Corrector:
         aligned = align_within(layout, correction.tree, correction.provenance.scope, self.structure)
         if aligned.fit < LEAST_FIT:
             return Current(ruled.load(), None, remarks(aligned))
-        signs = load_topic(self._project.topic).signs
-        aligned = merge(aligned, self.result("group", name).load(), layout, self.structure, signs)
+        if "partition" in self.built.stages:  # The paper's rules give no spans.
+            found, signs = self.result("group", name).load(), load_topic(self._project.topic).signs
+            aligned = merge(aligned, found, layout, self.structure, signs)
         return Current(
             rewrite(aligned, layout, headings, self.structure), aligned, remarks(aligned)
         )

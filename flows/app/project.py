@@ -2,32 +2,37 @@
 
 import shlex
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
 from ...config.errors import PageError, UsageError
 from ...config.files import read_text
 from ...config.load import load_topic, topic_path
+from ...config.parts import Structure
+from ...config.thresholds import Thresholds, read_thresholds
 from ...config.topic import Topic
 from ...tasks.review.columns import ColumnValue, columns
-from ...tasks.review.teaching import Curriculum, Doubts, doubts
+from ...tasks.review.next_pages import NextPages, next_pages, page_confidence
 from ...tasks.schema.foreign import find_xml
-from ..build import build
+from ...tasks.train.sites import outline
+from ..build import MODEL, build
+from ..cli.options import THRESHOLDS
 from ..engine.files import replace_text
 from ..engine.record import Record
-from ..engine.results import Pages, Result
+from ..engine.results import Corpus, Pages, Stream
 from ..engine.run import Run
 from ..engine.summary import problems
 from ..engine.tracker import Tracker
 from ..review import Built
 from ..train import train
 
-CANDIDATES = 500
-"""The next page is chosen from so many, picked by their content, so that choosing stays quick."""
+SAMPLE = 2000
+"""Templates are found among so many pages, picked by their content, so that this stays quick."""
+_FLAGS = {"rules": "--rules", "parser": "--parser", "schema_file": "--schema", "dask": "--dask"}
 
 
 class Edition(NamedTuple):
@@ -35,7 +40,7 @@ class Edition(NamedTuple):
 
     built: Built
     record: Record
-    curriculum: Curriculum
+    next_pages: NextPages
     columns: dict[str, list[ColumnValue]]
 
 
@@ -47,10 +52,14 @@ class Project:
     corrections: Path
     cache: Path | None = None
     workers: int | None = None
+    options: dict[str, Any] = field(default_factory=dict)
+    """Further arguments of `build`. A `model` among them serves until the first training."""
+    thresholds: dict[str, Any] = field(default_factory=dict)
+    """Those of the next build that are not the defaults."""
 
     @property
     def model(self) -> Path:
-        return self.out / "model.json"
+        return self.out / MODEL
 
     @property
     def topic(self) -> str:
@@ -81,21 +90,22 @@ class Project:
         return self.corrections.is_dir() and any(find_xml(self.corrections, []))
 
     def build(self) -> Edition:
-        """The flow of `unrender build`, and two more cached steps."""
+        """The flow of `unrender build`, and a few more cached steps."""
         plan = build.plan(
             self.sources,
             self.topic,
             self.out,
-            model=self.model if self.model.exists() else None,
+            thresholds=read_thresholds(self.thresholds),
             cache=self.cache,
             workers=self.workers,
             corrections=self.corrections if self.corrections.is_dir() else None,
+            **self.options,
         )
-        editions = []
+        editions, structure = [], load_topic(self.topic).structure
 
         def steps(run: Run) -> None:
             if isinstance(built := plan.steps(run), Built):
-                editions.append(_edition(run, built))
+                editions.append(_edition(run, built, structure))
 
         record = build.carry_out(plan._replace(steps=steps), Tracker())
         if not editions:
@@ -103,9 +113,13 @@ class Project:
         return editions[-1]
 
     def train(self, model: Path, labels: Sequence[Path]) -> Record:
-        return train.here(
-            model, labels, self.sources, self.topic, cache=self.cache, workers=self.workers
+        parser = self.options.get("parser")
+        record = train.here(
+            model, labels, self.sources, self.topic, parser, cache=self.cache, workers=self.workers
         )
+        if model == self.model:
+            self.options.pop("model", None)
+        return record
 
     def commands(self) -> list[str]:
         """Those that make the same model and the same build without the application."""
@@ -113,35 +127,47 @@ class Project:
         corrected = [self.corrections] * self.has_corrections()
         training = ["train", *shared, *_options("--labels", corrected), "--out", self.model]
         building = ["build", *shared, "--out", self.out, *_options("--corrections", corrected)]
+        given = self.options.get("model")
+        training += self._flags("parser")
+        building += self._flags(*_FLAGS) + _threshold_flags(read_thresholds(self.thresholds))
         commands = [training, [*building, "--model", self.model]]
+        if given or not self.model.exists():
+            commands = [building + _options("--model", [given] if given else [])]
         cache = _options("--cache", [self.cache] if self.cache else [])
-        return [
-            shlex.join(map(str, ["unrender", *command, *cache]))
-            for command in (commands if self.model.exists() else [building])
-        ]
+        return [shlex.join(map(str, ["unrender", *command, *cache])) for command in commands]
+
+    def _flags(self, *names: str) -> list[str]:
+        given = (name for name in names if name in self.options)
+        return [word for name in given for word in (_FLAGS[name], self.options[name])]
+
+
+def _threshold_flags(thresholds: Thresholds) -> list[str]:
+    given = thresholds.model_dump(include=set(THRESHOLDS), exclude_defaults=True)
+    return [f"--{name}" if value is True else f"--{name}={value}" for name, value in given.items()]
 
 
 def _options(name: str, values: Sequence[Path]) -> list[str | Path]:
     return [word for value in values for word in (name, value)]
 
 
-def _edition(run: Run, built: Built) -> Edition:
-    ruled = built.stages["consolidate"]
-    corrected = {ruled.corpus.ids[name] for name in built.applied.files}
-    sample = {*sorted(ruled.refs.keys() - ruled.corpus.repeats)[:CANDIDATES], *corrected}
-    doubted = run.each(
-        doubts, replace(ruled, refs={i: ruled.refs[i] for i in sample & ruled.refs.keys()})
-    )
+def _edition(run: Run, built: Built, structure: Structure) -> Edition:
+    layouts, documents = built.stages["style"], built.applied.documents
+    corrected = {layouts.corpus.ids[name] for name in built.applied.files}
+    sample = {*sorted(layouts.refs)[:SAMPLE], *corrected} & layouts.refs.keys()
+    outlines = run.each(outline, replace(layouts, refs={id: layouts.refs[id] for id in sample}))
+    confidences = run.each(page_confidence, documents, structure)
+    order = run.once(next_pages, *(_once_each(own, built) for own in (outlines, confidences)))
     merged: dict[str, list[ColumnValue]] = {}
     for part in run.each_group(columns, built.applied.documents.groups(str)):
         for concept, values in part.items():
             merged.setdefault(concept, []).extend(values)
     for values in merged.values():
         values.sort()
-    return Edition(built, run.record, Curriculum(_once_each(doubted)), merged)
+    return Edition(built, run.record, order.load(), merged)
 
 
-def _once_each(pages: Pages[Doubts]) -> dict[str, Doubts]:
-    """Copies of a page would seem to be other pages like it."""
-    names = {id: name for name, id in reversed(pages.corpus.ids.items()) if id in pages.refs}
-    return {name: Result[Doubts](pages.refs[id], pages.kind).load() for id, name in names.items()}
+def _once_each(pages: Pages[Any], built: Built) -> Stream[tuple[str, Any]]:
+    """Copies of a page share their correction, so one name stands for them all."""
+    ids = pages.corpus.ids
+    names = {ids[name]: name for name in [*reversed(ids), *built.applied.files]}
+    return replace(pages, corpus=Corpus({names[id]: id for id in sorted(names)})).named()

@@ -59,7 +59,7 @@ class Session:
         edition, corrected = self.edition, self.corrector.remarks()
         build = edition.built.overview.digest().hex()
         if self._offered[0] != (key := (jobs, set(corrected))):
-            self._offered = key, edition.curriculum.next(corrected, OFFERED)
+            self._offered = key, edition.next_pages.after(corrected, OFFERED)
         return {
             "build": build,
             "jobs": jobs,

@@ -16,10 +16,8 @@ from .terminal import progress, tell
 @options.out
 @options.rules
 @options.thresholds
-@click.option(
-    "--schema", "schema_file", type=options.FILE, help="Map onto this DTD, not a discovered one."
-)
-@options.model
+@options.schema
+@options.own_model
 @options.corrections
 @options.parser
 @options.cache
@@ -49,12 +47,12 @@ def build(
 
     if not watch:
         sys.exit(once())
-    from ..build import build
+    from ..build import MODEL, build
     from ..engine.watch import rebuild_on_change
     from ..hosting.server import connect
 
     build.plan(sources, topic, out, **settings)  # A wrong call ends here.
     with connect():
-        files = [topic, settings["model"], settings["schema_file"]]
+        files = [topic, settings["model"] or out / MODEL, settings["schema_file"]]
         watched = [*sources, *([str(settings["corrections"])] if settings["corrections"] else [])]
         rebuild_on_change(once, watched, files, out, settings["cache"])

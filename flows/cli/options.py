@@ -1,6 +1,6 @@
 """Options that several commands share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -29,6 +29,12 @@ parser = click.option(
     "--parser", type=click.Choice(["lexbor", "html5lib"]), default="lexbor", show_default=True
 )
 model = click.option("--model", type=FILE, help="A file from `unrender train`.")
+own_model = click.option(
+    "--model", type=FILE, help="A file from `unrender train`.  [default: model.json in --out]"
+)
+schema = click.option(
+    "--schema", "schema_file", type=FILE, help="Map onto this DTD, not a discovered one."
+)
 corrections = click.option(
     "--corrections",
     type=FOLDER,
@@ -54,7 +60,11 @@ THRESHOLDS: dict[str, dict[str, Any]] = {
         "type": click.Choice(["rich", "paper"]),
         "help": "With optional elements, choices and groups (the default), or without.",
     },
-    "compare": {"is_flag": True, "help": "Compare the three targets, in both forms."},
+    "compare": {
+        "is_flag": True,
+        "default": None,
+        "help": "Compare the three targets, in both forms.",
+    },
 }
 
 
@@ -64,9 +74,9 @@ def thresholds(command: Callable[..., None]) -> Callable[..., None]:
     return command
 
 
-def take_thresholds(settings: dict[str, Any]) -> "Thresholds":
-    """Take the options of `thresholds` out of a command's settings."""
+def take_thresholds(settings: dict[str, Any], kept: Mapping[str, Any] = {}) -> "Thresholds":
+    """Take the options of `thresholds` out of a command's settings. `kept` are the defaults."""
     from ...config.thresholds import read_thresholds
 
     given = {name: settings.pop(name) for name in THRESHOLDS}
-    return read_thresholds({name: value for name, value in given.items() if value is not None})
+    return read_thresholds({**kept, **{name: v for name, v in given.items() if v is not None}})

@@ -5,6 +5,7 @@ import threading
 import webbrowser
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -19,7 +20,12 @@ WORST = 5  # pages that `evaluate` names
 @options.sources
 @options.topic
 @options.out
+@options.rules
+@options.thresholds
+@options.schema
+@options.own_model
 @options.corrections
+@options.parser
 @click.option(
     "--port",
     type=click.IntRange(0, 65535),
@@ -29,6 +35,7 @@ WORST = 5  # pages that `evaluate` names
 @click.option("--no-open", is_flag=True, help="Print the address, but open no browser.")
 @options.cache
 @options.workers
+@options.dask
 def review(
     sources: tuple[str, ...],
     topic: str,
@@ -38,18 +45,26 @@ def review(
     no_open: bool,
     cache: Path | None,
     workers: int | None,
+    **settings: Any,
 ) -> None:
     """Build, then correct pages in the browser and train on them.
 
     Each correction is saved as it is made. Stop with Ctrl-C, and go on later with the same command.
+    Thresholds that are not given stay as they were in the last build into the folder.
     """
     from ..app.project import Project
     from ..app.server import server
     from ..app.session import Session
     from ..correction_files import FOLDER
     from ..hosting.loopback import address_of, listen
+    from ..last_build import read_last_build
 
-    project = Project(sources, topic, out, corrections or out / FOLDER, cache, workers)
+    last = read_last_build(out)
+    kept = options.take_thresholds(settings, last.thresholds if last else {})
+    defaults = None, "full", "lexbor"
+    given = {name: value for name, value in settings.items() if value not in defaults}
+    folder, thresholds = corrections or out / FOLDER, kept.model_dump(exclude_defaults=True)
+    project = Project(sources, topic, out, folder, cache, workers, given, thresholds)
     with listen(port) as listener:
         with progress():
             session = Session(project)

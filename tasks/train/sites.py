@@ -55,6 +55,11 @@ def outline(layout: Layout) -> Outline:
 
 
 def find_templates(outlines: Iterable[Outline]) -> Sites:
+    groups = grouped(outlines)
+    return Sites(tuple(_template(pages) for pages in groups if len(pages) >= _FEWEST_PAGES))
+
+
+def grouped(outlines: Iterable[Outline]) -> list[list[Outline]]:
     """Each page joins the likest of the groups so far, or else founds one."""
     groups: list[list[Outline]] = []
     sharing: dict[int, list[int]] = defaultdict(list)
@@ -69,7 +74,7 @@ def find_templates(outlines: Iterable[Outline]) -> Sites:
         for sign in signs:
             sharing[sign].append(len(groups))
         groups.append([page])
-    return Sites(tuple(_template(pages) for pages in groups if len(pages) >= _FEWEST_PAGES))
+    return groups
 
 
 def _template(pages: Sequence[Outline]) -> Template:

@@ -1,11 +1,10 @@
-"""Corrected pages in a build, the review's edits of a topic, and the pages that it offers."""
+"""Corrected pages in a build, and the review's edits of a topic."""
 
 import pandas as pd
 import pytest
 from ruamel.yaml import YAML
 
 from unrender.config.errors import UsageError
-from unrender.tasks.review.teaching import Curriculum, doubts
 from unrender.tasks.suggest.accept import add_concept, dismiss, dismissed
 from unrender.tasks.xml import from_xml
 
@@ -65,10 +64,3 @@ def test_a_concept_is_added_last_and_nothing_else_changes(concepts):
     wanted["concepts"]["b"] = {"kind": "section"}
     assert (load(new), list(load(new)["concepts"])) == (wanted, ["a", "b"])
     assert (new.count("#"), dismissed(new)) == (text.count("#") + 1, ["odd words"])
-
-
-def test_a_page_like_many_others_is_offered_first_and_then_one_of_another_kind():
-    headings = {"a": "Fees", "b": "Fees", "c": "Fees", "d": "Venue", "e": "Venue", "f": "Odd"}
-    trees = {n: f"<r><section val='{h}'><text/></section></r>" for n, h in headings.items()}
-    curriculum = Curriculum({name: doubts(from_xml(xml.encode())) for name, xml in trees.items()})
-    assert (curriculum.next([], 2), curriculum.next(["b"], 1)) == (["a", "d"], ["d"])
