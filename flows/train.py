@@ -7,8 +7,9 @@ from typing import Any
 from msgspec import json
 from msgspec.structs import replace
 
-from ..config.errors import PageError, UsageError
+from ..config.errors import UsageError
 from ..config.load import load_topic
+from ..config.parts import Structure
 from ..config.settings import Resources
 from ..config.topic import Topic
 from ..tasks.corrections.align import Aligned
@@ -20,8 +21,7 @@ from ..tasks.layout.model import Layout
 from ..tasks.read.page import Page
 from ..tasks.read.parse import Parser
 from ..tasks.train.examples import examples_from, read_labels
-from ..tasks.xml import from_xml
-from .correction_files import read_corrections
+from .correction_files import Correction, read_corrections
 from .corrections import corrected_pages
 from .engine.files import replace_file
 from .engine.results import Corpus, Pages
@@ -64,11 +64,14 @@ def train(
     concepts = load_topic(topic) if topic else None
     # Placed on their pages, corrections teach the full rules far more than as bare texts.
     placed = [path for path in paths if concepts and pages and _is_xml(path)]
+    corrections = [one for path in placed for one in _read(path, concepts, Path(out).parent)]
 
     def steps(run: Run) -> None:
-        model = _from_labels(run, paths, placed, concepts)
+        model = _from_labels(
+            run, [one for one in paths if one not in placed], corrections, concepts
+        )
         if pages:
-            model = _from_pages(run, model, pages, placed, concepts, parser)
+            model = _from_pages(run, model, pages, corrections, concepts, parser)
         if not run.all_refused():
             replace_file(Path(out), json.encode(model))
 
@@ -84,11 +87,14 @@ def _claim_model(out: Path) -> None:
         raise UsageError(f"{out} exists and is not a model; give another --out") from None
 
 
-def _from_labels(run: Run, paths: list[Path], placed: list[Path], topic: Topic | None) -> Model:
-    texts = _all_examples([path for path in paths if path not in placed], topic)
-    model = Model(bayes=_classifier(run, texts) if len(placed) < len(paths) else None)
-    if len({one.concept for one in _all_examples(placed, topic)}) > 1:
-        model = replace(model, paper_bayes=_classifier(run, _all_examples(paths, topic)))
+def _from_labels(
+    run: Run, unplaced: list[Path], placed: list[Correction], topic: Topic | None
+) -> Model:
+    texts = sorted(one for path in unplaced for one in _examples(path, topic))
+    model = Model(bayes=_classifier(run, texts) if unplaced else None)
+    corrected = [one for correction in placed for one in _corrected_examples(correction, topic)]
+    if len({one.concept for one in corrected}) > 1:
+        model = replace(model, paper_bayes=_classifier(run, sorted(texts + corrected)))
     return model
 
 
@@ -96,7 +102,7 @@ def _from_pages(
     run: Run,
     model: Model,
     sources: list[str],
-    placed: list[Path],
+    corrections: list[Correction],
     topic: Topic | None,
     parser: Parser,
 ) -> Model:
@@ -105,7 +111,6 @@ def _from_pages(
     model = replace(model, separators=_separators(run, layouts))
     if not topic:
         return model
-    corrections = read_corrections(placed, topic.structure)
     corrected = corrected_pages(run, corrections, layouts, topic.structure).aligned
     steps = full_rules(topic, parser, model)
     observing = {
@@ -118,12 +123,6 @@ def _from_pages(
         rule, inputs, parts, _ = steps[name]
         stages[name] = run.each(rule, *(stages[one] for one in inputs), *parts, name=name)
     return replace(model, sites=_sites(run, stages, corrected, topic))
-
-
-def _all_examples(paths: list[Path], topic: Topic | None) -> list[bayes.LabelledText]:
-    roles = topic.structure.roles if topic else ()
-    concepts = [name for role in roles for name in (role.concept, *role.parts)] or None
-    return sorted(one for path in paths for one in _examples(path, concepts))
 
 
 def _classifier(run: Run, examples: list[bayes.LabelledText]) -> bayes.Bayes:
@@ -186,19 +185,34 @@ def _is_xml(path: Path) -> bool:
     return path.is_dir() or path.suffix.lower() == ".xml"
 
 
-def _examples(path: Path, concepts: list[str] | None) -> Iterator[bayes.LabelledText]:
+def _read(path: Path, topic: Topic | None, out: Path | None = None) -> list[Correction]:
+    if found := read_corrections([path], topic.structure if topic else Structure("", ()), out):
+        return found
+    raise UsageError(f"no XML files in {path}")
+
+
+def _examples(path: Path, topic: Topic | None) -> Iterator[bayes.LabelledText]:
+    """With no page to place it on, a tag that never was a concept is taken for a slip."""
     if not _is_xml(path):
-        yield from read_labels(path, concepts)
+        yield from read_labels(path, _concepts(topic))
         return
-    files = sorted(path.rglob("*.[xX][mM][lL]")) if path.is_dir() else [path]
-    if not files:
-        raise UsageError(f"no XML files in {path}")
-    for file in files:
-        try:
-            examples = examples_from(from_xml(file.read_bytes()))
-        except (PageError, OSError) as error:
-            raise UsageError(f"{file}: {error}") from error
-        for example in examples:
-            if concepts and example.concept not in [*concepts, bayes.UNKNOWN]:
-                raise UsageError(f"{file}: <{example.concept}> is not a concept of the topic")
-        yield from examples
+    for one in _read(path, topic):
+        known = {*(_concepts(topic) or ()), *one.provenance.concepts, bayes.UNKNOWN}
+        if topic and (odd := {example.concept for example in examples_from(one.tree)} - known):
+            raise UsageError(f"{one.file}: <{min(odd)}> is not a concept of the topic")
+        yield from _corrected_examples(one, topic)
+
+
+def _corrected_examples(correction: Correction, topic: Topic | None) -> list[bayes.LabelledText]:
+    """Text that it leaves unnamed may be of a concept that came later."""
+    examples = examples_from(correction.tree)
+    if not topic:
+        return examples
+    is_whole = all(role.concept in correction.provenance.concepts for role in topic.structure.roles)
+    known = {*(_concepts(topic) or ()), *[bayes.UNKNOWN] * is_whole}
+    return [example for example in examples if example.concept in known]
+
+
+def _concepts(topic: Topic | None) -> list[str] | None:
+    roles = topic.structure.roles if topic else ()
+    return [name for role in roles for name in (role.concept, *role.parts)] or None

@@ -13,7 +13,6 @@ Shingles = set[tuple[str, ...]]
 
 _MOST_TEXT = 0.85
 _MOST_OWN_TEXT = 0.6
-_SOME_OWN_TEXT = 0.5
 
 
 def holds(layout: Layout, corrected: Node) -> bool:
@@ -31,6 +30,7 @@ def pair_by_text(
 
     Pages of one site share most of their text, so a pair of words weighs the less, the more pages
     have it. A page of another name must also have the file's title and most of its values.
+    For the page of its name, one of the three is enough.
     """
     shingles = {file: _of_file(tree) for file, tree in files.items()}
     wanted: Shingles = set().union(*shingles.values())
@@ -52,25 +52,26 @@ def pair_by_text(
         for common in sorted(ranks, key=lambda common: (-weight(common), ranks[common])):
             is_other, _, name = ranks[common]
             share = weight(common) / (weight(shingles[file]) or 1)
-            has_values = _has_values(files[file], common, structure)
+            held = _held(files[file], common, structure)
             if (
-                has_values and share >= _MOST_OWN_TEXT
+                (all(held) and share >= _MOST_OWN_TEXT)
                 if is_other
-                else (has_values or share >= _SOME_OWN_TEXT)
+                else (any(held) or share >= _MOST_TEXT)
             ):
                 pairs[file] = name
                 break
     return pairs
 
 
-def _has_values(tree: Node, text: frozenset[tuple[str, ...]], structure: Structure) -> bool:
+def _held(tree: Node, text: frozenset[tuple[str, ...]], structure: Structure) -> list[bool]:
+    """Whether the text has the file's title, if there is one, and half of its values."""
     fields = [
         (role.main, _of_file(node) <= text)
         for node in tree.walk()
         if (role := structure.role(node.concept)).kind == "field"
     ]
-    held = [is_held for _, is_held in fields]
-    return 2 * sum(held) >= len(held) and all(is_held for is_main, is_held in fields if is_main)
+    titles = [is_held for is_main, is_held in fields if is_main]
+    return [*titles[:1], 2 * sum(is_held for _, is_held in fields) >= len(fields)]
 
 
 def _of_file(tree: Node) -> Shingles:

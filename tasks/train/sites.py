@@ -151,7 +151,14 @@ def compare(
 ) -> FieldLesson:
     run = Grouping(document, mentions, title, sections, structure, signs, sites)
     layout, places = document.layout, run.c.places
-    fields, true = run.page().fields, corrected.page.fields
+    changed = set(corrected.changed)
+    fields, true = (
+        [f for f in page.fields if changed.isdisjoint(f.lines)]
+        for page in (run.page(), corrected.page)
+    )
+    # A value that has changed may have moved, too.
+    undecided = {*corrected.undecided, *(misfit.tag for misfit in corrected.misfits if changed)}
+    fields = [field for field in fields if field.concept not in undecided]
     # XML that was typed may have put a value on another line that says the same.
     ours, given = ({_said(layout, f) for f in own} for own in (fields, true))
     found = {_said(layout, field): field for field in fields}
@@ -170,7 +177,7 @@ def compare(
         sorted({placed for _, placed in right}),
         sorted({placed for field, placed in right if _said(layout, field) not in ours}),
         wrong,
-        sorted(set(_labels(run.c, true))),
+        sorted({one for one in _labels(run.c, true, changed) if one[1] or not undecided}),
         [said[number] for number in corrected.apart if not layout.lines[number].zone],
     )
 
@@ -193,11 +200,11 @@ def _placed(places: Places, structure: Structure, field: Span, true: list[Span])
     return (field.concept, slot) if len(own) == 1 else None
 
 
-def _labels(c: Context, true: list[Span]) -> Iterator[tuple[str, str]]:
+def _labels(c: Context, true: list[Span], changed: set[int]) -> Iterator[tuple[str, str]]:
     by_line = defaultdict(list)
     for field in true:
         by_line[field.first].append(field)
-    for number in range(len(c.lines)):
+    for number in (n for n in range(len(c.lines)) if n not in changed):
         for cell in c.cells.of(number):
             if cell.label and not cell.label.is_known:
                 held = (f.concept for f in by_line[number] if cell.start <= f.start < cell.end)
