@@ -1,6 +1,7 @@
 """What the user can do to a page in the review, one change at a time."""
 
 from bisect import bisect_right
+from collections.abc import Iterator
 from typing import Literal
 
 from msgspec import Struct
@@ -12,6 +13,9 @@ from ..extract.span import Span, page_span
 from ..layout.model import Heading, Layout, TextRange
 from ..tree import ENTRY, OTHER, SECTION
 from .align import WHY, Aligned
+
+_DELIMITERS = " ,;:|/•·–—-"
+_QUOTED = 40  # characters of a value in a note
 
 
 class UserEdit(Struct, forbid_unknown_fields=True):
@@ -34,6 +38,27 @@ def edited(
     return editor.result()
 
 
+def side_effects(before: Span, after: Span, edit: UserEdit, layout: Layout) -> str:
+    """What naming a text did to the page's other fields, in words for the user."""
+    if edit.action not in ("name", "rename"):
+        return ""
+    kept = {(field.concept, field.text_range) for field in after.fields}
+    told = []
+    for old in before.fields:
+        is_renamed = edit.action == "rename" and old.concept == edit.tag
+        if (old.concept, old.text_range) not in kept and not is_renamed:
+            left = [f for f in after.fields if f.concept == old.concept and f.overlaps(old)]
+            now = " and ".join(_quoted(field, layout) for field in left)
+            fate = f"is now {now}" if left else "was removed"
+            told.append(f"The {old.concept} {_quoted(old, layout)} {fate}.")
+    return " ".join(told[:3]) + f" {len(told) - 3} more fields changed." * (len(told) > 3)
+
+
+def _quoted(field: Span, layout: Layout) -> str:
+    text = field.text(layout)
+    return f"“{text if len(text) <= _QUOTED else f'{text[: _QUOTED - 1]}…'}”"
+
+
 class _Editor:
     """Sections and entries are edited alike, as blocks of lines within blocks."""
 
@@ -42,7 +67,7 @@ class _Editor:
     ) -> None:
         self._lines, self._structure = layout.lines, structure
         self._headings = {heading.line: heading for heading in headings}
-        self._layout = layout
+        self._layout, self._page = layout, " ".join(line.text for line in layout.lines)
         self._root, self._fields = page.page.without_fields(), page.page.fields
         self._apart = {*page.apart, *(n for n in page.unseen if layout.lines[n].zone)}
 
@@ -70,8 +95,7 @@ class _Editor:
 
     def _text(self, start: int, end: int, concept: str) -> Span:
         """The text between two offsets, without the spaces at its ends."""
-        page = " ".join(line.text for line in self._lines)
-        if start < 0 or not (text := page[start:end]).strip():
+        if start < 0 or not (text := self._page[start:end]).strip():
             raise UsageError("Select some text first")
         start, end = start + len(text) - len(text.lstrip()), start + len(text.rstrip())
         offsets = [line.offset for line in self._lines]
@@ -103,13 +127,53 @@ class _Editor:
         first, last = self._lines[at.first], self._lines[at.last - 1]
         if (first.code and first.text[: at.start].strip()) or (last.code and last.text[at.end :]):
             raise UsageError("A block of code stays whole: select all of it")
-        self._clear(at)
-        self._fields.append(at)
+        is_single = self._structure.role(at.concept).one
+        others = (
+            f for f in self._fields if f.concept != at.concept or not (is_single or f.overlaps(at))
+        )
+        self._fields = [rest for field in others for rest in self._without(field, at)]
+        self._fields += [at] if is_single else self._items(at)
         for block in self._root.below():
             if at.first <= block.first < at.last and (
                 block.first > at.first or at.start < block.heading
             ):
                 block.heading = 0
+
+    def _without(self, field: Span, taken: Span) -> list[Span]:
+        """A field keeps its text on either side of a new one; a `one` field, the longer side.
+
+        author "Ann Lee, 2005" + date "2005"   →   author "Ann Lee", date "2005"
+        """
+        if not field.overlaps(taken):
+            return [field]
+        (start, end), cut = self._offsets(field), self._offsets(taken)
+        before = self._page[start : cut[0]].rstrip(f"{_DELIMITERS}([")
+        after = self._page[cut[1] : end].lstrip(f"{_DELIMITERS}.)]")
+        sides = [(before, start), (after, end - len(after))]
+        if self._structure.role(field.concept).one:
+            sides = [max(sides, key=lambda side: len(side[0]))]
+        worded = ((text, at) for text, at in sides if any(map(str.isalnum, text)))
+        return [self._text(at, at + len(text), field.concept) for text, at in worded]
+
+    def _items(self, at: Span) -> Iterator[Span]:
+        """A field for each item of a list, without its bullet. Other text is one field."""
+        lines, (start, end) = self._lines[at.first : at.last], self._offsets(at)
+        is_item = any(role.items == at.concept for role in self._structure.roles)
+        opening = [line for line in lines[1:] if line.bullet]
+        if is_item and not (opening or lines[0].bullet):
+            opening = lines[1:]
+        if not (opening and (is_item or lines[0].bullet)):
+            yield at
+            return
+        starts = [max(start, line.offset + line.start) for line in (lines[0], *opening)]
+        ends = [*(line.offset - 1 for line in opening), end]
+        yield from (
+            self._text(a, b, at.concept) for a, b in zip(starts, ends, strict=True) if a < b
+        )
+
+    def _offsets(self, field: Span) -> tuple[int, int]:
+        first, last = self._lines[field.first], self._lines[field.last - 1]
+        return first.offset + field.start, last.offset + field.end
 
     def _add_section(self, at: Span) -> None:
         """A heading that is selected alone brings what stands under it."""
@@ -153,7 +217,7 @@ class _Editor:
             raise UsageError(f"There is no {edit.tag} here any more")
         parent, block = around[depth - 1 : depth + 1]
         if edit.action == "split":
-            self._split(parent, block, line)
+            self._split(around[: depth + 1], line)
         elif edit.action == "join":
             _join(parent, block)
         elif edit.action == "remove":
@@ -177,11 +241,18 @@ class _Editor:
         start = self._lines[block.first].offset + block.heading
         self._name(self._text(start, last.offset + len(last.text), concept))
 
-    def _split(self, parent: Span, block: Span, line: int) -> None:
-        if line == block.first:
+    def _split(self, around: list[Span], line: int) -> None:
+        """Split the innermost block that begins above the line. A subheading begins a block of
+        its own, so there it is the section around that one, whose second part it then heads."""
+        depth = max((n for n, block in enumerate(around) if n and block.first < line), default=0)
+        if not depth:
             raise UsageError("Click in the line where the second part begins")
+        parent, block = around[depth - 1 : depth + 1]
         second = _clipped(block, line, block.last)
-        if block.concept != ENTRY:
+        inner = next((one for one in second.sections if one.first == line), None)
+        if inner and inner.concept == SECTION:
+            second.children[:1], second.heading = inner.children, inner.heading
+        elif block.concept != ENTRY and not inner:
             self._head(second)
         _insert(parent, second)
 

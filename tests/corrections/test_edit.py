@@ -11,7 +11,7 @@ from unrender.flows.convert import apply
 from unrender.flows.model import load_model
 from unrender.flows.rules import layout_rules
 from unrender.tasks.corrections.align import align
-from unrender.tasks.corrections.edit import UserEdit, edited
+from unrender.tasks.corrections.edit import UserEdit, edited, side_effects
 from unrender.tasks.corrections.rewrite import rewrite
 from unrender.tasks.xml import from_xml, to_xml
 
@@ -98,3 +98,102 @@ def test_no_series_of_edits_loses_a_letter(seed):
         except UsageError:
             continue
         assert sorted(re.findall(r"\w", tree.text())) == sorted(TEXT.replace(" ", ""))
+
+
+SHOP = """
+name: r
+concepts:
+  title: {kind: field, one: true}
+  maker: {kind: field}
+  year: {kind: field}
+  parts: {kind: section, items: part}
+  part: {kind: field}
+"""
+# The page, its tags, the edit; then the tags and the note that the user gets.
+NEIGHBOURS = {
+    "the right value of a one field replaces the wrong one": (
+        "<p>Sale<p>Elm chair",
+        "<title>Sale</title>Elm chair",
+        ("name", "Elm chair", "", "title"),
+        "Sale title=Elm chair",
+        "The title “Sale” was removed.",
+    ),
+    "so does a renamed field": (
+        "<p>Sale<p>Elm chair",
+        "<title>Sale</title><maker>Elm chair</maker>",
+        ("rename", "Elm chair", "maker", "title"),
+        "Sale title=Elm chair",
+        "The title “Sale” was removed.",
+    ),
+    "a field keeps its text around a new one": (
+        "<p>Ash (1999), Oak",
+        "<maker>Ash (1999), Oak</maker>",
+        ("name", "1999", "", "year"),
+        "maker=Ash year=1999 maker=Oak",
+        "The maker “Ash (1999), Oak” is now “Ash” and “Oak”.",
+    ),
+    "a one field keeps the longer side": (
+        "<p>New 1999 Elm chair",
+        "<title>New 1999 Elm chair</title>",
+        ("name", "1999", "", "year"),
+        "New year=1999 title=Elm chair",
+        "The title “New 1999 Elm chair” is now “Elm chair”.",
+    ),
+    "its own concept shortens a field": (
+        "<p>Ash and Oak",
+        "<maker>Ash and Oak</maker>",
+        ("name", "Ash", "", "maker"),
+        "maker=Ash and Oak",
+        "The maker “Ash and Oak” is now “Ash”.",
+    ),
+    "each item of a list is a field": (
+        "<ul><li>Leg<br>long<li>Seat</ul>",
+        "Leg long Seat",
+        ("name", "Leg long Seat", "", "maker"),
+        "maker=Leg long maker=Seat",
+        "",
+    ),
+    "each line is one of a section's items": (
+        "<p>Leg<p>Seat",
+        "Leg Seat",
+        ("name", "Leg Seat", "", "part"),
+        "part=Leg part=Seat",
+        "",
+    ),
+    "a text that holds a list stays whole": (
+        "<p>We:<ul><li>Ash<li>Oak</ul>",
+        "We: Ash Oak",
+        ("name", "We: Ash Oak", "", "maker"),
+        "maker=We: Ash Oak",
+        "",
+    ),
+    "a subheading that opens a record splits the section": (
+        "<h2>Parts</h2><p>Leg<h3>Tools</h3><p>Saw",
+        "<parts val='Parts'><entry>Leg</entry><entry>Tools Saw</entry></parts>",
+        ("split", "Tools", "entry"),
+        "parts=Parts[entry[Leg]] parts=Tools[entry[Saw]]",
+        "",
+    ),
+    "so does one that opens an unnamed section": (
+        "<h2>Parts</h2><p>Leg<h3>Tools</h3><p>Saw",
+        "<parts val='Parts'>Leg<section val='Tools'>Saw</section></parts>",
+        ("split", "Tools", "section"),
+        "parts=Parts[Leg] parts=Tools[Saw]",
+        "",
+    ),
+}
+
+
+@pytest.mark.parametrize("case", NEIGHBOURS)
+def test_an_edit_and_what_stands_around_it(case, tmp_path):
+    html, xml, (action, words, *names), wanted, note = NEIGHBOURS[case]
+    (tmp_path / "shop.yaml").write_text(SHOP)
+    structure = load_topic(tmp_path / "shop.yaml").structure
+    found = apply(layout_rules("lexbor", load_model(None), "headers"), html.encode())
+    layout, given = found["style"], (found["style"], found["headers"], structure)
+    start = " ".join(line.text for line in layout.lines).index(words)
+    edit = UserEdit(action, start, start + len(words), *names)
+    old = align(layout, from_xml(f"<r>{xml}</r>".encode()), structure)
+    new = edited(old, edit, *given)
+    assert drawn(rewrite(new, *given)) == f"r[{wanted}]"
+    assert side_effects(old.page, new.page, edit, layout) == note
