@@ -97,21 +97,13 @@ def save_correction(
 
 
 def discard_correction(file: Path) -> None:
-    for path in _both(file):
+    for path in files_of(file):
         path.unlink(missing_ok=True)
 
 
-def backup(file: Path) -> bytes:
-    """A correction as it is now, or that there is none, for `restore`."""
-    return json.encode([path.read_bytes() if path.exists() else None for path in _both(file)])
-
-
-def restore(file: Path, state: bytes) -> None:
-    for path, data in zip(_both(file), json.decode(state, type=list[bytes | None]), strict=True):
-        if data is None:
-            path.unlink(missing_ok=True)
-        else:
-            replace_file(path, data)
+def files_of(file: Path) -> tuple[Path, Path]:
+    """The XML, and the note beside it."""
+    return file, file.with_name(f"{file.name}.json")
 
 
 def file_for(folder: Path, name: str, page: bytes) -> Path:
@@ -126,7 +118,7 @@ def file_for(folder: Path, name: str, page: bytes) -> Path:
 
 def note(file: Path, provenance: Provenance) -> None:
     if _noted(file) != provenance:
-        replace_file(_both(file)[1], json.format(json.encode(provenance)) + b"\n")
+        replace_file(files_of(file)[1], json.format(json.encode(provenance)) + b"\n")
 
 
 def output_folder(file: Path) -> Path | None:
@@ -145,7 +137,7 @@ def _inferred(
 
 
 def _noted(file: Path) -> Provenance | None:
-    if not (path := _both(file)[1]).exists():
+    if not (path := files_of(file)[1]).exists():
         return None
     try:
         return json.decode(path.read_text("utf-8-sig"), type=Provenance)
@@ -161,10 +153,6 @@ def _noted_by_digest(folder: Path) -> dict[str, Provenance]:
             if own := _noted(path.with_suffix("")):
                 found[own.file] = own
     return found
-
-
-def _both(file: Path) -> tuple[Path, Path]:
-    return file, file.with_name(f"{file.name}.json")
 
 
 def _tags(tree: Node) -> set[str]:

@@ -1,32 +1,34 @@
 """Showing a page and saving its edits. The corrected XML file is the only state of a page.
 
 Each edit is made to the file as it is then, so a second tab, a second review or an editor loses
-nothing. What a file held before is kept by its digest, which is all that undo needs.
+nothing.
 """
 
-import re
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from filelock import FileLock
 from msgspec import Raw, Struct
 
 from ...config.errors import UsageError
 from ...config.load import load_topic
 from ...config.parts import Structure
 from ...tasks.corrections.align import Aligned, align, align_within
-from ...tasks.corrections.edit import UserEdit, edited
+from ...tasks.corrections.edit import UserEdit, edited, side_effects
 from ...tasks.corrections.merge import merge
 from ...tasks.corrections.rewrite import LEAST_FIT, remarks, rewrite
 from ...tasks.review.sheet import CALL, sheet
 from ...tasks.review.styled import styled
 from ...tasks.tree import Node
-from ..correction_files import backup, file_for, read_corrections, restore, save_correction
-from ..engine.codec import digest
-from ..engine.files import replace_file
-from ..engine.ledger import MARK
+from ..correction_files import (
+    discard_correction,
+    file_for,
+    files_of,
+    read_corrections,
+    save_correction,
+)
 from ..engine.results import Result
 from ..review import Built
+from .history import SETTINGS, History
 from .project import Project
 
 
@@ -36,9 +38,10 @@ class View(Struct):
     """Of the page's lines, which the offsets of an edit refer to."""
     corrected: bool
     remarks: str
-    before: str = ""
-    after: str = ""
-    """The digests of the file around an edit."""
+    revision: str
+    """Of its correction."""
+    note: str = ""
+    """What the last change did that the user may not expect."""
 
 
 class Current(NamedTuple):
@@ -51,7 +54,13 @@ class Current(NamedTuple):
 class Corrector:
     def __init__(self, project: Project, built: Built, structure: Structure) -> None:
         self.built, self.structure, self._project = built, structure, project
-        self._folder, self._history = project.corrections, project.out / MARK / "history"
+        self.history = History(
+            project.history,
+            lambda subject: (
+                project.settings if subject == SETTINGS else files_of(self._file(subject))
+            ),
+        )
+        self._folder = project.corrections
         self._edited: dict[str, Path] = {}
 
     def files(self) -> dict[str, Path]:
@@ -96,36 +105,34 @@ class Corrector:
             rewrite(aligned, layout, headings, self.structure), aligned, remarks(aligned)
         )
 
-    def view(self, name: str, before: str = "", after: str = "") -> View:
-        now = self.current(name)
+    def view(self, name: str, note: str = "") -> View:
+        revision, now = self.history.revision(name), self.current(name)
         shown = Raw(sheet(*self._layout(name), now.document)[len(CALL) : -1])
-        return View(
-            shown, self._version(name), self._file(name).exists(), now.remarks, before, after
-        )
+        corrected = self._file(name).exists()
+        return View(shown, self._version(name), corrected, now.remarks, revision, note)
 
     def edit(self, name: str, version: str, edit: UserEdit) -> View:
         if version != self._version(name):
             raise UsageError("The page has changed since it was opened. Reload it.")
         layout, headings = self._layout(name)
-        with self._lock():
-            now = self.current(name)
-            aligned = now.aligned or align(layout, now.document, self.structure)
-            aligned = edited(aligned, edit, layout, headings, self.structure)
-            before, file = self._kept(name), self._file(name)
-            save_correction(file, aligned, self._id(name), layout, headings, self.structure)
-            self._edited = self._edited | {name: file}  # Other threads may be reading the old one.
-            return self.view(name, before, self._kept(name))
+        with self.history.step(edit.label, name, name):
+            now, file = self.current(name), self._file(name)
+            old = now.aligned or align(layout, now.document, self.structure)
+            new = edited(old, edit, layout, headings, self.structure)
+            self.touch(name)
+            save_correction(file, new, self._id(name), layout, headings, self.structure)
+        return self.view(name, side_effects(old.page, new.page, edit, layout))
 
-    def undo(self, name: str, before: str, after: str) -> View:
-        earlier = self._history / f"{before}.json"
-        if not (re.fullmatch("[0-9a-f]+", before) and earlier.exists()):
-            raise UsageError("That edit can no longer be undone.")
-        with self._lock():
-            if self._kept(name) != after:
-                raise UsageError(f"{name} was changed elsewhere since, so nothing is undone.")
-            restore(file := self._file(name), earlier.read_bytes())
-            self._edited = self._edited | {name: file}
-            return self.view(name)
+    def discard(self, name: str) -> View:
+        """Leave the page to the rules again."""
+        self.touch(name)
+        with self.history.step("discarding the correction", name, name):
+            discard_correction(self._file(name))
+        return self.view(name, "The correction is discarded. Undo brings it back.")
+
+    def touch(self, name: str) -> None:
+        """Note that the page's correction may no longer be the one that was built."""
+        self._edited = self._edited | {name: self._file(name)}  # Other threads may be reading.
 
     def _layout(self, name: str) -> tuple[Any, Any]:
         return self.result("style", name).load(), self.result("headers", name).load()
@@ -142,13 +149,3 @@ class Corrector:
 
     def _id(self, name: str) -> bytes:
         return self.built.applied.documents.corpus.ids[name]
-
-    def _lock(self) -> FileLock:
-        self._history.mkdir(parents=True, exist_ok=True)
-        return FileLock(self._history / "lock")
-
-    def _kept(self, name: str) -> str:
-        """Copy the file to the history, and return its digest."""
-        key = digest(data := backup(self._file(name))).hex()
-        replace_file(self._history / f"{key}.json", data)
-        return key

@@ -22,6 +22,7 @@ from ...tasks.train.sites import outline
 from ..build import MODEL, build
 from ..cli.options import THRESHOLDS
 from ..engine.files import replace_text
+from ..engine.ledger import MARK
 from ..engine.record import Record
 from ..engine.results import Corpus, Pages, Stream
 from ..engine.run import Run
@@ -60,6 +61,15 @@ class Project:
     @property
     def model(self) -> Path:
         return self.out / MODEL
+
+    @property
+    def history(self) -> Path:
+        return self.out / MARK / "history"
+
+    @property
+    def settings(self) -> list[Path]:
+        """The files other than corrections that the user can change in the review."""
+        return [self._own_topic]
 
     @property
     def topic(self) -> str:

@@ -23,10 +23,13 @@ _HEADERS = {
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
 }
-_SANDBOX = {
-    "Content-Security-Policy": "sandbox allow-same-origin; default-src 'none'; "
-    "style-src 'unsafe-inline'; img-src data:; font-src data:; form-action 'none'; base-uri 'none'"
-}
+# WebKit calls none of our listeners in a frame whose sandbox forbids scripts. So it is
+# `default-src` that forbids the page's own.
+_POLICY = (
+    "sandbox allow-same-origin allow-scripts; default-src 'none'; style-src 'unsafe-inline'; "
+    "img-src data:; font-src data:; form-action 'none'; base-uri 'none'"
+)
+_SANDBOX = {"Content-Security-Policy": _POLICY}
 
 
 class _Query(Struct):
@@ -39,8 +42,8 @@ class _Query(Struct):
 
 
 class _Undo(Struct):
-    before: str
-    after: str
+    revision: str
+    redo: bool = False
 
 
 def _app(session: Session, token: str) -> App:
@@ -50,13 +53,15 @@ def _app(session: Session, token: str) -> App:
         async def endpoint(request: Request) -> Response:
             given = request.query_params.get("token", "")
             if not secrets.compare_digest(given.encode(), token.encode()):
-                return PlainTextResponse("Open the address that `unrender review` printed.", 403)
+                return _refusal("Open the address that `unrender review` printed.", 403)
             try:
                 arguments = [convert(dict(request.query_params), _Query, strict=False)]
                 arguments += [json.decode(await request.body(), type=body)] if body else []
-                response = await run_in_threadpool(lambda: _response(handle(*arguments)))
+                response = _response(
+                    await run_in_threadpool(session.with_cache, lambda: handle(*arguments))
+                )
             except (UnrenderError, DecodeError, OSError) as error:
-                response = PlainTextResponse(str(error), 400)
+                response = _refusal(str(error), 400)
             response.headers.update(_HEADERS)
             return response
 
@@ -66,21 +71,28 @@ def _app(session: Session, token: str) -> App:
     routes = [
         route("/", lambda _: HTMLResponse(application())),
         route("/frame", lambda q: HTMLResponse("<!doctype html>" * (not q.quirks), 200, _SANDBOX)),
-        route("/state", lambda _: session.state()),
+        route("/state", lambda q: session.state(q.page)),
+        route("/results", lambda _: session.results()),
         route("/overview", lambda _: Raw(session.edition.built.overview.load())),
         route("/page", lambda q: pages.view(q.page)),
         route("/styled", lambda q: pages.styled(q.page)),
         route("/column", lambda q: session.column(q.concept, q.start, q.stop)),
         route("/edit", lambda q, edit: pages.edit(q.page, q.version, edit), UserEdit),
-        route("/undo", lambda q, step: pages.undo(q.page, step.before, step.after), _Undo),
-        route("/topic", lambda _, edit: session.edit_topic(edit), TopicEdit),
-        route("/train", lambda *_: session.start(train=True), dict),
+        route("/undo", lambda q, undo: session.revert(q.page, undo.revision, undo.redo), _Undo),
+        route("/discard", lambda q, _: pages.discard(q.page), dict),
+        route("/topic", lambda q, edit: session.edit_topic(q.page, edit), TopicEdit),
+        route("/train", lambda *_: session.train(), dict),
     ]
     return Starlette(routes=routes)
 
 
 def server(session: Session, token: str) -> uvicorn.Server:
     return web_server(_app(session, token), log_level="warning", lifespan="off", ws="none")
+
+
+def _refusal(cause: str, status: int) -> Response:
+    """It may be the answer to a frame, which is then filled with a page all the same."""
+    return PlainTextResponse(cause, status, _SANDBOX)
 
 
 def _response(answer: object) -> Response:

@@ -3,33 +3,35 @@
 import heapq
 import logging
 import threading
-from collections import Counter
+from collections.abc import Callable
 from contextlib import suppress
 from itertools import islice
-from typing import Literal
+from typing import Literal, TypeVar
 
-from msgspec import DecodeError, Struct, json
+from msgspec import Struct
 
 from ...config.errors import UnrenderError, UsageError
 from ...config.load import load_topic
 from ...tasks.review.columns import ColumnValue, columns
+from ...tasks.review.page_stats import page_stats
 from ...tasks.suggest.accept import accept, add_concept, dismiss, dismissed
-from ...tasks.tree import TEXT, Node
+from ...tasks.tree import Node
 from ..cli.terminal import STAGES
 from ..engine.codec import file_digest
-from ..engine.files import replace_file
-from ..engine.ledger import MARK
 from ..engine.results import Result
+from ..engine.store import DamageError
 from ..engine.summary import problems
 from ..engine.tracker import on_progress
-from ..review import Built
 from .corrector import Corrector
-from .estimate import Estimate, estimate
+from .estimate import estimate
+from .history import SETTINGS
+from .outcomes import Outcomes, outcome
 from .project import Project
 
+T = TypeVar("T")
+
 OFFERED = 30  # pages, so that the user can skip some
-CHANGES = 200  # pages that are listed as changed
-_ESTIMATE = f"{MARK}/history/estimate.json"
+TRAINING = "training"
 
 
 class TopicEdit(Struct, forbid_unknown_fields=True):
@@ -38,41 +40,59 @@ class TopicEdit(Struct, forbid_unknown_fields=True):
     instance: str = ""
     kind: Literal["section", "field"] = "section"
 
+    @property
+    def label(self) -> str:
+        """Completes 'Undo …'."""
+        return f"{self.action}ing “{self.instance or self.concept}”"
+
 
 class Session:
     def __init__(self, project: Project) -> None:
         """Makes the first build."""
         self.project, self.edition = project, project.build()
-        self.corrector = Corrector(project, self.edition.built, load_topic(project.topic).structure)
+        self._topic = load_topic(project.topic)
+        self.corrector = Corrector(project, self.edition.built, self._topic.structure)
+        self._history = self.corrector.history
+        self._outcomes_file = project.history / "outcomes.json"
+        self._outcomes = Outcomes.read(self._outcomes_file)
         self._progress: tuple[str, int, int | None] | None = None
         self._jobs, self._error = 0, ""
-        self._changed, self._changes = 0, list[tuple[str, str]]()
         self._offered: tuple[object, list[str]] = None, []
-        self._accepted: list[str] = []
-        self._lock = threading.RLock()
-        self._waiting: list[bool] = []
-        self._estimate = self._read_estimate()
+        self._counted: dict[str, tuple[object, list[dict[str, int]]]] = {}
+        self._lock, self._building = threading.RLock(), threading.RLock()
+        self._waiting: list[str] = []
 
-    def state(self) -> dict[str, object]:
-        """All that changes between builds. `build` and `jobs` tell a tab that it is behind."""
+    def state(self, page: str) -> dict[str, object]:
+        """All that changes between builds, for a tab that shows this page, or none.
+
+        `build`, `jobs` and `revision` tell the tab that it is behind.
+        """
         progress, jobs = self._progress, self._jobs  # first, so that the rest is no older
         edition, corrected = self.edition, self.corrector.remarks()
-        build = edition.built.overview.digest().hex()
         if self._offered[0] != (key := (jobs, set(corrected))):
             self._offered = key, edition.next_pages.after(corrected, OFFERED)
+        is_known = page == SETTINGS or self.corrector.has(page)
+        instances = (instance for term in self._topic.terms for instance in term.instances)
         return {
-            "build": build,
+            "build": edition.built.overview.digest().hex(),
             "jobs": jobs,
+            "revision": self._history.revision(page) if is_known else "",
+            "steps": self._history.labels(page) if is_known else ("", ""),
             "progress": progress,
             "error": self._error,
-            "concepts": [(role.concept, role.kind) for role in self.corrector.structure.roles],
+            "concepts": [(role.concept, role.kind) for role in self._topic.structure.roles],
             "corrected": corrected,
+            "counts": {name: self._counts(name) for name in self.corrector.edited()},
             "next": self._offered[1],
-            "settled": [*self._accepted, *dismissed(self.project.topic_text())],
-            "changed": self._changed,
-            "changes": self._changes,
-            "estimate": self._estimate,
-            "summary": [*edition.record.summary, *problems(edition.record)],
+            "settled": [*instances, *dismissed(self.project.topic_text())],
+        }
+
+    def results(self) -> dict[str, object]:
+        kept, record = self._outcomes, self.edition.record
+        return {
+            "outcomes": kept.latest,
+            "estimate": kept.estimate if kept.model == self._model_digest() else None,
+            "summary": [*record.summary, *problems(record)],
             "commands": self.project.commands(),
         }
 
@@ -84,28 +104,79 @@ class Session:
         rows = list(islice(heapq.merge(old, new), start, stop))
         return {"rows": rows, "total": len(old) + len(new)}
 
-    def edit_topic(self, edit: TopicEdit) -> None:
-        with self._lock:
-            topic = self.project.edit_topic(lambda text: self._changed_topic(text, edit))
-            self.corrector.structure = topic.structure
-        if edit.action != "dismiss":
-            self._accepted.append(edit.instance)
-            self.start(train=False)
+    def edit_topic(self, page: str, edit: TopicEdit) -> None:
+        self._check_cache()
+        with self._history.step(edit.label, SETTINGS, page):
+            self.project.edit_topic(lambda text: self._changed_topic(text, edit))
+        self._follow_settings(edit.label)
+
+    def revert(self, page: str, revision: str, redo: bool) -> str:
+        """Undo or redo a step, if the tab has seen the files as they are. Says what it did."""
+        self._check_cache()
+        if revision != self._history.revision(page):
+            raise UsageError(
+                f"{page or 'The topic'} was changed elsewhere. Look at it again first."
+            )
+        step = self._history.revert(page, redo)
+        if step.subject == SETTINGS:
+            self._follow_settings(step.label if redo else f"undoing {step.label}")
+        else:
+            self.corrector.touch(page)
+        return f"{'Redid' if redo else 'Undid'} {step.label}."
+
+    def train(self) -> None:
+        self._check_cache()
+        self._start(TRAINING)
+
+    def with_cache(self, answer: Callable[[], T]) -> T:
+        """The cache may be deleted at any time. Then a build fills it again."""
+        edition = self.edition
+        with suppress(DamageError):
+            return answer()
+        with self._building:
+            if self.edition is edition:
+                self._build()
+        return answer()
+
+    def _check_cache(self) -> None:
+        """A job is compared with the present build, so that must be there before it starts."""
+        self.edition.built.overview.load()
+
+    def _counts(self, name: str) -> list[dict[str, int]]:
+        """How many elements of each name the page has in the build, and how many now."""
+        built = self.edition.built.applied.documents
+        ref = built.refs[built.corpus.ids[name]]
+        key = ref.digest, self._history.revision(name), self._topic.structure
+        if name not in self._counted or self._counted[name][0] != key:
+            documents = [Result[Node](ref, Node).load()] * 2
+            with suppress(UsageError):  # The page itself says what is wrong with its file.
+                documents[1] = self.corrector.current(name).document
+            self._counted[name] = key, [page_stats(one).elements for one in documents]
+        return self._counted[name][1]
 
     def _changed_topic(self, text: str, edit: TopicEdit) -> str:
         if edit.action == "dismiss":
-            return dismiss(text, edit.instance)
+            return text if edit.instance in dismissed(text) else dismiss(text, edit.instance)
         if edit.action == "accept" and edit.concept:
             return accept(text, [(edit.concept, edit.instance)])
         name = "-".join((edit.concept or edit.instance).lower().split())
-        if any(role.concept.lower() == name for role in self.corrector.structure.roles):
+        if any(role.concept.lower() == name for role in self._topic.structure.roles):
             raise UsageError(f"The topic has the concept {name!r} already.")
         return add_concept(text, name, edit.kind)
 
-    def start(self, train: bool) -> None:
+    def _follow_settings(self, cause: str) -> None:
+        self._read_topic()
+        self._start(cause)
+
+    def _read_topic(self) -> None:
+        with self._lock:
+            self._topic = load_topic(self.project.topic)
+            self.corrector.structure = self._topic.structure
+
+    def _start(self, cause: str) -> None:
         """What is asked for while a job runs becomes one more job."""
         with self._lock:
-            self._waiting.append(train)
+            self._waiting.append(cause)
             if not self._progress:
                 self._progress = "Starting", 0, None
                 threading.Thread(target=self._work, daemon=True).start()
@@ -113,72 +184,45 @@ class Session:
     def _work(self) -> None:
         while True:
             with self._lock:
-                asked, self._waiting = self._waiting, []
-                if not asked:
+                causes, self._waiting = self._waiting, []
+                if not causes:
                     self._jobs += 1
                     self._progress = None
                     return
             try:
-                self._job(train=any(asked))
+                self._job(causes)
                 self._error = ""
             except Exception as error:  # The user must hear of it, and be able to try again.
                 if not isinstance(error, UnrenderError):
                     logging.getLogger("unrender").exception("The rebuild failed")
                 self._error = f"The rebuild failed: {error}"
 
-    def _job(self, train: bool) -> None:
-        project = self.project
-        if train:
+    def _job(self, causes: list[str]) -> None:
+        project, kept, before = self.project, self._outcomes, self.edition.built
+        if TRAINING in causes:
             on_progress.set(lambda _, done, total: self._tell("Training", done, total))
             project.train(project.model, [project.corrections] * project.has_corrections())
         on_progress.set(lambda step, done, total: self._tell(STAGES.get(step), done, total))
-        before, edition = self.edition.built, project.build()
-        self.corrector.built, self.edition = edition.built, edition
-        self.corrector.structure = load_topic(project.topic).structure
-        self._changed, self._changes = _changes(before, edition.built)
-        if train:
+        self._build()
+        with suppress(DamageError):  # The earlier build was deleted meanwhile.
+            kept.add(outcome(" and ".join(dict.fromkeys(causes)), before, self.edition.built))
+            kept.write(self._outcomes_file)
+        if TRAINING in causes:
             on_progress.set(lambda *_: None)
-            self._estimate = estimate(
+            kept.estimate = estimate(
                 project, self.corrector, lambda *fold: self._tell("Estimating accuracy", *fold)
             )
-            kept = file_digest(project.model).hex(), self._estimate
-            replace_file(project.out / _ESTIMATE, json.encode(kept))
+            kept.model = self._model_digest()
+            kept.write(self._outcomes_file)
+
+    def _build(self) -> None:
+        with self._building:
+            edition = self.project.build()
+            self.corrector.built, self.edition = edition.built, edition
+            self._read_topic()
+
+    def _model_digest(self) -> str:
+        return file_digest(self.project.model).hex() if self.project.model.exists() else ""
 
     def _tell(self, stage: str | None, done: int, total: int | None) -> None:
         self._progress = stage or (self._progress or ["Building"])[0], done, total
-
-    def _read_estimate(self) -> Estimate | None:
-        """That of an earlier review, if the model is still the same."""
-        with suppress(OSError, DecodeError):
-            data = (self.project.out / _ESTIMATE).read_bytes()
-            model, kept = json.decode(data, type=tuple[str, Estimate | None])
-            return kept if model == file_digest(self.project.model).hex() else None
-        return None
-
-
-def _changes(before: Built, after: Built) -> tuple[int, list[tuple[str, str]]]:
-    """How many uncorrected pages have other tags now, and what the first gained and lost."""
-    old, new = before.applied.documents.by_name(), after.applied.documents.by_name()
-    changed = []
-    for name in (name for name in new if name in old and name not in after.applied.files):
-        if old[name].digest != new[name].digest:
-            was, now = (_tags(Result[Node](refs[name], Node).load()) for refs in (old, new))
-            if was != now:
-                changed.append((name, _difference(was, now)))
-    return len(changed), changed[:CHANGES]
-
-
-def _tags(document: Node) -> Counter[tuple[str, str]]:
-    """Confidences and reasons are left out, as every training changes those."""
-    nodes = (node for child in document.children for node in child.walk())
-    return Counter((node.tag, node.text()) for node in nodes if node.tag != TEXT)
-
-
-def _difference(was: Counter[tuple[str, str]], now: Counter[tuple[str, str]]) -> str:
-    gained, lost = (dict.fromkeys(tag for tag, _ in tags) for tags in (now - was, was - now))
-    kinds = {
-        "gained": [tag for tag in gained if tag not in lost],
-        "lost": [tag for tag in lost if tag not in gained],
-        "changed": [tag for tag in gained if tag in lost],
-    }
-    return "; ".join(f"{verb} {', '.join(tags)}" for verb, tags in kinds.items() if tags)

@@ -27,6 +27,19 @@ class UserEdit(Struct, forbid_unknown_fields=True):
     tag: str = ""
     concept: str = ""
 
+    @property
+    def label(self) -> str:
+        """Completes 'Undo …'."""
+        return {
+            "name": f"tagging {self.concept}",
+            "rename": f"renaming {self.tag} to {self.concept}",
+            "remove": f"removing {self.tag}",
+            "clear": "clearing fields",
+            "split": f"splitting {self.tag}",
+            "join": f"joining {self.tag}",
+            "confirm": "saving the page as right",
+        }[self.action]
+
 
 def edited(
     page: Aligned, edit: UserEdit, layout: Layout, headings: list[Heading], structure: Structure

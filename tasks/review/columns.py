@@ -30,12 +30,13 @@ def columns(
             own[node.tag].append(node)
         for concept in own.keys() - set(RESERVED):
             found[concept] += [
-                ColumnValue(float(node.attrs.get(CONFIDENCE, "inf")), name, number, _excerpt(node))
+                ColumnValue(
+                    float(node.attrs.get(CONFIDENCE, "inf")), name, number, excerpt(node.text())
+                )
                 for number, node in enumerate(own[concept])
             ]
     return {concept: sorted(found[concept])[:most] for concept in sorted(found)}
 
 
-def _excerpt(node: Node) -> str:
-    text = node.text()
+def excerpt(text: str) -> str:
     return text if len(text) <= _LONGEST else f"{text[: _LONGEST - 1]}…"

@@ -22,9 +22,9 @@ from .page_stats import PageStats
 from .sheet import CALL, inert
 
 _ASSETS = Path(__file__).parent / "assets"
-_VIEWS = ("dom", "address", "page", "pages", "columns", "schema", "concepts")
+_VIEWS = ("dom", "places", "address", "page", "pages", "columns", "schema", "concepts")
 _FROM_DISK = ("disk",)
-_LIVE = ("styled", "editor", "training", "live")
+_LIVE = ("styled", "uncover", "tags", "editor", "history", "results", "state", "live")
 _MOST_PATHS = 5000
 _USUAL = 0.5  # a page is expected to hold the concepts that this share of pages do
 

@@ -1,7 +1,7 @@
 """A page as its author styled it, for the review's sandbox: elements, text and style, and no more.
 
-It is sent as a tree and not as markup, so the browser parses none of the page. The sandbox forbids
-scripts and requests by itself; what is left out here is a second guard.
+It is sent as a tree and not as markup, so the browser parses none of the page. The frame's policy
+forbids scripts and requests by itself; what is left out here is a second guard.
 """
 
 import re
@@ -18,10 +18,13 @@ _DROPPED = frozenset("script meta base link template title iframe noframes sourc
 _AS = dict.fromkeys("frame frameset object embed applet audio video textarea".split(), "div")
 _AS |= {"noscript": "span"}
 _ACTIVE = re.compile(
-    r"on.*|(?:xlink:)?href|src.*|(?:form)?action|ping|background|poster|autofocus|contenteditable"
+    r"on.*|(?:xlink:)?href|src.*|(?:form)?action|ping|background|poster|autofocus|contenteditable|draggable"
     r"|is|popover.*|command.*|inert|data-unrender.*|[^a-z].*|.*[^\w:.-].*",
     re.DOTALL,
 )
+# A drag that begins on a link selects nothing, so links lose their address and keep their style.
+_LINK = "data-unrender-link"
+_LINK_SELECTOR = re.compile(r"(?<!\\):(?:any-)?link(?![\w-])|\[href\]")
 
 
 def styled(dom: Node, layout: Layout) -> dict[str, object]:
@@ -55,11 +58,13 @@ def _element(node: Node, places: dict[int, Place], scoped: bool) -> list[object]
             sheets.append((child.attrs.get("media", ""), child.text()))
         elif child.tag not in _DROPPED:
             children.append(_element(child, places, scoped))
-    styles = [
-        ["style", {"media": media}, [f"@scope {{ {css} }}" if scoped else css]]
-        for media, css in sheets
-    ]
+    styles = [["style", {"media": media}, [_css(css, scoped)]] for media, css in sheets]
     return [_AS.get(node.tag, node.tag), _attributes(node), [*children, *styles]]
+
+
+def _css(css: str, scoped: bool) -> str:
+    css = _LINK_SELECTOR.sub(f"[{_LINK}]", css)
+    return f"@scope {{ {css} }}" if scoped else css
 
 
 def _shown(node: Node) -> Iterator[Node]:
@@ -71,7 +76,7 @@ def _shown(node: Node) -> Iterator[Node]:
 def _attributes(node: Node) -> dict[str, str]:
     kept = {name: value for name, value in node.attrs.items() if not _ACTIVE.fullmatch(name)}
     if node.tag == "a" and "href" in node.attrs:
-        kept |= {"href": "#", "draggable": "false"}  # It looks like a link, and can be selected.
+        kept[_LINK] = ""
     if node.tag == "img" and node.attrs.get("src", "").startswith("data:image/"):
         kept["src"] = node.attrs["src"]
     if node.tag == "details":

@@ -6,10 +6,8 @@ import subprocess
 
 import httpx
 import pytest
-from lxml import etree
+from app_driver import PAUSE, Tab, saved
 from playwright.sync_api import expect
-
-expect.set_options(timeout=60_000)
 
 PAGE = """<!doctype html><meta charset=utf-8><title>Pottery</title>
 <style>h2 {color: rgb(1, 2, 3); background: url(/probe)} @import "/probe";</style>
@@ -19,15 +17,6 @@ PAGE = """<!doctype html><meta charset=utf-8><title>Pottery</title>
 <a href=/probe>more</a>
 <h2>How you are judged</h2><p>One bowl<p>One jug
 <h2>Schedule</h2><p>Clay first<p>Glaze later"""
-
-# Selects from the first text to the last, as a drag of the mouse would.
-SELECT = """(root, [first, last]) => {
-    const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT), nodes = [];
-    while (walker.nextNode()) nodes.push(walker.currentNode);
-    const [a, b] = [first, last].map(text => nodes.find(node => node.data.includes(text)));
-    const [start, end] = [a.data.indexOf(first), b.data.indexOf(last) + last.length];
-    getSelection().setBaseAndExtent(a, start, b, end);
-}"""
 
 
 class Review:
@@ -46,34 +35,7 @@ class Review:
         self.process.communicate()
 
     def saved(self, name="pottery"):
-        """The elements of the page's correction, but for plain text."""
-        root = etree.parse(self.courses.out / "corrections" / f"{name}.xml").getroot()
-        return [(e.tag, e.get("val")) for e in root.iterdescendants() if e.tag != "text"]
-
-
-class Tab:
-    def __init__(self, context, url):
-        self.page = context.new_page()
-        self.page.goto(f"{url}#page=pottery")
-        self.frame = self.page.frame_locator("#styled iframe")
-        expect(self.frame.locator("unrender-tags b").first).to_be_visible()
-
-    def press(self, key):
-        with self.page.expect_response(re.compile("/(edit|undo)")) as response:
-            self.page.keyboard.press(key)
-        response.value.finished()
-        self.page.evaluate("queue")
-
-    def name(self, key, first, last=None):
-        self.frame.locator("h1").click()
-        expect(self.page.locator("#picked")).to_contain_text("title")
-        self.frame.locator("body").evaluate(SELECT, [first, last or first])
-        self.page.wait_for_function("() => hasText()")
-        self.press(key)
-
-    def pick(self, text, tag):
-        self.frame.get_by_text(text).click(position={"x": 9, "y": 9})
-        expect(self.page.locator("#picked .crumbs")).to_contain_text(tag)
+        return saved(self.courses.out, name)
 
 
 @pytest.fixture
@@ -88,7 +50,7 @@ def test_the_whole_loop(review, browser, courses):
     context, faults = browser.new_context(), []
     context.on("weberror", lambda error: faults.append(error.error))
     context.on("response", lambda r: "probe" in r.url and faults.append(r.url))
-    tab = Tab(context, review.url)
+    tab = Tab(context, review.url, "pottery")
     expect(tab.frame.locator("h2").first).to_have_css("color", "rgb(1, 2, 3)")
     expect(tab.frame.locator("p").first).to_contain_text("<b>daily</b>")
     tab.frame.get_by_text("more").click()
@@ -97,7 +59,7 @@ def test_the_whole_loop(review, browser, courses):
     file = courses.out / "corrections/pottery.xml"
     file.write_bytes(file.read_bytes().replace(b"\n", b"\r\n"))
     file.chmod(0o600)
-    a_second_tab_loses_nothing(tab, Tab(context, review.url), review)
+    a_second_tab_loses_nothing(tab, Tab(context, review.url, "pottery"), review)
     assert b"\n" not in file.read_bytes().replace(b"\r\n", b"")
     assert file.stat().st_mode & 0o777 == 0o600
     wanted = review.saved()
@@ -111,7 +73,7 @@ def test_the_whole_loop(review, browser, courses):
     expect(tab.page.locator("#notice")).to_contain_text("nothing more is saved")
     (courses.pages / "pottery.html").write_text(PAGE.replace("Ilves", "Saar"), "utf-8")
     review.start()
-    page = Tab(context, review.url).page
+    page = Tab(context, review.url, "pottery").page
     expect(page.locator("#remarks")).to_contain_text("<teacher> 'Mara Ilves' is not on the page")
     expect(page.locator("#tree")).to_contain_text("gradingHow you are judged")
     page.get_by_role("link", name="Results").click()
@@ -125,12 +87,12 @@ def test_the_whole_loop(review, browser, courses):
 
 def correct_a_page(tab, review):
     title, schedule = ("title", "Pottery"), ("schedule", "Schedule")
-    tab.name("g", "How you are judged")
+    tab.name("grading", "How you are judged")
     graded = [title, ("grading", "How you are judged"), schedule]
     assert review.saved() == graded
     expect(tab.frame.locator("unrender-tags b", has_text="grading")).to_be_visible()
 
-    tab.name(".", "Clay", "later")
+    tab.name("a record", "Clay", "later")
     tab.pick("Glaze later", "entry")
     tab.press("/")
     assert review.saved() == [*graded, ("entry", None), ("entry", None)]
@@ -149,20 +111,17 @@ def correct_a_page(tab, review):
 
     tab.page.get_by_placeholder("New concept").fill("Teacher")
     tab.page.keyboard.press("Enter")
-    key = tab.page.locator("#palette button", has_text="teacher").locator("kbd").inner_text()
     expect(tab.page.locator("#notice")).to_contain_text("Rebuilt")
-    tab.name(key, "Mara", "Ilves")
+    tab.name("teacher", "Mara", "Ilves")
     assert review.saved() == [title, ("teacher", "Mara Ilves"), *graded[1:]]
 
 
 def a_second_tab_loses_nothing(first, second, review):
-    first.name("t", "One bowl")
-    second.name("p", "One jug")
-    both = review.saved()
-    assert {("textbook", None), ("prerequisites", None)} <= set(both)
-    first.press("Control+z")
-    expect(first.page.locator("#notice")).to_contain_text("was changed elsewhere")
-    assert review.saved() == both
+    first.name("textbook", "One bowl")
+    expect(second.frame.locator("unrender-tags b", has_text="textbook")).to_be_visible()
+    second.name("prerequisites", "One jug")
+    assert {("textbook", None), ("prerequisites", None)} <= set(review.saved())
+    expect(first.frame.locator("unrender-tags b", has_text="prerequisites")).to_be_visible()
     second.page.close()
 
 
@@ -172,6 +131,7 @@ def train(tab, review):
     expect(page.locator("#name")).not_to_have_text("pottery")
     page.wait_for_function("() => opened.elements")
     name = page.locator("#name").inner_text()
+    page.wait_for_timeout(PAUSE)
     tab.press("Enter")
     assert review.saved(name)
     expect(page.locator("#totals")).to_contain_text("2 corrected")

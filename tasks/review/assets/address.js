@@ -37,15 +37,21 @@ const currentView = () => (Object.hasOwn(views, address().view) ? address().view
 
 function markTabs(key, current) {
   for (const tab of document.querySelectorAll(`[data-${key}]`)) {
-    leading(tab, { [key]: tab.dataset[key] }).classList.toggle("current", tab.dataset[key] === current);
+    leading(tab, { [key]: tab.dataset[key], at: "" }).classList.toggle("current", tab.dataset[key] === current);
   }
 }
 
 function followAddress() {
   if (!data) return;
-  for (const name of Object.keys(views)) $(name).hidden = name !== currentView();
-  markTabs("view", currentView());
-  views[currentView()].show?.(address());
+  scrollers().forEach(notePlace);
+  keepingPlace($("views"), currentView(), () => {
+    for (const name of Object.keys(views)) $(name).hidden = name !== currentView();
+    scrollers().forEach(restorePlace);
+    markTabs("view", currentView());
+    if (opened && currentView() !== "pages") opened.at = "";
+    views[currentView()].show?.(address());
+  });
+  source.moved?.();
 }
 
 window.onpopstate = followAddress;

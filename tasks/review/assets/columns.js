@@ -7,39 +7,40 @@ function valueRow(concept, [confidence, page, index, text]) {
   return make("tr", "", cell(sure, "sure"), cell(text), cell(pageLink(page, `${concept} ${index}`)));
 }
 
-async function listValues(concept, from) {
-  const { rows, total } = await source.column(concept, from, from + ROWS);
-  if (concept !== views.columns.concept) return;
-  if (!from) $("values").replaceChildren();
-  $("values").append(...rows.map((row) => valueRow(concept, row)));
-  const shown = $("values").childElementCount;
-  $("value-count").textContent = `${number(shown)} of ${number(total)}, least confident first`;
-  if (shown < total && rows.length < ROWS) $("value-count").append("; `unrender review` lists all");
-  $("more").hidden = shown >= total || rows.length < ROWS;
-  $("more").onclick = () => listValues(concept, shown);
+async function listValues(concept, wanted) {
+  const asked = (views.columns.asked = {});
+  const { rows, total } = await source.column(concept, 0, wanted);
+  if (asked !== views.columns.asked) return;
+  keepingPlace($("value-list"), concept, () => {
+    refill($("values"), rows.map((row) => valueRow(concept, row)));
+    $("more").hidden = rows.length >= total || rows.length < wanted;
+  });
+  $("value-count").textContent = `${number(rows.length)} of ${number(total)}, least confident first`;
+  if (rows.length < Math.min(total, wanted)) $("value-count").append("; `unrender review` lists all");
+  $("more").onclick = () => go({ rows: rows.length + ROWS }, true);
 }
 
 function listLacking(concept) {
   const lacking = pages.filter((page) => !holds(page, concept));
+  const links = lacking.slice(0, ROWS).map(({ name }) => pageLink(name));
   const all = linkTo({ view: "", filter: `without ${concept}`, q: "", page: "" }, "All of them");
   $("lacking-count").textContent = number(lacking.length);
-  $("lacking").replaceChildren(...lacking.slice(0, ROWS).map(({ name }) => pageLink(name)));
-  if (lacking.length > ROWS) $("lacking").append(all);
+  keepingPlace($("lacking"), concept, () => refill($("lacking"), lacking.length > ROWS ? [...links, all] : links));
 }
 
 views.columns = {
-  show({ concept }) {
+  show({ concept, rows }) {
     const all = [...concepts.values()];
     const ordered = [...all.filter((c) => c.kind === "field"), ...all.filter((c) => c.kind !== "field")];
-    this.concept = concepts.has(concept) ? concept : ordered[0].name;
+    if (!concepts.has(concept)) concept = ordered[0].name;
     const links = ordered.map(({ name, elements }) => {
-      const anchor = linkTo({ concept: name }, chip(name), make("small", "", number(elements)));
-      anchor.classList.toggle("current", name === this.concept);
+      const anchor = linkTo({ concept: name, rows: "" }, chip(name), make("small", "", number(elements)));
+      anchor.classList.toggle("current", name === concept);
       return anchor;
     });
-    $("column-names").replaceChildren(...links);
-    listLacking(this.concept);
-    listValues(this.concept, 0).catch((error) => notify(error.message));
+    keepingPlace($("column-names"), "", () => refill($("column-names"), links));
+    listLacking(concept);
+    listValues(concept, parseInt(rows) > 0 ? parseInt(rows) : ROWS).catch((error) => notify(error.message));
   },
 };
 

@@ -7,7 +7,7 @@ function coverageRow({ name, kind, pages: count, elements }) {
   const lacking = pages.length - count;
   const without = { view: "", filter: `without ${name}`, q: "", page: "", at: "" };
   const cells = [
-    cell(linkTo({ view: "columns", concept: name }, chip(name))),
+    cell(linkTo({ view: "columns", concept: name, rows: "" }, chip(name))),
     cell(kind ?? "", "quiet"),
     cell(bar(count / pages.length, name)),
     cell(percent(count / pages.length), "number"),
@@ -32,7 +32,7 @@ function suggestionRow([concept, instance, count, example]) {
 }
 
 views.concepts = {
-  show: () => $("coverage").replaceChildren(...[...concepts.values()].map(coverageRow)),
+  show: () => refill($("coverage"), [...concepts.values()].map(coverageRow)),
 };
 
 views.suggestions = {
@@ -40,7 +40,7 @@ views.suggestions = {
     const open = (rows, most) => rows.filter((row) => !source.settled?.(row[1])).slice(0, most);
     const { instances, unplaced } = data.suggestions;
     const rows = [...open(instances, SUGGESTED), ...open(unplaced, SUGGESTED / 3)];
-    $("offers").replaceChildren(...rows.map(suggestionRow));
+    refill($("offers"), rows.map(suggestionRow));
   },
 };
 

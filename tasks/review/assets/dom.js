@@ -69,7 +69,25 @@ function bar(share, name) {
   return element;
 }
 
-function notify(text) {
-  Object.assign($("notice"), { textContent: text, hidden: !text, onclick: () => notify("") });
+function notify(text, ...controls) {
+  $("notice").replaceChildren(text, ...controls);
+  Object.assign($("notice"), { hidden: !text, onclick: () => notify("") });
 }
+
+// The second of a double click or a double Enter would act on whatever the first has put there.
+const DOUBLE = 350; // milliseconds
+let lastEnter = -Infinity;
+
+function dropDoubles(page) {
+  const drop = (event) => (event.preventDefault(), event.stopPropagation());
+  const onKey = (event) => {
+    if (event.key !== "Enter" || event.target.matches("input, .repeats")) return;
+    if (event.repeat || performance.now() - lastEnter < DOUBLE) drop(event);
+  };
+  page.addEventListener("keydown", onKey, true);
+  page.addEventListener("keydown", ({ key }) => key === "Enter" && (lastEnter = performance.now()));
+  page.addEventListener("click", (event) => event.detail > 1 && event.target.closest("button:not(.repeats)") && drop(event), true);
+}
+
+dropDoubles(document);
 

@@ -106,6 +106,12 @@ function reshape(action) {
   save({ action, ...target(block), ...(action === "split" && selected && { start: selected.start }) });
 }
 
+// After the page has been read again, the same element is picked, if it still has it.
+function repick() {
+  picked = picked && opened.elements?.find(({ depth, tag, from }) => depth && tag === picked.tag && from === picked.from);
+  showPicked();
+}
+
 function unpick() {
   for (const page of [document, stage?.page]) page?.getSelection()?.removeAllRanges();
   selected = picked = undefined;
@@ -120,14 +126,25 @@ const COMMANDS = {
   Escape: unpick,
   Enter: () => confirmPage(),
 };
+const IN_LIST = "Enter saves a page as right once you have clicked into it. Or use “Right, next”.";
+
+// Ctrl-Z undoes, and Ctrl-Shift-Z or Ctrl-Y redoes.
+function shortcut({ key, shiftKey, altKey }) {
+  const letter = key.toLowerCase();
+  return !altKey && "zy".includes(letter) && (() => revert(shiftKey || letter === "y"));
+}
+
+function command({ key, target }) {
+  const ours = target.ownerDocument === document;
+  if (currentView() !== "pages") return;
+  if (ours && key === "Enter" && target.closest("#list")) return () => notify(IN_LIST);
+  if (ours && key === "Enter" && target.matches("a, button, summary")) return;
+  return Object.hasOwn(COMMANDS, key) ? COMMANDS[key] : keys.has(key) && (() => nameAs(keys.get(key)));
+}
 
 function press(event) {
-  const { key, target } = event;
-  const ours = target.ownerDocument === document;
-  if (currentView() !== "pages" || (ours && target.matches("input, select"))) return;
-  if (ours && key === "Enter" && target.matches("a:focus-visible, button:focus-visible")) return;
-  let act = Object.hasOwn(COMMANDS, key) ? COMMANDS[key] : keys.has(key) && (() => nameAs(keys.get(key)));
-  if (event.ctrlKey || event.metaKey || event.altKey) act = key === "z" && !event.altKey && undo;
+  if (event.target.ownerDocument === document && event.target.matches("input:not([type=range]), select")) return;
+  const act = event.ctrlKey || event.metaKey || event.altKey ? shortcut(event) : command(event);
   if (!act) return;
   event.preventDefault();
   if (!event.repeat) act();

@@ -13,96 +13,84 @@ async function ask(path, query = {}, body = undefined) {
   return response.json();
 }
 
-// Changes reach the server in the order in which they were made.
-function inTurn(change) {
-  queue = queue.then(() => (notify(""), change())).catch((error) => notify(error.message));
-  return queue;
+// Requests reach the server in the order in which they were made.
+const inTurn = (request) => (queue = queue.then(request).catch((error) => notify(error.message)));
+
+function change(request) {
+  inTurn(() => (notify(""), request()));
+  return refresh().then(() => otherTabs.postMessage(""));
 }
 
-// What can be undone is kept for the tab, so that it outlasts a reload.
-const undoable = () => JSON.parse(sessionStorage.getItem("undoable")) ?? [];
-
-function setUndoable(steps) {
-  sessionStorage.setItem("undoable", JSON.stringify(steps.slice(-1000)));
-  $("undo").disabled = !steps.length;
+function adopt(name, { sheet, version, revision, corrected, remarks }) {
+  if (corrected) data.corrected.set(name, remarks);
+  else data.corrected.delete(name);
+  if (opened?.name === name) Object.assign(opened, { version, revision, stale: false });
+  return sheet;
 }
 
-function setCorrected(corrected) {
-  if (JSON.stringify([...corrected].sort()) === JSON.stringify([...data.corrected].sort())) return;
-  data.corrected = corrected;
-  showTotals();
-  for (const item of [...$("list").children]) item.replaceWith(itemOf(item.page));
-}
-
-function accept(name, view) {
-  const corrected = new Map(data.corrected);
-  if (view.corrected) corrected.set(name, view.remarks);
-  else corrected.delete(name);
-  setCorrected(corrected);
-  if (opened?.name === name) opened.version = view.version;
-  return view.sheet;
-}
-
-function present(name, view) {
-  const sheet = accept(name, view);
-  if (opened?.name === name) showSheet(sheet);
-}
-
-function save(edit, then) {
-  const { name, version, elements } = opened;
-  if (!elements) return;
-  inTurn(async () => {
-    const view = await ask("edit", { page: name, version }, edit);
-    if (view.before !== view.after) setUndoable([...undoable(), { name, before: view.before, after: view.after }]);
-    present(name, view);
-    await then?.();
-  });
-}
-
-const undo = () =>
-  inTurn(async () => {
-    const steps = undoable();
-    const { name, before, after } = steps.pop() ?? {};
-    if (!name) return;
-    setUndoable(steps);
-    present(name, await ask("undo", { page: name }, { before, after }));
-    go({ page: name, at: "" });
-  });
-
-async function nextPage() {
-  passed.add(opened.name);
-  await refresh();
-  const page = state.next.find((name) => !passed.has(name)) ?? source.unseen();
-  if (page) go({ page, at: "" });
-  else notify("No page is left to look at.");
-}
-
-const confirmPage = () => save({ action: "confirm" }, nextPage);
-
-// After a build, the page on show is read again. What the user is pointing at stays.
-async function reload() {
-  const { name, version } = opened ?? {};
-  if (!pagesByName.has(name)) return;
-  const view = await ask("page", { page: name });
-  if (view.version === version) return hasText() || inTurn(async () => present(name, await ask("page", { page: name })));
+// What the user is pointing at stays, unless the page's own text has changed.
+async function reread() {
+  const { name, version } = opened;
+  const view = pagesByName.has(name) && (await ask("page", { page: name }));
+  if (opened.name !== name) return;
+  if (view.version === version) return showSheet(adopt(name, view));
   opened = stage = undefined;
   followAddress();
 }
 
-const editTopic = (change) => inTurn(() => ask("topic", {}, change).then(refresh).then(followAddress));
+function changePage(path, body, then) {
+  const { name, version, elements } = opened ?? {};
+  if (!elements) return;
+  return change(async () => {
+    const view = await ask(path, { page: name, version }, body);
+    const sheet = adopt(name, view);
+    if (opened?.name === name) unpick(), showSheet(sheet);
+    notify(view.note);
+    await then?.();
+  });
+}
+
+const save = (edit, then) => changePage("edit", edit, then);
+
+async function nextPage(name) {
+  passed.add(name);
+  await catchUp();
+  const page = state.next.find((name) => !passed.has(name)) ?? source.unseen();
+  if (opened?.name !== name) return;
+  if (page) go({ page, at: "" });
+  else notify("No page is left to look at.");
+}
+
+function confirmPage() {
+  const page = opened;
+  if (!page?.elements || page.leaving) return;
+  page.leaving = true;
+  save({ action: "confirm" }, () => nextPage(page.name)).then(() => (page.leaving = false));
+}
+
+const editTopic = (edit, page = subject()) => change(() => ask("topic", { page }, edit));
+
+function focusPage() {
+  if ($("styled").offsetParent) $("styled").firstChild?.focus({ preventScroll: true });
+  else $("text").focus({ preventScroll: true });
+}
+
+const comparable = (words) => plain(words).replaceAll("-", " ");
 
 source = {
   async sheet({ name }) {
+    unpick();
     const [view, styled] = await Promise.all(["page", "styled"].map((path) => ask(path, { page: name })));
-    if (opened.name !== name) return;
+    if (opened?.name !== name) return;
     await showStyled(styled, name, Array.from(view.sheet.lines.map(([text]) => text).join(" ")));
-    return accept(name, view);
+    return adopt(name, view);
   },
   loaded: fillPalette,
+  moved: () => state.page !== subject() && refresh(),
   column: (concept, start, stop) => ask("column", { concept, start, stop }),
   first: () => pagesByName.get(state.next[0]),
   unseen: () => pages.find(({ name }) => !passed.has(name) && !data.corrected.has(name))?.name,
-  settled: (instance) => state.settled.includes(instance),
+  settled: (instance) => state.settled.map(comparable).includes(comparable(instance)),
   choices: (concept, instance) => [
     button(() => editTopic({ action: "accept", concept, instance }), concept ? "Accept" : "Add as a section"),
     button(() => editTopic({ action: "dismiss", instance }), "Dismiss"),
@@ -115,13 +103,16 @@ source = {
     [$("styled").hidden, $("text").hidden] = [!styled, styled];
     [$("keys").hidden, $("tree").hidden] = [side !== "keys", side === "keys"];
     $("pages").classList.toggle("wide", side !== "keys");
+    $("saved").textContent = data.corrected.has(opened.name) ? "saved" : "";
+    $("discard").hidden = !data.corrected.has(opened.name);
+    const focused = document.activeElement;
+    if (opened.elements && (focused === document.body || !focused.offsetParent)) focusPage();
     drawTags();
   },
   shown() {
     opened.absent = !opened.elements;
-    $("saved").textContent = data.corrected.has(opened.name) ? "saved" : "";
     this.arrange();
-    unpick();
+    repick();
   },
   revealed(element) {
     pick(element);
@@ -129,14 +120,14 @@ source = {
   },
 };
 
-$("undo").onclick = undo;
-$("skip").onclick = () => inTurn(nextPage);
+$("train").onclick = () => state.progress || change(() => ask("train", {}, {}));
+$("discard").onclick = () => changePage("discard", {});
+$("skip").onclick = () => inTurn(nextPage.bind(null, opened.name));
 $("confirm").onclick = confirmPage;
 $("add").onsubmit = (event) => {
   event.preventDefault();
   editTopic({ action: "add", ...Object.fromEntries(new FormData($("add"))) });
   $("add").elements.concept.value = "";
-  document.activeElement.blur();
+  focusPage();
 };
-setUndoable(undoable());
 refresh();

@@ -17,7 +17,7 @@ async function openPage(name, at) {
       if (opened === asked) showAbsence(error.message);
     }
   }
-  if (opened.elements && at && opened.at !== at) reveal((opened.at = at));
+  if (opened?.name === name && opened.elements && opened.at !== (opened.at = at) && at) reveal(at);
 }
 
 function pageNamed(name) {
@@ -36,6 +36,7 @@ function showAbsence(message) {
 function reveal(at) {
   const [tag, index] = at.split(" ");
   const element = opened.elements.filter((element) => element.depth && element.tag === tag)[index];
+  for (const node of document.querySelectorAll(".lit")) node.classList.remove("lit");
   for (const node of element ? [element.row, ...element.marks] : []) {
     node.classList.add("lit");
     node.scrollIntoView({ block: "center" });
@@ -49,7 +50,7 @@ function showSheet(sheet) {
   const elements = elementsIn(sheet, letters);
   const owners = new Array(letters.length);
   for (const element of elements) if (element.val) owners.fill(element, element.start, element.end);
-  Object.assign(opened, { letters, elements, owners });
+  Object.assign(opened, { letters, elements, owners, lines: sheet.lines });
   const [{ gap }, misfits] = [pagesByName.get(opened.name), data.corrected.get(opened.name)];
   if (!letters.length) return showAbsence(`This page has ${gap?.startsWith("no text") ? gap : "no text"}.`);
   const remarks = [gap && `This page is incomplete: ${gap}.`, misfits && `Its correction does not fit in full: ${misfits}.`];

@@ -2,7 +2,7 @@
 
 const BATCH = 100;
 let listed = [];
-let listedFor; // the search and the filter that the list shows
+let listedFor; // the search and the filter that the list shows, unless it is out of date
 
 const plain = (text) => text.normalize("NFC").toLowerCase();
 
@@ -56,8 +56,18 @@ function listPages(search, filter) {
   listed = matching(search.trim(), filter);
   const narrowed = `${number(listed.length)} ${listed.length === 1 ? "match" : "matches"}`;
   $("matches").textContent = search || filter ? narrowed : "weakest first";
-  $("list").replaceChildren();
-  listMore();
+  keepingPlace($("list"), `${filter} ${search}`, (top) => {
+    $("list").replaceChildren();
+    do listMore();
+    while ($("list").childElementCount < listed.length && $("list").scrollHeight < top + $("list").clientHeight);
+  });
+}
+
+function markCurrent(name) {
+  const index = listed.findIndex((page) => page.name === name);
+  while (index >= $("list").childElementCount) listMore();
+  for (const item of $("list").children) item.classList.toggle("current", item.page.name === name);
+  if (name !== opened?.name) $("list").children[index]?.scrollIntoView({ block: "nearest" });
 }
 
 function step(by) {
@@ -78,11 +88,8 @@ views.pages = {
     if (listedFor !== (listedFor = `${filter}\n${q}`)) listPages(q, filter);
     // The page that opens by itself is written into the address, so that Back returns to it.
     if (!page) return go({ page: ((filter && listed[0]) || source.first?.() || pages[0]).name }, true);
+    markCurrent(page);
     openPage(page, at);
-    const index = listed.findIndex(({ name }) => name === page);
-    if (index === $("list").childElementCount) listMore();
-    for (const item of $("list").children) item.classList.toggle("current", item.page.name === page);
-    $("list").children[index]?.scrollIntoView({ block: "nearest" });
     source.arrange?.();
   },
 };

@@ -80,12 +80,13 @@ views.schema = {
     [$("support").value, $("ratio").value] = [support, ratio];
     $("paths").replaceChildren(...pathRows(paths[0], kept));
     plot(support, ratio);
-    $("outcome").replaceChildren(
+    refill($("outcome"), [
       make("code", "", asBuilt && !data.thresholds ? "--schema" : `--support ${support} --ratio ${ratio}`),
       `${asBuilt ? ", as built, keeps" : " would keep"} ${number(kept.size)} of ${number(paths.length)} `,
       `paths, which hold ${percent(elementsOf(kept) / elementsOf(paths))} of the elements. `,
       asBuilt ? "" : linkTo({ support: "", ratio: "" }, "Show as built"),
-    );
+      (!asBuilt && data.thresholds && source.applying?.(support, ratio)) || "",
+    ]);
   },
 };
 
