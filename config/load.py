@@ -43,12 +43,12 @@ def load_topic(topic: GivenTopic) -> Topic:
         )
     path = topic_path(topic)
     try:
-        loaded, remarks = _validate(Document(read_text(path)))
+        loaded, remarks = _validate(Document(text := read_text(path)))
     except LineError as error:
         raise UsageError(f"{path}, line {error.line}: {error}") from None
     for remark in remarks:
         _warn(f"{path}, {remark}")
-    return loaded
+    return loaded.with_comments(text)
 
 
 @cache  # a command loads its topic several times

@@ -1,5 +1,6 @@
 """A topic: the concepts that the user lists, and how they may be arranged."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
@@ -52,6 +53,8 @@ GROUP_TAGS = {
 LIST_TAGS = ("body", "table", "dl", "ul", "ol", "dir", "menu")
 
 _MISSPELT = 0.8  # two names that are this alike are probably one
+
+DISMISSED = "# Dismissed suggestion: "
 
 
 class MisfitError(ValueError):
@@ -135,6 +138,17 @@ class Topic(_Keys):
     delimiters: Delimiters = DELIMITERS
     group_tags: dict[TagName, Weight] = dict(GROUP_TAGS)
     list_tags: Tags = LIST_TAGS
+    _dismissed: tuple[str, ...] = ()
+
+    @property
+    def dismissed(self) -> tuple[str, ...]:
+        """The instances that are not to be suggested again."""
+        return self._dismissed
+
+    def with_comments(self, text: str) -> Self:
+        """Take in what the comments of the topic's file say."""
+        self._dismissed = tuple(re.findall(rf"(?m)^{DISMISSED}(.*\S)", text))
+        return self
 
     @field_validator("concepts", mode="before")
     @classmethod

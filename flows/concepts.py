@@ -68,7 +68,8 @@ def suggestions_for(
     corpus = surveys.corpus
     firsts = {id: name for name, id in reversed(corpus.ids.items()) if id not in corpus.repeats}
     groups = surveys.groups(lambda name: name if firsts.get(corpus.ids[name]) == name else "")
-    return run.once(suggest, run.each_group(sightings, groups, proposals, topic.terms), proposals)
+    seen = run.each_group(sightings, groups, proposals, topic.terms)
+    return run.once(suggest, seen, proposals, topic.dismissed)
 
 
 def _sampled(run: Run, stages: Mapping[str, Pages[Any]], most: int) -> Pages[Passages]:

@@ -28,7 +28,7 @@ from ..correction_files import (
 )
 from ..engine.results import Result
 from ..review import Built
-from .history import SETTINGS, History
+from .history import History
 from .project import Project
 
 
@@ -56,9 +56,7 @@ class Corrector:
         self.built, self.structure, self._project = built, structure, project
         self.history = History(
             project.history,
-            lambda subject: (
-                project.settings if subject == SETTINGS else files_of(self._file(subject))
-            ),
+            lambda subject: project.settings.get(subject) or files_of(self._file(subject)),
         )
         self._folder = project.corrections
         self._edited: dict[str, Path] = {}

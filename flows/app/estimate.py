@@ -9,6 +9,7 @@ from msgspec import Struct
 from ...config.load import load_topic
 from ...tasks.review.evaluate import Score, score
 from ..convert import apply
+from ..correction_files import files_of
 from ..model import load_model
 from ..rules import PAGE, conversion
 from .corrector import Corrector
@@ -53,7 +54,9 @@ def _copies(folder: Path, files: dict[str, Path], held_out: list[str]) -> Path:
     """The other corrections, each under its page's name."""
     for name in files.keys() - held_out:
         (copy := folder / f"{name}.xml").parent.mkdir(parents=True, exist_ok=True)
-        copy.write_bytes(files[name].read_bytes())
+        for original, new in zip(files_of(files[name]), files_of(copy), strict=True):
+            if original.exists():
+                new.write_bytes(original.read_bytes())
     return folder
 
 

@@ -16,8 +16,8 @@ from ...config.errors import UsageError
 from ..engine.codec import digest
 from ..engine.files import replace_file
 
-SETTINGS = ""
-"""The subject of a step that changes no page's correction, but the topic or the thresholds."""
+TOPIC, THRESHOLDS = "/topic", "/thresholds"
+"""The subjects that are not pages. No page's name begins with a slash."""
 _KEPT = 2000  # steps
 
 Digest = Annotated[str, Meta(pattern="^[0-9a-f]*$")]
@@ -27,9 +27,9 @@ Digest = Annotated[str, Meta(pattern="^[0-9a-f]*$")]
 class Step(Struct):
     label: str
     subject: str
-    """The page whose correction it changed, or `SETTINGS`."""
-    page: str
-    """The page that was on show, if any."""
+    """The page whose correction it changed, `TOPIC` or `THRESHOLDS`."""
+    shown: str
+    """The subject that was on show."""
     before: list[Digest]
     after: list[Digest]
     undone: bool = False
@@ -49,30 +49,30 @@ class History:
         return self._digests(subject)[0]
 
     @contextmanager
-    def step(self, label: str, subject: str, page: str) -> Iterator[None]:
+    def step(self, label: str, subject: str, shown: str) -> Iterator[None]:
         """Record what the block does to the subject's files. Other writers wait for it."""
         with self._lock():
             before = self._keep(subject)
             yield
             if (after := self._keep(subject)) != before:
                 steps = [s for s in self._read() if not (s.undone and s.subject == subject)]
-                self._write([*steps, Step(label, subject, page, before, after)])
+                self._write([*steps, Step(label, subject, shown, before, after)])
 
-    def labels(self, page: str) -> tuple[str, str]:
-        """Of the steps that undo and redo would take on this page, or with no page on show."""
+    def labels(self, shown: str) -> tuple[str, str]:
+        """Of the steps that undo and redo would take while this subject is on show."""
         steps = self._read()
-        undo, redo = (self._next(steps, page, redo) for redo in (False, True))
+        undo, redo = (self._next(steps, shown, redo) for redo in (False, True))
         return undo.label if undo else "", redo.label if redo else ""
 
-    def revert(self, page: str, redo: bool) -> Step:
-        """Undo the last step that was made on the page, or redo the last that was undone."""
+    def revert(self, shown: str, seen: str, redo: bool) -> Step:
+        """Undo the subject's last step, or redo the last that was undone. `seen` is the revision
+        that the user is looking at."""
         verb = "redo" if redo else "undo"
         with self._lock():
-            if not (step := self._next(steps := self._read(), page, redo)):
-                raise UsageError(f"There is nothing to {verb}{' on this page' * bool(page)}.")
-            if not self._fits(step):
-                changed = step.subject or "The topic"
-                raise UsageError(f"{changed} was changed elsewhere since, so nothing is {verb}ne.")
+            if not (step := self._next(steps := self._read(), shown, redo)):
+                raise UsageError(f"There is nothing to {verb} here.")
+            if seen != self.revision(shown) or not self._fits(step):
+                raise UsageError(f"This was changed elsewhere since, so nothing is {verb}ne.")
             wanted = [self._content(key) for key in (step.after if redo else step.before)]
             for file, content in zip(self._files_of(step.subject), wanted, strict=True):
                 if content is None:
@@ -83,12 +83,10 @@ class History:
             self._write(steps)
             return step
 
-    def _next(self, steps: list[Step], page: str, redo: bool) -> Step | None:
-        """A concept that was added on a page belongs to it, until the topic changes again."""
+    def _next(self, steps: list[Step], shown: str, redo: bool) -> Step | None:
+        """A concept that was added on a page is a step of that too, until the topic changes."""
         waiting = (step for step in (steps if redo else reversed(steps)) if step.undone == redo)
-        own = (
-            s for s in waiting if s.subject == page or (page and s.page == page and self._fits(s))
-        )
+        own = (s for s in waiting if s.subject == shown or (s.shown == shown and self._fits(s)))
         return next(own, None)
 
     def _fits(self, step: Step) -> bool:

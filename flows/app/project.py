@@ -7,6 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
+from msgspec import json
 from msgspec.structs import replace
 
 from ...config.errors import PageError, UsageError
@@ -20,7 +21,7 @@ from ...tasks.review.next_pages import NextPages, next_pages, page_confidence
 from ...tasks.schema.foreign import find_xml
 from ...tasks.train.sites import outline
 from ..build import MODEL, build
-from ..cli.options import THRESHOLDS
+from ..cli import options
 from ..engine.files import replace_text
 from ..engine.ledger import MARK
 from ..engine.record import Record
@@ -30,6 +31,7 @@ from ..engine.summary import problems
 from ..engine.tracker import Tracker
 from ..review import Built
 from ..train import train
+from .history import THRESHOLDS, TOPIC
 
 SAMPLE = 2000
 """Templates are found among so many pages, picked by their content, so that this stays quick."""
@@ -67,9 +69,9 @@ class Project:
         return self.out / MARK / "history"
 
     @property
-    def settings(self) -> list[Path]:
-        """The files other than corrections that the user can change in the review."""
-        return [self._own_topic]
+    def settings(self) -> dict[str, list[Path]]:
+        """The files other than corrections that the user can change, by their subject in undo."""
+        return {TOPIC: [self._own_topic], THRESHOLDS: [self.history / "thresholds.json"]}
 
     @property
     def topic(self) -> str:
@@ -95,6 +97,16 @@ class Project:
                 raise UsageError(str(error).partition(": ")[2]) from None
         replace_text(self._own_topic, text)
         return topic
+
+    def save_thresholds(self, **changes: object) -> None:
+        """To a file, so that undo treats them as it does the topic."""
+        chosen = read_thresholds(self.thresholds | changes).model_dump_json(exclude_defaults=True)
+        replace_text(self.settings[THRESHOLDS][0], chosen)
+
+    def load_thresholds(self) -> None:
+        saved = json.decode(self.settings[THRESHOLDS][0].read_bytes())
+        self.thresholds.clear()
+        self.thresholds.update(saved)
 
     def has_corrections(self) -> bool:
         return self.corrections.is_dir() and any(find_xml(self.corrections, []))
@@ -152,7 +164,7 @@ class Project:
 
 
 def _threshold_flags(thresholds: Thresholds) -> list[str]:
-    given = thresholds.model_dump(include=set(THRESHOLDS), exclude_defaults=True)
+    given = thresholds.model_dump(include=set(options.THRESHOLDS), exclude_defaults=True)
     return [f"--{name}" if value is True else f"--{name}={value}" for name, value in given.items()]
 
 

@@ -46,6 +46,11 @@ class _Undo(Struct):
     redo: bool = False
 
 
+class _Thresholds(Struct):
+    support: float
+    ratio: float
+
+
 def _app(session: Session, token: str) -> App:
     def route(path: str, handle: Callable[..., object], body: Any = None) -> Route:
         """`handle` takes the query, and for a POST a body of that type."""
@@ -81,6 +86,9 @@ def _app(session: Session, token: str) -> App:
         route("/undo", lambda q, undo: session.revert(q.page, undo.revision, undo.redo), _Undo),
         route("/discard", lambda q, _: pages.discard(q.page), dict),
         route("/topic", lambda q, edit: session.edit_topic(q.page, edit), TopicEdit),
+        route(
+            "/thresholds", lambda _, t: session.apply_thresholds(t.support, t.ratio), _Thresholds
+        ),
         route("/train", lambda *_: session.train(), dict),
     ]
     return Starlette(routes=routes)

@@ -14,7 +14,7 @@ from ...config.errors import UnrenderError, UsageError
 from ...config.load import load_topic
 from ...tasks.review.columns import ColumnValue, columns
 from ...tasks.review.page_stats import page_stats
-from ...tasks.suggest.accept import accept, add_concept, dismiss, dismissed
+from ...tasks.suggest.accept import accept, add_concept, dismiss
 from ...tasks.tree import Node
 from ..cli.terminal import STAGES
 from ..engine.codec import file_digest
@@ -24,7 +24,7 @@ from ..engine.summary import problems
 from ..engine.tracker import on_progress
 from .corrector import Corrector
 from .estimate import estimate
-from .history import SETTINGS
+from .history import THRESHOLDS, TOPIC
 from .outcomes import Outcomes, outcome
 from .project import Project
 
@@ -53,6 +53,7 @@ class Session:
         self._topic = load_topic(project.topic)
         self.corrector = Corrector(project, self.edition.built, self._topic.structure)
         self._history = self.corrector.history
+        project.save_thresholds()
         self._outcomes_file = project.history / "outcomes.json"
         self._outcomes = Outcomes.read(self._outcomes_file)
         self._progress: tuple[str, int, int | None] | None = None
@@ -63,7 +64,7 @@ class Session:
         self._waiting: list[str] = []
 
     def state(self, page: str) -> dict[str, object]:
-        """All that changes between builds, for a tab that shows this page, or none.
+        """All that changes between builds, for a tab that shows this page or setting.
 
         `build`, `jobs` and `revision` tell the tab that it is behind.
         """
@@ -71,7 +72,7 @@ class Session:
         edition, corrected = self.edition, self.corrector.remarks()
         if self._offered[0] != (key := (jobs, set(corrected))):
             self._offered = key, edition.next_pages.after(corrected, OFFERED)
-        is_known = page == SETTINGS or self.corrector.has(page)
+        is_known = page in self.project.settings or self.corrector.has(page)
         instances = (instance for term in self._topic.terms for instance in term.instances)
         return {
             "build": edition.built.overview.digest().hex(),
@@ -84,7 +85,7 @@ class Session:
             "corrected": corrected,
             "counts": {name: self._counts(name) for name in self.corrector.edited()},
             "next": self._offered[1],
-            "settled": [*instances, *dismissed(self.project.topic_text())],
+            "settled": [*instances, *self._topic.dismissed],
         }
 
     def results(self) -> dict[str, object]:
@@ -106,20 +107,23 @@ class Session:
 
     def edit_topic(self, page: str, edit: TopicEdit) -> None:
         self._check_cache()
-        with self._history.step(edit.label, SETTINGS, page):
+        with self._history.step(edit.label, TOPIC, page):
             self.project.edit_topic(lambda text: self._changed_topic(text, edit))
-        self._follow_settings(edit.label)
+        self._follow(TOPIC, edit.label)
+
+    def apply_thresholds(self, support: float, ratio: float) -> None:
+        self._check_cache()
+        label = f"applying support {support:g} and ratio {ratio:g}"
+        with self._history.step(label, THRESHOLDS, THRESHOLDS):
+            self.project.save_thresholds(support=support, ratio=ratio, target="majority")
+        self._follow(THRESHOLDS, label)
 
     def revert(self, page: str, revision: str, redo: bool) -> str:
         """Undo or redo a step, if the tab has seen the files as they are. Says what it did."""
         self._check_cache()
-        if revision != self._history.revision(page):
-            raise UsageError(
-                f"{page or 'The topic'} was changed elsewhere. Look at it again first."
-            )
-        step = self._history.revert(page, redo)
-        if step.subject == SETTINGS:
-            self._follow_settings(step.label if redo else f"undoing {step.label}")
+        step = self._history.revert(page, revision, redo)
+        if step.subject in self.project.settings:
+            self._follow(step.subject, step.label if redo else f"undoing {step.label}")
         else:
             self.corrector.touch(page)
         return f"{'Redid' if redo else 'Undid'} {step.label}."
@@ -156,7 +160,7 @@ class Session:
 
     def _changed_topic(self, text: str, edit: TopicEdit) -> str:
         if edit.action == "dismiss":
-            return text if edit.instance in dismissed(text) else dismiss(text, edit.instance)
+            return text if edit.instance in self._topic.dismissed else dismiss(text, edit.instance)
         if edit.action == "accept" and edit.concept:
             return accept(text, [(edit.concept, edit.instance)])
         name = "-".join((edit.concept or edit.instance).lower().split())
@@ -164,8 +168,9 @@ class Session:
             raise UsageError(f"The topic has the concept {name!r} already.")
         return add_concept(text, name, edit.kind)
 
-    def _follow_settings(self, cause: str) -> None:
-        self._read_topic()
+    def _follow(self, setting: str, cause: str) -> None:
+        """Read a setting's file, which has just changed, and rebuild."""
+        (self._read_topic if setting == TOPIC else self.project.load_thresholds)()
         self._start(cause)
 
     def _read_topic(self) -> None:

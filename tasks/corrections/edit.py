@@ -26,6 +26,8 @@ class UserEdit(Struct, forbid_unknown_fields=True):
     end: int = 0
     tag: str = ""
     concept: str = ""
+    stated: bool = False
+    """The element is a value that the page states for machines, and so has no offsets."""
 
     @property
     def label(self) -> str:
@@ -55,9 +57,9 @@ def side_effects(before: Span, after: Span, edit: UserEdit, layout: Layout) -> s
     """What naming a text did to the page's other fields, in words for the user."""
     if edit.action not in ("name", "rename"):
         return ""
-    kept = {(field.concept, field.text_range) for field in after.fields}
+    kept = {(field.concept, field.text_range) for field in after.below() if field.is_field}
     told = []
-    for old in before.fields:
+    for old in (span for span in before.below() if span.is_field):
         is_renamed = edit.action == "rename" and old.concept == edit.tag
         if (old.concept, old.text_range) not in kept and not is_renamed:
             left = [f for f in after.fields if f.concept == old.concept and f.overlaps(old)]
@@ -82,12 +84,16 @@ class _Editor:
         self._headings = {heading.line: heading for heading in headings}
         self._layout, self._page = layout, " ".join(line.text for line in layout.lines)
         self._root, self._fields = page.page.without_fields(), page.page.fields
+        self._stated = [span for span in page.page.children if span.statement]
         self._apart = {*page.apart, *(n for n in page.unseen if layout.lines[n].zone)}
 
     def apply(self, edit: UserEdit) -> None:
         known = [role.concept for role in self._structure.roles]
         if edit.action in ("name", "rename") and edit.concept not in [*known, ENTRY, OTHER]:
             raise UsageError(f"{edit.concept!r} is not a concept of the topic")
+        if edit.stated:
+            self._remove_stated(edit)
+            return
         at = self._text(edit.start, max(edit.end, edit.start + 1), edit.concept)
         if edit.action == "name":
             self._name(at)
@@ -101,7 +107,7 @@ class _Editor:
     def result(self) -> Aligned:
         edges = {line for block in self._root.below() for line in (block.first, block.last)}
         fields = sorted(self._fields, key=lambda field: (field.first, field.start))
-        whole = [self._cut(field, edges) for field in fields]
+        whole = [*self._stated, *(self._cut(field, edges) for field in fields)]
         return Aligned(
             page_span(self._layout, self._root.sections, whole), sorted(self._apart), [], [], 1
         )
@@ -145,6 +151,7 @@ class _Editor:
             f for f in self._fields if f.concept != at.concept or not (is_single or f.overlaps(at))
         )
         self._fields = [rest for field in others for rest in self._without(field, at)]
+        self._stated = [one for one in self._stated if one.concept != at.concept]
         self._fields += [at] if is_single else self._items(at)
         for block in self._root.below():
             if at.first <= block.first < at.last and (
@@ -215,6 +222,11 @@ class _Editor:
 
     def _clear(self, at: Span) -> None:
         self._fields = [field for field in self._fields if not field.overlaps(at)]
+
+    def _remove_stated(self, edit: UserEdit) -> None:
+        if edit.action != "remove":
+            raise UsageError("A value from the markup can only be removed, or replaced by a text")
+        self._stated = [one for one in self._stated if one.concept != edit.tag]
 
     def _change_field(self, edit: UserEdit, field: Span) -> None:
         if edit.action in ("split", "join"):

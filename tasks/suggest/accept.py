@@ -9,9 +9,9 @@ from ruamel.yaml.nodes import MappingNode, Node, SequenceNode
 from ...config.document import Document, LineError, compose
 from ...config.errors import UsageError
 from ...config.lists import words
+from ...config.topic import DISMISSED
 
 _WIDTH = 100
-_DISMISSED = "# Dismissed suggestion: "
 _ALIAS = re.compile(r"\*[^\s,\]}]+")
 _PLAIN = re.compile(r"(?!(?:null|true|false|yes|no|on|off)$)[^\W\d][\w ./-]*", re.IGNORECASE)
 
@@ -74,12 +74,8 @@ def _end(text: str, key: Node, node: Node) -> int:
 
 
 def dismiss(text: str, instance: str) -> str:
-    """A comment notes that the review is not to offer the instance again."""
-    return f"{text.rstrip()}\n{_DISMISSED}{' '.join(instance.split())}\n"
-
-
-def dismissed(text: str) -> list[str]:
-    return re.findall(f"(?m)^{_DISMISSED}(.*)", text)
+    """A comment notes that the instance is not to be suggested again."""
+    return f"{text.rstrip()}\n{DISMISSED}{' '.join(instance.split())}\n"
 
 
 def quoted(instance: str) -> str:

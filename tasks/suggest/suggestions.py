@@ -97,13 +97,17 @@ def _held(terms: tuple[Term, ...], texts: Iterable[str], language: str) -> set[t
     return {(text, one.concept) for text in texts if terms for one in finder.instances(text)}
 
 
-def suggest(groups: Iterable[dict[str, Sighting]], proposals: list[Proposal]) -> Suggestions:
+def suggest(
+    groups: Iterable[dict[str, Sighting]], proposals: list[Proposal], dismissed: tuple[str, ...]
+) -> Suggestions:
     pages, where = Counter[str](), defaultdict[str, list[str]](list)
     for group in groups:
         for instance, seen in group.items():
             pages[instance] += seen.pages
             where[instance] += seen.names[: _NAMED_PAGES - len(where[instance])]
     rows = [Suggestion(p.concept, p.instance, pages[p.instance], p.example) for p in proposals]
+    unwanted = {tuple(lemmas(instance)) for instance in dismissed}
+    rows = [row for row in rows if tuple(lemmas(row.instance)) not in unwanted]
     return Suggestions(
         [row for row in rows if row.concept and row.pages],
         sorted((row for row in rows if not row.concept and row.pages), key=lambda row: -row.pages),

@@ -3,6 +3,7 @@
 import shutil
 from contextlib import ExitStack
 
+import pandas as pd
 import pytest
 from app_driver import PAUSE, Tab, reviewing, saved
 from playwright.sync_api import expect
@@ -120,7 +121,7 @@ def test_a_correction_is_undone_redone_and_discarded_after_a_restart(app):
     both = app.saved()
     tab = app.open("logic")
     tab.press("Control+z")
-    expect(tab.notice).to_have_text("There is nothing to undo on this page.")
+    expect(tab.notice).to_have_text("There is nothing to undo here.")
     assert app.saved() == both
     tab.page.locator("#list").get_by_text("pottery").click()
     tab.shows("pottery")
@@ -163,6 +164,7 @@ def test_each_change_of_the_topic_is_made_once_and_can_be_undone(app):
         tab.page.get_by_role("button", name=choice).first.dblclick(delay=60)
         tab.settle()
         changed = topic.read_text()
+        assert f",{offered[0]}," not in (app.courses.out / "suggestions.csv").read_text()
         assert changed != original and offered[0] not in instances.all_inner_texts()
         tab.click("Undo")
         assert (topic.read_text(), instances.all_inner_texts()) == (original, offered)
@@ -249,6 +251,38 @@ def test_long_lists_keep_their_place(app):
     tab.page.go_back()
     expect(rows.nth(300)).to_be_in_viewport()
     assert (top(tab, "#value-list"), rows.count()) == (place, 400)
+
+
+def test_a_value_from_the_markup_stays_until_it_is_removed_or_replaced(app):
+    stated = '<script type=application/ld+json>{"@type": "Course", "code": "X-17"}</script>'
+    tab = app.open(pottery=POTTERY.replace("<h1>", f"{stated}<h1>"))
+    tab.name("year", "2031")
+    assert ("code", "X-17") in app.saved()
+    tab.click("X-17")
+    tab.press("Delete")
+    assert "code" not in dict(app.saved())
+    tab.press("Control+z")
+    tab.name("code", "Mara")
+    expect(tab.notice).to_have_text("The code “X-17” was removed.")
+    assert [value for tag, value in app.saved() if tag == "code"] == ["Mara"]
+
+
+def test_the_schema_preview_is_what_applying_it_builds(app):
+    def built():
+        paths = pd.read_parquet(app.courses.out / "paths.parquet").query("frequent")["path"]
+        return sorted(path.rpartition("/")[2] for path in paths)
+
+    parted = "main: true, patterns: ['(?P<craft>Pot)tery'],"
+    app.courses.topic.write_text(app.courses.topic.read_text().replace("main: true,", parted))
+    tab, before = app.open(), built()
+    tab.view("Schema")
+    tab.page.locator("#support").fill("0.9")
+    shown = sorted(tab.page.locator("#paths .row:not(.dropped) .chip").all_inner_texts())
+    tab.click("Apply")
+    expect(tab.page.locator("#outcome")).to_contain_text("--support 0.9 --ratio 0.1, as built")
+    assert "craft" in shown and shown == built() != before
+    tab.click("Undo")
+    assert built() == before
 
 
 def test_the_cache_may_be_deleted(app, tmp_path):

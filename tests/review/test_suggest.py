@@ -5,7 +5,7 @@ import pytest
 
 from unrender.config.errors import UsageError
 from unrender.config.load import load_topic
-from unrender.tasks.suggest.accept import accept, add_concept
+from unrender.tasks.suggest.accept import accept, add_concept, dismiss
 from unrender.tasks.suggest.suggestions import Suggestion, Suggestions, suggestions_csv
 
 
@@ -88,6 +88,18 @@ def test_accepting_names_the_sections_and_keeps_the_comments(courses, unrender):
     assert "overview" not in text
     assert "calendar" not in suggested(courses)
     assert '<schedule val="CALENDAR"' in (courses.out / "xml/botany.xml").read_text()
+
+
+def test_a_dismissed_instance_is_neither_accepted_nor_reported(courses, unrender):
+    courses.build()
+    first = (courses.out / "suggestions.csv").read_text().splitlines()[1].split(",")[1]
+    courses.topic.write_text(dismiss(courses.topic.read_text(), first))
+    courses.build()
+    assert f'"{first}",' not in (courses.out / "report.html").read_text().partition('"where"')[0]
+    assert (
+        "Added" in unrender("suggest", courses.pages, "--topic", courses.topic, "--accept").stdout
+    )
+    assert all(first not in term.instances for term in load_topic(courses.topic).terms)
 
 
 def test_a_shipped_topic_is_never_changed(courses, unrender):

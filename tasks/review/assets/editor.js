@@ -86,7 +86,16 @@ function showPicked() {
   drawTags();
 }
 
-const target = (element) => ({ tag: element.tag, start: element.from });
+// A value that the page states only for machines has no place in the text, so it is shown above it.
+const isStated = ({ depth, val, from, to }) => depth === 1 && val !== "" && from === to;
+
+function showStated() {
+  const stated = opened.elements?.filter(isStated) ?? [];
+  $("stated").hidden = !stated.length;
+  refill($("stated"), ["From the markup:", ...stated.map((element) => button(() => pick(element), chip(element.tag), ` ${element.val}`))]);
+}
+
+const target = (element) => ({ tag: element.tag, start: element.from, stated: isStated(element) });
 
 function nameAs(concept) {
   if (hasText()) save({ action: "name", ...selected, concept });

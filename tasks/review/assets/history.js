@@ -1,7 +1,6 @@
-// Undo and redo. The server keeps the steps: those of each page, and those of the settings.
+// Undo and redo. The server keeps the steps of each subject: a page, the thresholds or the topic.
 
-// On a page they take that page's steps, and in any other view those of the settings.
-const subject = () => (currentView() === "pages" ? (opened?.name ?? address().page ?? "") : "");
+const subject = () => ({ pages: opened?.name ?? address().page ?? "", schema: "/thresholds" })[currentView()] ?? "/topic";
 
 function showSteps() {
   ["Undo", "Redo"].forEach((verb, index) => {
@@ -15,7 +14,7 @@ function showSteps() {
 function revert(redo) {
   const page = subject();
   change(async () => {
-    const revision = (page ? opened?.revision : undefined) ?? state.revision;
+    const revision = (page === opened?.name ? opened.revision : undefined) ?? state.revision;
     notify(await ask("undo", { page }, { revision, redo }));
   });
 }

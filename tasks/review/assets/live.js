@@ -95,6 +95,7 @@ source = {
     button(() => editTopic({ action: "accept", concept, instance }), concept ? "Accept" : "Add as a section"),
     button(() => editTopic({ action: "dismiss", instance }), "Dismiss"),
   ],
+  applying: (support, ratio) => button(() => change(() => ask("thresholds", {}, { support, ratio })), "Apply"),
   arrange() {
     const { pane = "styled", side = "keys" } = address();
     const styled = pane === "styled" && (opened.letters ? opened.letters.length > 0 : !opened.absent);
@@ -111,6 +112,7 @@ source = {
   },
   shown() {
     opened.absent = !opened.elements;
+    showStated();
     this.arrange();
     repick();
   },
