@@ -104,7 +104,8 @@ def test_what_a_script_would_reveal_is_shown(app):
         "invisible": f"<style>html {{visibility: hidden}}</style>{content}",
         "faded": f"<div style='opacity: 0'>{content}</div>",
         "folded": f"<div style='max-height: 30px; overflow: hidden'>{content}</div>",
-        "curtain": f"{content}<div style='position: fixed; inset: 0; background: white'></div>",
+        "banner": f"{content}<div style='position: fixed; inset: 0 0 50%'>We use cookies</div>",
+        "curtain": f"{content}<div style='position: absolute; inset: 0; background: white'></div>",
     }
     tab = app.open(**pages)
     for name in pages:

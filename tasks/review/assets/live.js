@@ -115,6 +115,10 @@ source = {
     showStated();
     this.arrange();
     repick();
+    // Menus whose style sheet was not saved can fill many screens, so a page opens at its first tag.
+    const first = opened.elements?.find((element) => element.depth && concepts.has(element.tag) && !isStated(element));
+    if (first && !opened.scrolled) scrollStyledTo(first);
+    opened.scrolled = true;
   },
   revealed(element) {
     pick(element);

@@ -28,6 +28,15 @@ function outcomeOf({ cause, pages: count, counts, rows }, index, all) {
   return whole;
 }
 
+function estimateOf({ pages: count, folds, rows }) {
+  const figure = (value) => cell(value === null ? "-" : value.toFixed(2), "number");
+  const head = make("tr", "", ...["F1 of", "without the model", "with it"].map((text, i) => make("th", i ? "number" : "", text)));
+  const body = rows.map(([what, ...figures]) => make("tr", "", cell(what), ...figures.map(figure)));
+  const method = `From ${counted(count, "corrected page")} in ${folds} folds: each page is scored by a model that
+    did not see its correction. So few pages give a rough figure, and the pages that are offered are harder than most.`;
+  return [make("table", "", head, ...body), make("p", "quiet", method)];
+}
+
 function showResults({ outcomes, estimate, commands, summary }) {
   const quiet = (text) => [make("p", "quiet", text)];
   refill($("changed"), outcomes.length ? outcomes.map(outcomeOf) : quiet("Nothing yet. Correct a few pages, then train."));

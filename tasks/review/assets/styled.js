@@ -12,7 +12,8 @@ const OVERRIDES = `
   * { user-select: text !important; -webkit-user-select: text !important; cursor: auto !important;
     animation: none !important; transition: none !important;
     content-visibility: visible !important; scroll-behavior: auto !important; }
-  img:not([src]) { max-height: 48px !important; opacity: 0.4; }`;
+  img:not([src]) { max-height: 48px !important; opacity: 0.4; }
+  svg:not([height]) { max-height: 48px; }`;
 // A browser's own look of a link, which every rule of the page overrides.
 const LINKS = "@layer { [data-unrender-link] { color: LinkText; text-decoration: underline; } }";
 

@@ -20,7 +20,7 @@ function contentTexts() {
 
 function uncover() {
   const holders = new Set(contentTexts().map(({ node }) => node.parentElement));
-  const fresh = [];
+  const [fresh, isFirst] = [[], !stage.uncovered.size];
   for (const holder of holders) {
     const chain = [];
     for (let element = holder; element && !stage.uncovered.has(element); element = element.parentElement) {
@@ -30,6 +30,7 @@ function uncover() {
     fresh.push(...chain);
   }
   restyle(fresh, shownStyle);
+  if (isFirst) restyle([...stage.page.querySelectorAll("body *")], unpinnedStyle);
   restyle(fresh.filter((element) => holders.has(element)), spacedStyle);
   restyle(fresh, unclippedStyle);
   restyle(curtains(), () => ({ display: "none" }));
@@ -49,6 +50,14 @@ const shownStyle = ({ display, visibility, opacity, position }, { hidden }) => (
   ...((display === "none" || opacity < 0.1) && /fixed|absolute/.test(position) && { position: "static", transform: "none" }),
 });
 
+// A banner or a menu that is pinned to the window would cover the content, and cannot be closed.
+function unpinnedStyle({ position }, element) {
+  if (position === "fixed" && !stage.uncovered.has(element) && !element.textContent.trim()) return { display: "none" };
+  const holder = position === "absolute" && element.offsetParent;
+  const isPinned = /fixed|sticky/.test(position) || (holder && stage.page.defaultView.getComputedStyle(holder).position === "fixed");
+  return isPinned && { position: "static", height: "auto", transform: "none" };
+}
+
 function spacedStyle({ fontSize, lineHeight }) {
   const least = 1.15 * parseFloat(fontSize) + LEADING;
   return !(parseFloat(lineHeight) >= least) && { "line-height": `${least}px` };
@@ -59,13 +68,13 @@ function unclippedStyle({ overflowY }, { scrollHeight, clientHeight }) {
   return cuts && { height: "auto", "max-height": "none", "-webkit-line-clamp": "unset" };
 }
 
-// A loading screen or a cookie wall: it lies over the whole window, and holds no content.
+// A loading screen: it lies over the whole window, and holds no content.
 function curtains() {
   const view = stage.page.defaultView;
   return stage.page.elementsFromPoint(view.innerWidth / 2, view.innerHeight / 2).filter((element) => {
     const { width, height } = element.getBoundingClientRect();
     const fills = width * height > 0.8 * view.innerWidth * view.innerHeight;
-    return fills && /fixed|absolute/.test(view.getComputedStyle(element).position) && !stage.uncovered.has(element);
+    return fills && view.getComputedStyle(element).position === "absolute" && !stage.uncovered.has(element);
   });
 }
 
