@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ...config.errors import UsageError
-from ...config.parts import Structure
+from ...config.parts import ROOT, Structure
 from ..extract.span import Span, page_span
 from ..layout.model import Heading, Layout, TextRange
 from ..tree import ENTRY, OTHER, SECTION
@@ -182,7 +182,8 @@ class _Editor:
         opening = [line for line in lines[1:] if line.bullet]
         if is_item and not (opening or lines[0].bullet):
             opening = lines[1:]
-        if not (opening and (is_item or lines[0].bullet)):
+        is_list = lines[0].bullet and all(line.depth >= lines[0].depth for line in lines)
+        if not (opening and (is_item or is_list)):
             yield at
             return
         starts = [max(start, line.offset + line.start) for line in (lines[0], *opening)]
@@ -215,10 +216,24 @@ class _Editor:
 
     def _add_entry(self, lines: range) -> None:
         parent = [block for block in self._around(lines.start) if block.concept != ENTRY][-1]
+        lists = [role.concept for role in self._structure.roles if role.record]
+        if len(lists) == 1 and (parent.concept in (ROOT, SECTION) or lines.stop > parent.last):
+            parent = self._widen_list(lists[0], lines)
         first, last = max(lines.start, parent.first + self._has_title(parent)), lines.stop
         if parent is self._root or not first < last <= parent.last:
             raise UsageError("A record stands within one section, below its heading")
         _insert(parent, Span(ENTRY, WHY, first, last))
+
+    def _widen_list(self, concept: str, lines: range) -> Span:
+        """A record can only be of the topic's one list, so that is made to hold its lines."""
+        own = (section for section in self._root.sections if section.concept == concept)
+        met = [one for one in own if one.first <= lines.stop and lines.start <= one.last]
+        first = min([lines.start, *(one.first for one in met)])
+        last = max([lines.stop, *(one.last for one in met)])
+        heading = met[0].heading if met and met[0].first == first else 0
+        inner = [child for one in met for child in one.children]
+        _insert(self._root, section := Span(concept, WHY, first, last, heading, inner))
+        return section
 
     def _clear(self, at: Span) -> None:
         self._fields = [field for field in self._fields if not field.overlaps(at)]

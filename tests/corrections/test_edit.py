@@ -108,6 +108,7 @@ concepts:
   year: {kind: field}
   parts: {kind: section, items: part}
   part: {kind: field}
+  orders: {kind: section, record: [maker, year]}
 """
 # The page, its tags, the edit; then the tags and the note that the user gets.
 NEIGHBOURS = {
@@ -165,6 +166,20 @@ NEIGHBOURS = {
         "We: Ash Oak",
         ("name", "We: Ash Oak", "", "maker"),
         "maker=We: Ash Oak",
+        "",
+    ),
+    "a record outside the topic's one list widens it": (
+        "<p>Sale<p>Ash<p>1999<p>Oak",
+        "Sale Ash<orders>1999<entry>Oak</entry></orders>",
+        ("name", "Ash 1999", "", "entry"),
+        "Sale orders[entry[Ash 1999] entry[Oak]]",
+        "",
+    ),
+    "or begins it": (
+        "<p>Sale<p>Ash<p>Oak",
+        "Sale Ash Oak",
+        ("name", "Ash", "", "entry"),
+        "Sale orders[entry[Ash]] Oak",
         "",
     ),
     "a subheading that opens a record splits the section": (

@@ -71,7 +71,7 @@ function bar(share, name) {
 
 function notify(text, ...controls) {
   $("notice").replaceChildren(text, ...controls);
-  Object.assign($("notice"), { hidden: !text, onclick: () => notify("") });
+  Object.assign($("notice"), { hidden: !text && !controls.length, onclick: () => notify("") });
 }
 
 // The second of a double click or a double Enter would act on whatever the first has put there.

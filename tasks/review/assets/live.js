@@ -38,6 +38,13 @@ async function reread() {
   followAddress();
 }
 
+// Training carries a mended record over to the rest of its list, so the user need mend no other.
+function spreading({ start, stated }) {
+  const records = opened.elements.filter(({ tag }) => tag === "entry");
+  if (stated || !records.some(({ from, to }) => from <= start && start < to)) return [];
+  return [" Is this record right now? Then the others can follow it.", button(train, "Train on it")];
+}
+
 function changePage(path, body, then) {
   const { name, version, elements } = opened ?? {};
   if (!elements) return;
@@ -45,7 +52,7 @@ function changePage(path, body, then) {
     const view = await ask(path, { page: name, version }, body);
     const sheet = adopt(name, view);
     if (opened?.name === name) unpick(), showSheet(sheet);
-    notify(view.note);
+    notify(view.note, ...(opened?.name === name ? spreading(body) : []));
     await then?.();
   });
 }
@@ -68,6 +75,7 @@ function confirmPage() {
   save({ action: "confirm" }, () => nextPage(page.name)).then(() => (page.leaving = false));
 }
 
+const train = () => change(() => ask("train", {}, {}));
 const editTopic = (edit, page = subject()) => change(() => ask("topic", { page }, edit));
 
 function focusPage() {
@@ -126,7 +134,7 @@ source = {
   },
 };
 
-$("train").onclick = () => state.progress || change(() => ask("train", {}, {}));
+$("train").onclick = () => state.progress || train();
 $("discard").onclick = () => changePage("discard", {});
 $("skip").onclick = () => inTurn(nextPage.bind(null, opened.name));
 $("confirm").onclick = confirmPage;
