@@ -96,6 +96,7 @@ Patterns = Annotated[
 Selectors = Annotated[
     tuple[Annotated[str, AfterValidator(_selector)], ...], BeforeValidator(lists.selectors)
 ]
+Question = Annotated[str, BeforeValidator(lists.question)]
 Delimiters = Annotated[tuple[str, ...], BeforeValidator(lists.delimiters)]
 TagName = Annotated[str, AnyCase]
 Tags = Annotated[tuple[TagName, ...], BeforeValidator(lists.words)]

@@ -98,6 +98,14 @@ def selectors(value: object) -> list[object]:
     return listed(found)
 
 
+def question(value: object) -> object:
+    if isinstance(value, Typed) and (comment := re.match(r"\s*(#\S+)", value.after)):
+        raise value.fault(f"YAML reads {comment[1]} as a comment; {_QUOTE_IT}")
+    if isinstance(value, str) and value.strip().lower() in ("", "true", "false", "yes", "no"):
+        raise ValueError("'ask' must be a question, such as: Where did they earn their doctorate?")
+    return " ".join(value.split()) if isinstance(value, str) else value
+
+
 def delimiters(value: object) -> list[object]:
     if isinstance(value, str) and len(value) > 1:
         raise ValueError(f"{value!r} may be one delimiter or several; write a list, as [',', ';']")

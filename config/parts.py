@@ -50,6 +50,8 @@ class Signs(Struct, frozen=True):
     patterns: tuple[str, ...] = ()
     select: tuple[str, ...] = ()
     reject: tuple[str, ...] = ()
+    is_asked: bool = False
+    """It has a question for a reader, so the rules are not expected to find it."""
 
 
 class Role(Struct, frozen=True):

@@ -19,6 +19,10 @@ KEEP_SERVER_SECONDS = 15 * 60
 
 PRIVATE = 0o700
 
+READER_KEY = "UNRENDER_READER_KEY"
+READER_LIMIT = 1000  # pages that a run sends
+READER_TIMEOUT = 120  # seconds
+
 
 def cache_folder(given: str | Path | None = None) -> Path:
     """A folder that the user names or links to keeps its mode. The default one is kept private."""
@@ -42,6 +46,21 @@ def keep_server_seconds() -> float:
     if not given.isdecimal():
         raise UsageError(f"UNRENDER_KEEP_SERVER must be whole seconds, or 0 for off, not {given!r}")
     return int(given)
+
+
+def reader_key() -> str:
+    """A message about a faulty header would show the key, so it is checked here."""
+    key = os.environ.get(READER_KEY, "").strip()
+    if not (key.isascii() and key.isprintable()):
+        raise UsageError(f"{READER_KEY} holds a line break, or a character that no key has")
+    return key
+
+
+def reader_timeout() -> float:
+    given = os.environ.get("UNRENDER_READER_TIMEOUT", "").strip() or str(READER_TIMEOUT)
+    if not (given.replace(".", "", 1).isdecimal() and float(given)):
+        raise UsageError(f"UNRENDER_READER_TIMEOUT must be a number of seconds, not {given!r}")
+    return float(given)
 
 
 class Resources(Struct, frozen=True):

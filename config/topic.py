@@ -20,6 +20,7 @@ from .fields import (
     Listed,
     Names,
     Patterns,
+    Question,
     Selectors,
     TagName,
     Tags,
@@ -121,6 +122,8 @@ class Concept(_Keys):
     """The text of these elements is this concept, whatever other evidence says."""
     reject: Patterns = ()
     """Text that one of these matches is never this concept."""
+    ask: Question | None = None
+    """What a reader is asked for this field. Without a reader, the rules look for it."""
 
 
 class Topic(_Keys):
@@ -172,6 +175,12 @@ class Topic(_Keys):
                 raise MisfitError(
                     ("concepts", name, "one"),
                     f"'one' is for fields, and {name!r} is a section; remove it, or write "
+                    "'kind: field'",
+                )
+            if concept.ask and (concept.kind == "section" or concept.record or concept.items):
+                raise MisfitError(
+                    ("concepts", name, "ask"),
+                    f"'ask' is for fields, and {name!r} is a section; remove it, or write "
                     "'kind: field'",
                 )
         for i, text in enumerate(self.constraints):
@@ -254,9 +263,15 @@ class Topic(_Keys):
     @property
     def signs(self) -> tuple[Signs, ...]:
         return tuple(
-            Signs(name, bool(c.instances), bool(c.labels), c.patterns, c.select, c.reject)
+            Signs(
+                name, bool(c.instances), bool(c.labels), c.patterns, c.select, c.reject, bool(c.ask)
+            )
             for name, c in self.concepts.items()
         )
+
+    @property
+    def questions(self) -> dict[str, str]:
+        return {name: concept.ask for name, concept in self.concepts.items() if concept.ask}
 
     @property
     def selectors(self) -> tuple[str, ...]:
@@ -280,7 +295,7 @@ class Topic(_Keys):
         concept = self.concepts[name]
         return replace(
             Role(name, **concept.model_dump(include=set(Role.__struct_fields__))),
-            kind="field" if concept.one else concept.kind,
+            kind="field" if concept.one or concept.ask else concept.kind,
             parts=() if concept.kind == "section" else parts_of(concept.patterns),
             type=self._type(name),
             items=concept.items and self._concept(concept.items),

@@ -1,6 +1,5 @@
 """unrender from Python. This is the one public module; docs/api.md describes it."""
 
-import logging
 import warnings
 from collections.abc import Mapping
 from pathlib import Path
@@ -15,6 +14,7 @@ from ..tasks.layout import outline as _outline
 from ..tasks.read.parse import Parser
 from ..tasks.xml import to_xml
 from .convert import apply
+from .converter import Converter
 from .engine.record import Record
 from .given import (
     GivenPage,
@@ -27,7 +27,8 @@ from .given import (
     wrong_type,
 )
 from .model import load_model
-from .rules import conversion, layout_rules, step
+from .reader import GivenReader, load_reader
+from .rules import layout_rules
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -57,63 +58,67 @@ __all__ = [
 def convert(
     page: GivenPage,
     topic: GivenTopic,
+    reader: GivenReader | None = None,
     *,
     rules: Rules = "full",
     parser: Parser = "lexbor",
     model: str | Path | None = None,
+    reader_model: str | None = None,
+    reader_limit: int | None = None,
 ) -> str:
     """One page as concept XML. `page` is the path of a file, a page's bytes or a `Page`."""
-    topic = load_topic(topic)
-    steps = conversion(topic, rules, parser, load_model(model))
-    xml: bytes = apply(steps | {"xml": step(to_xml, ["consolidate"])}, one_page(page))["xml"]
-    return xml.decode()
+    reading = load_reader(reader, reader_model, reader_limit, rules)
+    converter = Converter(load_topic(topic), rules, parser, load_model(model), reading)
+    return to_xml(converter.whole(one_page(page))).decode()
 
 
 def extract(
     page: GivenPage,
     topic: GivenTopic,
+    reader: GivenReader | None = None,
     *,
     rules: Rules = "full",
     parser: Parser = "lexbor",
     model: str | Path | None = None,
+    reader_model: str | None = None,
+    reader_limit: int | None = None,
 ) -> dict[str, Any]:
     """One page in the topic's own shape, with a key for each concept."""
     from ..tasks.publish.records import as_records
 
-    topic = load_topic(topic)
-    steps = conversion(topic, rules, parser, load_model(model))
-    steps["json"] = step(as_records, ["consolidate"], topic.structure)
-    found: dict[str, Any] = apply(steps, one_page(page))["json"]
-    return found
+    topic, reading = load_topic(topic), load_reader(reader, reader_model, reader_limit, rules)
+    converter = Converter(topic, rules, parser, load_model(model), reading)
+    return as_records(converter.whole(one_page(page)), topic.structure)
 
 
 def table(
     pages: GivenPages,
     topic: GivenTopic,
+    reader: GivenReader | None = None,
     *,
     rules: Rules = "full",
     parser: Parser = "lexbor",
     model: str | Path | None = None,
+    reader_model: str | None = None,
+    reader_limit: int | None = None,
+    cache: str | Path | None = None,
 ) -> "pd.DataFrame":
     """A row for each page, in their order, with each `one` field and the text of each section.
 
-    A page that is refused keeps its row, with the cause in `error`.
+    A page that is refused, or lacks the reader's answers, keeps its row with the cause in `error`.
+    With `cache`, the reader's answers are kept in that folder.
     """
     from ..tasks.publish.slices import wide_columns
     from ..tasks.publish.tables import as_frame
     from ..tasks.publish.wide import wide_row
 
-    topic = load_topic(topic)
-    steps = conversion(topic, rules, parser, load_model(model))
-    steps["row"] = step(wide_row, ["consolidate"], topic.structure)
-    rows: list[Mapping[str, str]] = []
-    for source in in_order(pages):
-        try:
-            row = apply(steps, source.load(), source.origin)["row"]
-        except PageError as error:
-            logging.getLogger("unrender").warning("Refused %s: %s", source.origin, error)
-            row = {"#error": str(error)}
-        rows.append({"#page": source.origin} | row)
+    check_paths(cache=cache)
+    topic, reading = load_topic(topic), load_reader(reader, reader_model, reader_limit, rules)
+    converter = Converter(topic, rules, parser, load_model(model), reading, cache)
+    rows: list[Mapping[str, str | None]] = [
+        {"#page": name, "#error": error} | (wide_row(tree, topic.structure) if tree else {})
+        for name, tree, error in converter.each(in_order(pages))
+    ]
     return as_frame(rows, wide_columns(topic.structure))
 
 
@@ -147,6 +152,9 @@ def build(
     workers: int | None = None,
     dask: str | None = None,
     corrections: str | Path | None = None,
+    reader: GivenReader | None = None,
+    reader_model: str | None = None,
+    reader_limit: int | None = None,
 ) -> Record:
     """What `unrender build` does, as a Prefect flow run. Returns the content of run.json."""
     from .build import build
@@ -156,9 +164,8 @@ def build(
         raise wrong_type("thresholds", "a dict", thresholds)
     names, topic = as_sources(sources), _for_a_flow(topic)
     checked = read_thresholds(thresholds or {})
-    return build.hosted(
-        names, topic, out, rules, checked, parser, model, schema, cache, workers, dask, corrections
-    )
+    given = names, topic, out, rules, checked, parser, model, schema, cache, workers, dask
+    return build.hosted(*given, corrections, load_reader(reader, reader_model, reader_limit, rules))
 
 
 def relayout(

@@ -21,9 +21,11 @@ from .hosting.job import Plan, flow
 from .last_build import write_last_build
 from .model import Model, load_model
 from .read import convert_pages, page_names
+from .reader import asked, load_reader
 from .review import Built, review, with_layout
 from .rules import conversion
 from .schema import REPOSITORY, Delivered, frozen, repository
+from .teacher import labelled, with_labels
 
 FILES = ["xml/{}.xml", *REPOSITORY, "suggestions.csv", "report.html"]
 MODEL = "model.json"
@@ -44,6 +46,9 @@ def build(
     workers: int | None = None,
     dask: str | None = None,
     corrections: str | None = None,
+    reader: str | None = None,
+    reader_model: str | None = None,
+    reader_limit: int | None = None,
 ) -> Plan:
     """Convert HTML pages to concept XML, find their schema and map them onto it.
 
@@ -62,23 +67,34 @@ def build(
         dask: The address of a Dask scheduler.
         corrections: A folder of corrected XML, which wins over the rules. By default
             `corrections` in the output folder, if that exists.
+        reader: What answers the concepts with `ask`: a chat endpoint's URL, or MODULE:FUNCTION.
+        reader_model: The name of the model at that URL.
+        reader_limit: The most pages that are sent to the reader; by default 1,000.
     """
     folder = Path(out)
     own_model = folder / MODEL if not model and (folder / MODEL).is_file() else None
     concepts, fitted = load_topic(topic), load_model(model or own_model)
     chosen = conversion(concepts, rules, parser, fitted)
+    answering = load_reader(reader, reader_model, reader_limit, rules)
     dtd = frozen(schema_file, concepts.structure)
     claim(folder, FILES, page_names(sources, folder))
 
     kept = folder / FOLDER
     paths = [corrections or kept] if corrections or kept.is_dir() else []
-    corrected = read_corrections(paths, concepts.structure, folder)
+    corrected, labels = with_labels(
+        read_corrections(paths, concepts.structure, folder), model or own_model, concepts.structure
+    )
+    labels = labels if rules == "full" else {}
 
     def steps(run: Run) -> Built | None:
         if own_model:
             run.say(f"Using the output folder's model, {own_model}")
         stages = with_layout(run, convert_pages(run, chosen, sources, folder), fitted)
+        stages = labelled(run, chosen, stages, labels, concepts)
+        if answering:
+            stages = asked(run, answering, chosen, stages, concepts)
         applied = correct(run, corrected, stages, concepts, folder)
+        applied = applied._replace(labelled=list(applied.documents.only(labels).by_name()))
         write_last_build(run, concepts.structure, thresholds.model_dump(exclude_defaults=True))
         documents = applied.documents
         run.write_each("xml/{}.xml", run.each(to_xml, documents, name="xml"))

@@ -27,7 +27,7 @@ FOLDER = "corrections"
 """In the output folder. The review saves there, and builds look there, unless told otherwise."""
 
 
-class Provenance(Struct, frozen=True):
+class Provenance(Struct, frozen=True, omit_defaults=True):
     file: str
     """The digest of the XML. If that differs, the file has been edited by hand since."""
     page: str
@@ -35,6 +35,8 @@ class Provenance(Struct, frozen=True):
     concepts: dict[str, ConceptKind | None]
     omitted: list[int] | None = None
     """As in `Scope`."""
+    reader: str = ""
+    """The model that made the label, unless a person has edited it since."""
 
     @property
     def scope(self) -> Scope:
@@ -132,7 +134,7 @@ def _inferred(
 ) -> Provenance:
     """An edit by hand adds no concept, unless a later one's tag shows that the file is new."""
     if edited and _tags(tree).isdisjoint(concepts.keys() - edited.concepts.keys()):
-        return replace(edited, file=key, page="", omitted=None)
+        return replace(edited, file=key, page="", omitted=None, reader="")
     return Provenance(key, "", (edited.concepts if edited else {}) | concepts)
 
 

@@ -17,7 +17,7 @@ from ..tasks.corrections.rewrite import LEAST_FIT, as_written, remarks, rewrite
 from ..tasks.layout.model import Layout
 from ..tasks.tree import Node
 from .correction_files import Correction, note, output_folder
-from .engine.codec import digest, encode
+from .engine.codec import digest
 from .engine.results import Corpus, Pages, Result
 from .engine.run import Run
 from .engine.summary import count
@@ -41,6 +41,8 @@ class Applied(NamedTuple):
     files: dict[str, Path]
     remarks: dict[str, str]
     """On what did not fit. Both are by the names of the corrected pages."""
+    labelled: Sequence[str] = ()
+    """The names of the pages that a model has labelled."""
 
 
 def corrected_pages(
@@ -86,13 +88,7 @@ def correct(
 
 def _stored(run: Run, corpus: Corpus, values: dict[str, T], kind: type[T]) -> Pages[T]:
     """Values by the names of their pages, as input to steps."""
-    encoded = {corpus.ids[name]: encode(value) for name, value in values.items()}
-    shelf = run.shelf("read-corrections", encode, [])
-    index = run.index(shelf)
-    if new := {key: data for data in encoded.values() if (key := digest(data)) not in index}:
-        index.update(shelf.add(new.items()))
-    refs = run.sort_out({id: index[digest(data)] for id, data in encoded.items()})
-    return Pages(corpus, refs, kind)
+    return run.given(corpus, {corpus.ids[name]: value for name, value in values.items()}, kind)
 
 
 def _pairs(

@@ -88,6 +88,7 @@ def review(
         [(failure.page, failure.error) for failure in run.failures()],
         {gap.page: gap.cause for gap in run.record.incomplete},
         applied.remarks,
+        applied.labelled,
     )
     values = run.once(columns, documents.named(), LISTED) if embedded else None
     run.write("report.html", run.once(report, data, sheets.named() if embedded else [], values))

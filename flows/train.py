@@ -30,7 +30,9 @@ from .engine.summary import count
 from .hosting.job import Plan, flow
 from .model import Model, load_model
 from .read import read_pages
+from .reader import Reader, load_reader
 from .rules import GROUPED, OBSERVED, full_rules, layout_rules
+from .teacher import teach, with_labels
 
 SAMPLE = 300
 """So many pages teach sections and templates, besides corrected ones. It bounds the cost."""
@@ -46,6 +48,9 @@ def train(
     parser: Parser = "lexbor",
     cache: str | None = None,
     workers: int | None = None,
+    reader: str | None = None,
+    reader_model: str | None = None,
+    reader_limit: int | None = None,
 ) -> Plan:
     """Fit a model for the `model` parameter of the other flows.
 
@@ -54,6 +59,9 @@ def train(
         labels: Corrected XML, and CSV files of labels for the Bayes classifier.
         sources: The pages to learn from. They need no labels.
         topic: The topic whose concepts are learnt, and which the labels must keep to.
+        reader: What labels some of the pages: a chat endpoint's URL, or MODULE:FUNCTION.
+        reader_model: The name of the model at that URL.
+        reader_limit: The most pages that are sent to the reader; by default 1,000.
     """
     _claim_model(Path(out))
     also = [source for source in sources or () if Path(source).suffix.lower() in _LABELS]
@@ -65,13 +73,19 @@ def train(
     # Placed on their pages, corrections teach the full rules far more than as bare texts.
     placed = [path for path in paths if concepts and pages and _is_xml(path)]
     corrections = [one for path in placed for one in _read(path, concepts, Path(out).parent)]
+    if (teacher := load_reader(reader, reader_model, reader_limit)) and not (concepts and pages):
+        raise UsageError("a reader labels pages by a topic: give pages and --topic")
+    if concepts and pages:
+        corrections, _ = with_labels(corrections, out, concepts.structure)
 
     def steps(run: Run) -> None:
         model = _from_labels(
             run, [one for one in paths if one not in placed], corrections, concepts
         )
         if pages:
-            model = _from_pages(run, model, pages, corrections, concepts, parser)
+            model = _from_pages(
+                run, model, pages, corrections, concepts, parser, teacher, Path(out)
+            )
         if not run.all_refused():
             replace_file(Path(out), json.encode(model))
 
@@ -105,6 +119,8 @@ def _from_pages(
     corrections: list[Correction],
     topic: Topic | None,
     parser: Parser,
+    reader: Reader | None,
+    out: Path,
 ) -> Model:
     pages = read_pages(run, sources)
     layouts = apply_each(run, layout_rules(parser, model, "style", topic), pages)["style"]
@@ -113,6 +129,7 @@ def _from_pages(
         return model
     corrected = corrected_pages(run, corrections, layouts, topic.structure).aligned
     steps = full_rules(topic, parser, model)
+    corrected = teach(run, reader, steps, pages, layouts, corrected, topic, out)
     observing = {
         name: steps[name] for name in ("parse", "style", "headers", "partition", *OBSERVED)
     }

@@ -8,6 +8,7 @@ from ..config.parts import AMOUNTS
 
 CONFIDENCE = "confidence"
 SHARES = "shares"
+REPEATED = "repeated"
 BASE = "base"
 
 # On any element, even of XML from elsewhere. The mapping adds the last two.
@@ -36,6 +37,7 @@ STRUCTURE = {
     "links": "the targets of all its links, with spaces between, where there are several",
     "label": "the text that names a field on the page",
     SHARES: "on an entry, the fields that it has in common with the entry before",
+    REPEATED: "'true' on a field that quotes the text of another element",
     "struck": "'true' on text that is struck out",
 }
 

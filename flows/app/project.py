@@ -36,6 +36,8 @@ from .history import THRESHOLDS, TOPIC
 SAMPLE = 2000
 """Templates are found among so many pages, picked by their content, so that this stays quick."""
 _FLAGS = {"rules": "--rules", "parser": "--parser", "schema_file": "--schema", "dask": "--dask"}
+_READER = {"reader": "--reader", "reader_model": "--reader-model", "reader_limit": "--reader-limit"}
+_FLAGS |= _READER
 
 
 class Edition(NamedTuple):
@@ -135,9 +137,11 @@ class Project:
         return editions[-1]
 
     def train(self, model: Path, labels: Sequence[Path]) -> Record:
-        parser = self.options.get("parser")
+        """Only the project's own model is worth asking the reader for."""
+        names = ["parser", *(_READER if model == self.model else ())]
+        given = {name: self.options.get(name) for name in names}
         record = train.here(
-            model, labels, self.sources, self.topic, parser, cache=self.cache, workers=self.workers
+            model, labels, self.sources, self.topic, cache=self.cache, workers=self.workers, **given
         )
         if model == self.model:
             self.options.pop("model", None)
@@ -150,7 +154,7 @@ class Project:
         training = ["train", *shared, *_options("--labels", corrected), "--out", self.model]
         building = ["build", *shared, "--out", self.out, *_options("--corrections", corrected)]
         given = self.options.get("model")
-        training += self._flags("parser")
+        training += self._flags("parser", *_READER)
         building += self._flags(*_FLAGS) + _threshold_flags(read_thresholds(self.thresholds))
         commands = [training, [*building, "--model", self.model]]
         if given or not self.model.exists():

@@ -19,6 +19,7 @@ from .terminal import progress, tell
 @options.schema
 @options.own_model
 @options.corrections
+@options.reader
 @options.parser
 @options.cache
 @options.workers

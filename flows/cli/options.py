@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from ...config.settings import READER_LIMIT
+
 if TYPE_CHECKING:
     from ...config.thresholds import Thresholds
 
@@ -66,6 +68,25 @@ THRESHOLDS: dict[str, dict[str, Any]] = {
         "help": "Compare the three targets, in both forms.",
     },
 }
+
+
+def reader(command: Callable[..., None]) -> Callable[..., None]:
+    for option in (
+        click.option(
+            "--reader-limit",
+            type=click.IntRange(0),
+            metavar="PAGES",
+            help=f"Send no more pages than this.  [default: {READER_LIMIT}]",
+        ),
+        click.option("--reader-model", metavar="NAME", help="The model at the reader's URL."),
+        click.option(
+            "--reader",
+            metavar="URL|MODULE:FUNCTION",
+            help="A chat endpoint or a function that answers questions about the pages.",
+        ),
+    ):
+        command = option(command)
+    return command
 
 
 def thresholds(command: Callable[..., None]) -> Callable[..., None]:

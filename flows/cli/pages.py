@@ -19,6 +19,7 @@ page = click.argument(
 @options.topic
 @options.rules
 @options.model
+@options.reader
 @options.parser
 @click.option(
     "--format", "form", type=click.Choice(["xml", "json"]), default="xml", show_default=True

@@ -25,6 +25,7 @@ WORST = 5  # pages that `evaluate` names
 @options.schema
 @options.own_model
 @options.corrections
+@options.reader
 @options.parser
 @click.option(
     "--port",

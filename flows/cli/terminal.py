@@ -22,6 +22,8 @@ STAGES = {
     "style": "Finding headings",
     "tokenize": "Finding concepts",
     "identify": "Finding concepts",
+    "ask": "Asking the reader",
+    "answer": "Finding concepts",
     "paths": "Finding the schema",
     "map": "Fitting pages to the schema",
     "rows": "Making tables",
@@ -90,4 +92,4 @@ def tell(record: "Record", out: object) -> int:
         click.echo(line, err=True)
     ending = f"Every page was refused, so {out} is left as it was" * record.all_refused
     click.echo("\n".join([*summarize(record), ending or f"Wrote {out}"]))
-    return EXIT_REFUSED if record.failed else 0
+    return EXIT_REFUSED if record.failed or (record.reader and record.reader.failed) else 0

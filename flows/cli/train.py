@@ -19,6 +19,7 @@ from .terminal import progress, tell
 )
 @click.option("--topic", metavar="NAME|FILE", help="The topic whose concepts are learnt.")
 @click.option("--out", required=True, type=click.Path(dir_okay=False), help="The file to write.")
+@options.reader
 @options.parser
 @options.cache
 @options.workers

@@ -28,6 +28,19 @@ class Tally(Struct):
     seconds: float = 0
 
 
+class Reading(Struct):
+    """What a run sent to its reader."""
+
+    reader: str
+    pages: int = 0
+    tokens: int = 0
+    discarded: int = 0
+    """Answers that were no quotation from their page."""
+    failed: int = 0
+    past_limit: int = 0
+    """Both count the pages that are left without their answers."""
+
+
 class Record(Struct):
     format: int = 1
     pages: int = 0
@@ -42,6 +55,7 @@ class Record(Struct):
     incomplete: list[Gap] = []
     startup: float = 0
     """The seconds before the first step: imports, and finding or starting a server."""
+    reader: Reading | None = None
 
     @property
     def all_refused(self) -> bool:

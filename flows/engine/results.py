@@ -81,6 +81,10 @@ class Pages(Struct, Generic[T]):
     def only(self, ids: Iterable[bytes]) -> "Pages[T]":
         return replace(self, refs={id: self.refs[id] for id in ids if id in self.refs})
 
+    def items(self) -> Iterator[tuple[bytes, T]]:
+        """Each page's id with its result, for work in this process."""
+        return ((id, decode(ref.read(), self.kind)) for id, ref in self.refs.items())
+
     def sample(self, most: int) -> "Pages[T]":
         """Distinct pages, chosen by their content alone, so that an added page seldom is one."""
         return self.only(sorted(self.refs.keys() - self.corpus.repeats)[:most])

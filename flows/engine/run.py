@@ -29,7 +29,7 @@ from .batch import Call, Inputs, pages_in
 from .codec import digest, encode, fingerprint, result_type
 from .keys import code_digest
 from .record import Failure, Record, Tally
-from .results import Files, Pages, Result, Stream
+from .results import Corpus, Files, Pages, Result, Stream
 from .store import Index, Ref, Refusal, Shelf, mark_used
 from .tracker import Tracker, on_progress
 from .workers import Workers
@@ -74,6 +74,15 @@ class Run:
         asked = [keys[id] in missing for id in pages.corpus.ids.values() if id in keys]
         self.tally(name, sum(asked), len(asked) - sum(asked), started)
         return Pages(pages.corpus, refs, result_type(rule), task)
+
+    def given(self, corpus: Corpus, values: Mapping[bytes, T], kind: type[T]) -> Pages[T]:
+        """Values that no step made, by the ids of their pages, as input to steps."""
+        encoded = {id: encode(value) for id, value in values.items()}
+        index = self.index(shelf := self.shelf("given", encode, []))
+        if new := {key: data for data in encoded.values() if (key := digest(data)) not in index}:
+            index.update(shelf.add(new.items()))
+        refs = self.sort_out({id: index[digest(data)] for id, data in encoded.items()})
+        return Pages(corpus, refs, kind)
 
     def each_group(
         self, step: Callable[..., T], groups: Sequence[Stream[Any]], *parts: object

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 from msgspec import Struct
 
 from ...config.parts import ConceptKind, Structure
+from ..attributes import REPEATED
 from ..extract.span import Span, page_span
 from ..layout.model import Layout, Statement, TextRange
 from ..tree import ENTRY, OTHER, SECTION, TEXT, TEXT_NODE, Node
@@ -93,6 +94,7 @@ def align_within(layout: Layout, corrected: Node, scope: Scope, structure: Struc
     sections = placer.sections(root, range(len(layout.lines)))
     fields = placer.fields(root, rest, set(changed))
     drop_tagged_headings(sections, fields)
+    fields += (field for one in reader.repeated if (field := placer.repeated(page, *one)))
     own, apart = placer.lines_of(range(ordered)), placer.lines_of(range(ordered, len(places)))
     unseen = [n for n, line in enumerate(layout.lines) if n not in own and n not in apart]
     gone = [Misfit(*reader.texts[n], "is not on the page") for n in lost]
@@ -153,6 +155,8 @@ class _CorrectionReader:
         self.restated: list[str] = []
         """The concepts whose stated value the page no longer states."""
         self._statements = {one.text: one for one in reversed(statements)}
+        self.repeated: list[tuple[str, str, int]] = []
+        """Fields that quote another element: concept, text, and how many texts stand before."""
         self.texts: list[_Text] = []
         self.others: list[Node] = []
         self.misfits: list[Misfit] = []
@@ -194,6 +198,9 @@ class _CorrectionReader:
         plain = [child.tag for child in node.children if child.concept not in self._known]
         inside = (TEXT_NODE, *parts, *(plain if parts or not node.val else []))
         value = node.val or " ".join(child.text() for child in node.children if child.tag in inside)
+        if REPEATED in node.attrs:
+            self.repeated.append((concept, value, len(self.texts)))
+            return []
         first = len(self.texts)
         self._note(concept, value)
         own = _Element(concept, range(first, len(self.texts)), kind="field")
@@ -251,6 +258,18 @@ class _Placer:
                 )
             )
         return kept
+
+    def repeated(self, page: str, concept: str, text: str, following: int) -> Span | None:
+        """The last place with these words that starts before the following text."""
+        stop = next((at.start for at in self._places[following:] if at and not at.moved), len(page))
+        if not text or (start := page.replace("\n", " ").rfind(text, 0, stop + len(text) - 1)) < 0:
+            self.misfits.append(Misfit(concept, text, "is not on the page"))
+            return None
+        lines = self._span(Place(start, end := start + len(text)))
+        first, last = self._starts[lines[0]], self._starts[lines[-1]]
+        field = Span.field(concept, WHY, TextRange(lines[0], start - first, end - last, lines[-1]))
+        field.repeated = True
+        return field
 
     def _parts(self, outer: _Element, room: range) -> list[Span]:
         """The sections and entries in `outer`. A line that two claim goes to the first."""

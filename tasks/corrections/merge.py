@@ -30,7 +30,7 @@ def merge(
         with_parts(layout, field, patterns.get(field.concept, ())) if field.end else field
         for field in merger.fields(blocks)
     ]
-    drop_tagged_headings(blocks, [field for field in fields if field.end])
+    drop_tagged_headings(blocks, [field for field in fields if field.end and not field.repeated])
     return replace(aligned, page=page_span(layout, blocks, fields))
 
 
@@ -89,7 +89,12 @@ class _Merger:
         ruled = [span for span in self._ruled.below() if span.is_field]
         same = {(one.concept, one.text_range): one for one in ruled if one.end}
         fields = [
-            replace(same.get((one.concept, one.text_range), one), why=WHY, confidence=1)
+            replace(
+                same.get((one.concept, one.text_range), one),
+                why=WHY,
+                confidence=1,
+                repeated=one.repeated,
+            )
             for one in self._own.below()
             if one.is_field
         ]
@@ -106,7 +111,8 @@ class _Merger:
             or not self._changed.isdisjoint(one.lines)
             or (one.concept, one.first) in inside
             if one.concept not in settled
-            if not any(one.overlaps(own) for line in one.lines for own in held.get(line, ()))
+            if one.repeated
+            or not any(one.overlaps(own) for line in one.lines for own in held.get(line, ()))
         ]
 
     def _in_later_sections(self, blocks: list[Span]) -> Iterator[tuple[str, int]]:

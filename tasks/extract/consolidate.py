@@ -7,7 +7,7 @@ from itertools import groupby
 
 from ...config.language import Locale
 from ...config.parts import Structure
-from ..attributes import BASE, SHARES, STRUCTURE, confidence
+from ..attributes import BASE, REPEATED, SHARES, STRUCTURE, confidence
 from ..layout.model import Heading, Layout, Statement, TextRun
 from ..layout.stated import stated_attributes
 from ..layout.structure import structure_of
@@ -79,8 +79,11 @@ class _TreeWriter:
         self.apart: list[Node] = []
         self._layout, self._structure = layout, structure
         self._fields: dict[int, list[Span]] = defaultdict(list)
+        self._repeated: dict[int, list[Span]] = defaultdict(list)
         for field in page.fields:
-            if not _cuts_code(layout, field):
+            if field.repeated:
+                self._repeated[field.first].append(field)
+            elif not _cuts_code(layout, field):
                 self._fields[field.first].append(field)
         self._headings = {heading.line: heading for heading in headings}
         self._line = self._offset = 0
@@ -123,6 +126,8 @@ class _TreeWriter:
             if self._line == number or self._line not in self._fields:
                 self._place(nodes).extend(self._text(len(self._layout.lines[self._line].text)))
                 self._line, self._offset = self._line + 1, 0
+            for passed in range(number, self._line):
+                nodes += map(self._field, self._repeated.pop(passed, ()))
         return nodes
 
     def _place(self, nodes: list[Node]) -> list[Node]:
@@ -147,6 +152,7 @@ class _TreeWriter:
         if type == "quantity" and (rest := without_amount(node.val, self._layout.locale)):
             node.attrs["rest"] = rest
         node.attrs |= {"label": field.label} if field.label else {}
+        node.attrs |= {REPEATED: "true"} if field.repeated else {}
         node.attrs |= {"why": field.why} | confidence(field.confidence)
         if field.children:
             node.val, node.children = "", list(self._parts(field))

@@ -44,6 +44,8 @@ class Span(Struct, array_like=True, gc=False):
     """The fields that an entry has in common with the one before, with spaces between."""
     statement: Statement | None = None
     """The value of a field that the page states for machines, and that its text lacks."""
+    repeated: bool = False
+    """The field quotes text that stays where it is: in another field, a heading or code."""
 
     @classmethod
     def field(cls, concept: str, why: str, text: TextRange, confidence: float = 1) -> "Span":

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from ...config.parts import Structure
-from ..attributes import CONFIDENCE
+from ..attributes import CONFIDENCE, REPEATED
 from ..mapping.parts import source_of, whole_text
 from ..tree import OTHER, Node
 from .shape import content, shape_of
@@ -65,15 +65,15 @@ def _text(node: Node, structure: Structure) -> str:
         text = leaf.val or whole_text(leaf)
         if not path or path != block or leaf.tag == tag:  # Only a line break parts two alike.
             lines.append(text)
-        elif end <= reached:  # a second field on the same words
-            continue
         else:
-            lines[-1] += " " * (start > reached) + text[max(reached - start, 0) :]
+            lines[-1] += " " * (start > reached) + text
         block, tag, reached = path, leaf.tag, end
     return "\n".join(lines)
 
 
 def _leaves(node: Node, structure: Structure) -> Iterator[Node]:
+    if REPEATED in node.attrs:
+        return
     if node.val or structure.role(node.tag).parts:
         yield node
     if node.tag != OTHER and not structure.role(node.tag).parts:

@@ -42,9 +42,11 @@ def overview(
     refused: list[tuple[str, str]],
     incomplete: dict[str, str],
     corrected: dict[str, str],
+    labelled: list[str],
 ) -> str:
     """As JSON. `files` are the pages' origins. `incomplete` has a cause for some of those files,
-    and `corrected` the remarks on each corrected page."""
+    and `corrected` the remarks on each corrected page. `labelled` names those that a model
+    labelled."""
     holders: Counter[str] = Counter()
     elements: Counter[str] = Counter()
     for _, stats in pages:
@@ -72,6 +74,7 @@ def overview(
             "refused": refused,
             "incomplete": incomplete,
             "corrected": corrected,
+            "labelled": labelled,
         }
     )
 

@@ -29,7 +29,9 @@ def shown(found, expected):
 def test_a_recipe(name, tmp_path):
     (topic := tmp_path / "topic.yaml").write_text(RECIPES[name]["yaml"], "utf-8")
     expected = json.loads(RECIPES[name]["json"])
-    assert shown(api.extract(RECIPES[name]["html"].encode(), topic), expected) == expected
+    exec(RECIPES[name].get("python", ""), names := {})
+    found = api.extract(api.Page(RECIPES[name]["html"]), topic, names.get("read"))
+    assert shown(found, expected) == expected
 
 
 def test_recipes_under_30_minutes_are_one_query(tmp_path):

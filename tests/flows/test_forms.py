@@ -103,7 +103,7 @@ def fill_in_the_forms(client):
         page.goto(f"{url}/edit")
         texts = {"topic": "topic.yaml", "model": "model.json", "schema_file": "frozen.dtd"}
         for name, text in texts.items():
-            page.get_by_role("textbox", name=name).fill(text)
+            page.get_by_role("textbox", name=name).first.fill(text)
         page.get_by_role("spinbutton", name="Required").fill("0.7")
         for editor, text in ((0, "Mine too"), (-1, '{"env": {"MINE": "yes"}}')):
             page.locator(".cm-content").nth(editor).press("Control+a")

@@ -54,6 +54,7 @@ function showSheet(sheet) {
   const [{ gap }, misfits] = [pagesByName.get(opened.name), data.corrected.get(opened.name)];
   if (!letters.length) return showAbsence(`This page has ${gap?.startsWith("no text") ? gap : "no text"}.`);
   const remarks = [gap && `This page is incomplete: ${gap}.`, misfits && `Its correction does not fit in full: ${misfits}.`];
+  if (misfits === undefined && data.labelled.includes(opened.name)) remarks.push("This page is model-labelled.");
   $("remarks").textContent = remarks.filter(Boolean).join(" ");
   $("remarks").hidden = !remarks.some(Boolean);
   $("tree").replaceChildren(treeOf(elements));

@@ -10,6 +10,7 @@ function weakness(page) {
   if (page.cause) return `refused: ${page.cause}`;
   if (data.corrected.has(page.name)) return data.corrected.get(page.name) || "corrected";
   if (page.gap) return `incomplete: ${page.gap}`;
+  if (data.labelled.includes(page.name)) return "model-labelled";
   const lacking = data.usual.filter((name) => !holds(page, name));
   const faults = [];
   if (lacking.length) faults.push(`no ${lacking.join(", ")}`);
