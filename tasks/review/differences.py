@@ -41,10 +41,8 @@ def differences(old: Node, new: Node) -> Iterator[Difference]:
                 kind = "changed"
             texts = _from_first_difference(_at(was[concept], before), _at(now[concept], after))
             yield Difference(kind, concept, *texts, after)
-    if len(was[ENTRY]) != len(now[ENTRY]):
-        yield Difference(
-            "changed", ENTRY, *(f"{len(side[ENTRY]):,} records" for side in (was, now))
-        )
+    if (had := len(was[ENTRY])) != (has := len(now[ENTRY])):
+        yield Difference("changed", ENTRY, f"{had:,} in all", f"{has:,} in all")
     if moved := list(_unequal(was[OTHER], now[OTHER])):
         left = " ".join(_at(was[OTHER], before) for before, _ in moved)
         joined = " ".join(_at(now[OTHER], after) for _, after in moved)
@@ -53,7 +51,7 @@ def differences(old: Node, new: Node) -> Iterator[Difference]:
 
 def _texts(document: Node) -> dict[str, list[str]]:
     """Of each tag's elements, in reading order. For `other`, those of its lines."""
-    found = defaultdict(list)
+    found: dict[str, list[str]] = defaultdict(list)
     for node in (node for child in document.children for node in child.walk()):
         found[node.tag] += [one.text() for one in (node.children if node.tag == OTHER else [node])]
     return found
