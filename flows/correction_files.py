@@ -13,7 +13,9 @@ from msgspec.structs import replace
 from ..config.errors import PageError, UsageError
 from ..config.parts import ConceptKind, Structure
 from ..tasks.corrections.align import Aligned, Scope
+from ..tasks.corrections.mends import Mends, mends
 from ..tasks.corrections.retired import with_retired
+from ..tasks.extract.span import Span
 from ..tasks.layout.model import Heading, Layout
 from ..tasks.schema.foreign import find_xml, read_xml
 from ..tasks.tree import Node
@@ -37,10 +39,12 @@ class Provenance(Struct, frozen=True, omit_defaults=True):
     """As in `Scope`."""
     reader: str = ""
     """The model that made the label, unless a person has edited it since."""
+    mends: Mends | None = None
+    """As in `Scope`."""
 
     @property
     def scope(self) -> Scope:
-        return Scope(self.concepts, self.omitted)
+        return Scope(self.concepts, self.omitted, self.mends)
 
 
 class Correction(NamedTuple):
@@ -79,23 +83,28 @@ def read_corrections(
 
 def save_correction(
     file: Path,
+    shown: Span,
     corrected: Aligned,
     page: bytes,
     layout: Layout,
     headings: list[Heading],
     structure: Structure,
 ) -> None:
-    """Write the whole page, as a correction that knows every present concept. `page` is its id."""
+    """Write the whole page, as a correction that knows every present concept. `shown` is the page
+    as it was before this edit, and `page` its id."""
     old = read_corrections([file] * file.exists(), structure)
-    earlier, scope = (old[0].tree, old[0].provenance.scope) if old else (Node(""), Scope())
+    earlier = old[0].tree if old else Node("")
+    scope = old[0].provenance.scope if old else Scope(mends=Mends())
     document = with_retired(corrected, earlier, scope, layout, headings, structure)
     xml = to_xml(document)
     if old:
         xml = with_line_ends(xml.decode(), file.read_bytes()).encode()
     lost = _tags(earlier) - _tags(document)
-    concepts = {name: kind for name, kind in (scope.concepts or {}).items() if name not in lost}
+    kept = {name: kind for name, kind in (scope.concepts or {}).items() if name not in lost}
+    own = Provenance(digest(xml).hex(), page.hex(), kept | concepts_of(structure), [])
+    mended = mends(shown, corrected.page, layout, structure).stored(layout)
     replace_file(file, xml)
-    note(file, Provenance(digest(xml).hex(), page.hex(), concepts | concepts_of(structure), []))
+    note(file, replace(own, mends=scope.mends and scope.mends | mended))
 
 
 def discard_correction(file: Path) -> None:
@@ -120,7 +129,9 @@ def file_for(folder: Path, name: str, page: bytes) -> Path:
 
 def note(file: Path, provenance: Provenance) -> None:
     if _noted(file) != provenance:
-        replace_file(files_of(file)[1], json.format(json.encode(provenance)) + b"\n")
+        replace_file(
+            files_of(file)[1], json.format(json.encode(provenance, order="deterministic")) + b"\n"
+        )
 
 
 def output_folder(file: Path) -> Path | None:
@@ -134,7 +145,7 @@ def _inferred(
 ) -> Provenance:
     """An edit by hand adds no concept, unless a later one's tag shows that the file is new."""
     if edited and _tags(tree).isdisjoint(concepts.keys() - edited.concepts.keys()):
-        return replace(edited, file=key, page="", omitted=None, reader="")
+        return replace(edited, file=key, page="", omitted=None, reader="", mends=None)
     return Provenance(key, "", (edited.concepts if edited else {}) | concepts)
 
 

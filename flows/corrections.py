@@ -11,12 +11,13 @@ from msgspec.structs import replace
 from ..config.parts import Structure
 from ..config.topic import Topic
 from ..tasks.corrections.align import Aligned, Scope, align, align_within
+from ..tasks.corrections.mends import Mends
 from ..tasks.corrections.merge import merge
 from ..tasks.corrections.pair import holds, pair_by_text
 from ..tasks.corrections.rewrite import LEAST_FIT, as_written, remarks, rewrite
 from ..tasks.layout.model import Layout
 from ..tasks.tree import Node
-from .correction_files import Correction, note, output_folder
+from .correction_files import Correction, Provenance, note, output_folder
 from .engine.codec import digest
 from .engine.results import Corpus, Pages, Result
 from .engine.run import Run
@@ -81,9 +82,19 @@ def correct(
     else:
         own = run.each(as_written, found.trees)
     run.say(f"Corrected: {count(len(own.by_name()), 'page')}")
-    _note(run, {one.file: one for one in [*corrections, *found.pairs.values()]}, out)
+    # The next build would infer otherwise. Another output folder's files are left to its builds.
+    for one in {one.file: one for one in [*corrections, *found.pairs.values()]}.values():
+        if (output_folder(one.file) or out).resolve() == out.resolve():
+            _note(run, one.file, one.provenance)
     files = {name: one.file for name, one in found.pairs.items()}
     return Applied(replace(documents, refs=documents.refs | own.refs), files, found.remarks)
+
+
+def note_mends(run: Run, corrected: Corrected, mends: Mapping[str, Mends]) -> None:
+    """Which records of a typed file were mended shows only against the untaught rules."""
+    for name, one in corrected.pairs.items():
+        if not one.provenance.mends and mends.get(name, Mends()) != Mends():
+            _note(run, one.file, replace(one.provenance, mends=mends[name]))
 
 
 def _stored(run: Run, corpus: Corpus, values: dict[str, T], kind: type[T]) -> Pages[T]:
@@ -154,15 +165,13 @@ def _with_provenance(
     return {name: completed(name, one) for name, one in pairs.items()}
 
 
-def _note(run: Run, corrections: dict[Path, Correction], out: Path) -> None:
-    """The next build would infer otherwise. Another output folder's files are left alone."""
-    for file, one in corrections.items():
-        try:
-            is_ours = (output_folder(file) or out).resolve() == out.resolve()
-            if is_ours and digest(file.read_bytes()).hex() == one.provenance.file:
-                note(file, one.provenance)
-        except OSError as error:
-            run.say(f"Cannot note what {file} was made on: {error.strerror}")
+def _note(run: Run, file: Path, provenance: Provenance) -> None:
+    """Unless a review has saved the file again meanwhile."""
+    try:
+        if digest(file.read_bytes()).hex() == provenance.file:
+            note(file, provenance)
+    except OSError as error:
+        run.say(f"Cannot note what {file} was made on: {error.strerror}")
 
 
 def _plain(name: str) -> str:

@@ -22,7 +22,7 @@ from ..tasks.read.page import Page
 from ..tasks.read.parse import Parser
 from ..tasks.train.examples import examples_from, read_labels
 from .correction_files import Correction, read_corrections
-from .corrections import corrected_pages
+from .corrections import Corrected, corrected_pages, note_mends
 from .engine.files import replace_file
 from .engine.results import Corpus, Pages
 from .engine.run import Run, apply_each
@@ -127,19 +127,19 @@ def _from_pages(
     model = replace(model, separators=_separators(run, layouts))
     if not topic:
         return model
-    corrected = corrected_pages(run, corrections, layouts, topic.structure).aligned
+    corrected = corrected_pages(run, corrections, layouts, topic.structure)
     steps = full_rules(topic, parser, model)
-    corrected = teach(run, reader, steps, pages, layouts, corrected, topic, out)
+    aligned = teach(run, reader, steps, pages, layouts, corrected.aligned, topic, out)
     observing = {
         name: steps[name] for name in ("parse", "style", "headers", "partition", *OBSERVED)
     }
-    stages = apply_each(run, observing, _sample(pages, corrected))
-    model = replace(model, sections=_sections(run, stages, corrected, topic))
+    stages = apply_each(run, observing, _sample(pages, aligned))
+    model = replace(model, sections=_sections(run, stages, aligned, topic))
     steps = full_rules(topic, parser, model)  # Fields are learnt in the sections that it now finds.
     for name in ("title", "decode", "records"):
         rule, inputs, parts, _ = steps[name]
         stages[name] = run.each(rule, *(stages[one] for one in inputs), *parts, name=name)
-    return replace(model, sites=_sites(run, stages, corrected, topic))
+    return replace(model, sites=_sites(run, stages, corrected._replace(aligned=aligned), topic))
 
 
 def _classifier(run: Run, examples: list[bayes.LabelledText]) -> bayes.Bayes:
@@ -175,7 +175,7 @@ def _sections(
 
 
 def _sites(
-    run: Run, stages: Mapping[str, Pages[Any]], corrected: Pages[Aligned], topic: Topic
+    run: Run, stages: Mapping[str, Pages[Any]], corrected: Corrected, topic: Topic
 ) -> Sites | None:
     from ..tasks.train import sites as learn
 
@@ -189,10 +189,12 @@ def _sites(
         sites = run.once(learn.agree, of_all(ballots), sites, name="fit-slots").load()
         sharing = count(sum(template.pages for template in sites.templates), "page")
         run.say(f"Learnt {count(len(sites.templates), 'template')} that {sharing} share")
-    if corrected.refs:
-        lessons = run.each(learn.compare, *pages, corrected, *parts, sites)
+    if corrected.aligned.refs:
+        lessons = run.each(learn.compare, *pages, corrected.aligned, *parts, sites)
+        note_mends(run, corrected, {name: one.mends for name, one in lessons.named()})
         sites = run.once(learn.learn, of_all(lessons), sites, name="fit-fields").load()
         slots = sum(len(one.corrected) + len(one.refused) for one in sites.templates)
+        slots += sum(len(own.fields) + len(own.refused) for t in sites.templates for own in t.lists)
         labels = count(len(sites.labels), "label")
         run.say(f"Learnt {count(slots, 'slot')} and {labels} of fields from corrections")
     return sites if sites.templates else None

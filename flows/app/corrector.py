@@ -118,7 +118,7 @@ class Corrector:
             old = now.aligned or align(layout, now.document, self.structure)
             new = edited(old, edit, layout, headings, self.structure)
             self.touch(name)
-            save_correction(file, new, self._id(name), layout, headings, self.structure)
+            save_correction(file, old.page, new, self._id(name), layout, headings, self.structure)
         return self.view(name, side_effects(old.page, new.page, edit, layout))
 
     def discard(self, name: str) -> View:

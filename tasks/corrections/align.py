@@ -13,6 +13,7 @@ from ..extract.span import Span, page_span
 from ..layout.model import Layout, Statement, TextRange
 from ..tree import ENTRY, OTHER, SECTION, TEXT, TEXT_NODE, Node
 from .changed import Rest
+from .mends import Mends
 from .place import Place, key_of, place
 
 WHY = "corrected"
@@ -47,6 +48,8 @@ class Scope(Struct, frozen=True):
     omitted: list[int] | None = None
     """The checksums of the lines that it left out, wholly or in part, when it was made. By
     default they are inferred from the page as it is now."""
+    mends: Mends | None = None
+    """As stored, if they are known."""
 
 
 class Aligned(Struct, gc=False):
@@ -64,6 +67,7 @@ class Aligned(Struct, gc=False):
     """The concepts of which it says nothing."""
     omitted: list[int] = []
     """As in `Scope`."""
+    mends: Mends | None = None
 
 
 def align(layout: Layout, corrected: Node, structure: Structure) -> Aligned:
@@ -107,6 +111,7 @@ def align_within(layout: Layout, corrected: Node, scope: Scope, structure: Struc
         changed,
         sorted({*_later(corrected, structure, scope), *reader.restated}),
         omitted,
+        scope.mends and scope.mends.placed(layout),
     )
 
 

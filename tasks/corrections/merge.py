@@ -11,12 +11,14 @@ from ..extract.span import Span, page_span
 from ..layout.model import Layout
 from ..tree import ENTRY, OTHER, SECTION
 from .align import WHY, Aligned, drop_tagged_headings
+from .mends import Mends, following
 
 
 def merge(
     aligned: Aligned, ruled: Span, layout: Layout, structure: Structure, signs: tuple[Signs, ...]
 ) -> Aligned:
     """The rules decide on lines that have changed, and on concepts that came after the correction.
+    Once trained, they also decide on the other records of a list in which one was mended.
 
     corrected            the rules, with `colour` added          merged
     ├ brand "Acme"       ├ brand "Kettle"                        ├ brand "Acme"
@@ -24,7 +26,8 @@ def merge(
                          └ colour "red"                          └ colour "red"
     """
     merger = _Merger(aligned, ruled, structure)
-    blocks = merger.blocks(_blocks(aligned.page.without_fields()), _blocks(ruled.without_fields()))
+    own = merger.kept(aligned.page.without_fields())
+    blocks = merger.blocks(_blocks(own), _blocks(ruled.without_fields()))
     patterns = {one.concept: one.patterns for one in signs}
     fields = [
         with_parts(layout, field, patterns.get(field.concept, ())) if field.end else field
@@ -38,6 +41,14 @@ class _Merger:
     def __init__(self, aligned: Aligned, ruled: Span, structure: Structure) -> None:
         self._own, self._ruled, self._structure = aligned.page, ruled, structure
         self._changed, self._later = set(aligned.changed), set(aligned.undecided)
+        self._following = dict(following(aligned.page, ruled, aligned.mends or Mends(), structure))
+        self._open = self._changed | self._following.keys()
+
+    def kept(self, block: Span) -> Span:
+        """Without the records that give way to those of the rules."""
+        follows = self._following.keys()
+        inner = (b for b in block.children if b.concept != ENTRY or follows.isdisjoint(b.lines))
+        return replace(block, children=list(map(self.kept, inner)))
 
     def blocks(self, own: list[Span], ruled: list[Span], room: range | None = None) -> list[Span]:
         """The sections and records of one level, and in them those of the next."""
@@ -55,18 +66,20 @@ class _Merger:
         return [self._block(owners[one[0]], range(one[0], one[-1] + 1), ruled) for one in stretches]
 
     def _claims(self, block: Span, owners: dict[int, Span]) -> dict[int, Span]:
-        """A block's changed lines join the corrected block that has its other lines. If there is
-        none, and its first line has changed, the block is new."""
-        changed = [line for line in block.lines if line in self._changed]
-        kept = (owners.get(line) for line in block.lines if line not in self._changed)
+        """The open lines of one of the rules' blocks join the corrected block that has its other
+        lines. If there is none, and its first line is open, the block is new."""
+        kept = (owners.get(line) for line in block.lines if line not in self._open)
         twin = next((one for one in kept if one and one.concept == block.concept), None)
+        if not self._following.keys().isdisjoint(block.lines):
+            unnamed = (
+                n for n in block.lines if owners.get(n, block).concept in (SECTION, block.concept)
+            )
+            return dict.fromkeys(unnamed, twin or block)
         if twin:
-            return {line: twin for line in changed if line not in owners or line < twin.first}
-        opening = takewhile(self._changed.__contains__, block.lines)
+            return {n: twin for n in block.lines if n in self._open and n not in owners}
+        opening = takewhile(self._open.__contains__, block.lines)
         return {
-            line: block
-            for line in opening
-            if line not in owners or block.heading or block.concept == ENTRY
+            n: block for n in opening if n not in owners or block.heading or block.concept == ENTRY
         }
 
     def _block(self, block: Span, lines: range, ruled: list[Span]) -> Span:
@@ -74,14 +87,13 @@ class _Merger:
         twins = (one for one in [block, *near] if one.concept == block.concept)
         opening = [one for one in twins if one.first == lines.start]
         inner = [child for one in near if one.concept == block.concept for child in _blocks(one)]
+        shares = (one.shares for one in opening if one.last == lines.stop and one.shares)
         return replace(
             block,
             first=lines.start,
             last=lines.stop,
             heading=opening[0].heading if opening else 0,
-            shares=next(
-                (one.shares for one in opening if one.last == lines.stop and one.shares), ""
-            ),
+            shares=next(shares, ""),
             children=self.blocks(_blocks(block), inner, lines),
         )
 
@@ -96,7 +108,7 @@ class _Merger:
                 repeated=one.repeated,
             )
             for one in self._own.below()
-            if one.is_field
+            if one.is_field and one.concept not in self._following.get(one.first, ())
         ]
         held: dict[int, list[Span]] = {}
         for field in fields:
@@ -110,6 +122,7 @@ class _Merger:
             if one.concept in self._later
             or not self._changed.isdisjoint(one.lines)
             or (one.concept, one.first) in inside
+            or one.concept in self._following.get(one.first, ())
             if one.concept not in settled
             if one.repeated
             or not any(one.overlaps(own) for line in one.lines for own in held.get(line, ()))

@@ -39,6 +39,9 @@ class Roles:
         self.fields = _Fields(structure, [name for name in plain if not self.of[name].one])
         self.outers, self.allows = structure.outers, cache(self.fields.allows)
         self.record = {name: self._record(name) for name in [*self.sections, SECTION, ROOT]}
+        listed = [name for name in self.sections if self.record[name]]
+        self.listing = listed[0] if len(listed) == 1 and self.allows_at_top(listed[0]) else ""
+        """Where only one section has records, they may stand anywhere on a page."""
 
     def is_field(self, name: str) -> bool:
         return name in self.of and self.of[name].kind != "section" and name not in (ROOT, SECTION)

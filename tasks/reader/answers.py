@@ -104,7 +104,7 @@ class _Placer:
 
     def _is_allowed(self, concept: str, at: TextRange) -> bool:
         c = self._c
-        if rejects(c.signs[concept], c.document.layout.text(at)) or (concept, at) in c.site.refused:
+        if rejects(c.signs[concept], c.document.layout.text(at)) or c.site.refuses(concept, at):
             return False
         section, inner = ROOT, self.blocks
         while block := next((one for one in inner if at.line in one.lines), None):

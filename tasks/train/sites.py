@@ -8,17 +8,20 @@ from msgspec.structs import replace
 
 from ...config.parts import Signs, Structure
 from ..corrections.align import Aligned
+from ..corrections.mends import Mends, mends
 from ..extract.document import Document
 from ..extract.fields.context import Context
 from ..extract.fields.group import Grouping
-from ..extract.fields.places import EVERY, Places, TemplateSlot, texts
+from ..extract.fields.lists import TemplateList
+from ..extract.fields.places import ANY_LABEL, EVERY, Places, TemplateSlot
 from ..extract.fields.score import Scorer
 from ..extract.fields.templates import Outline, Sites, Template
 from ..extract.fields.title import find_title
 from ..extract.mention import Mentions
-from ..extract.span import Span
-from ..layout.model import Layout
+from ..extract.span import Span, page_span
+from ..layout.model import Layout, TextRange
 from ..text.words import words
+from .lists import ListTeacher, taught_lists
 
 Placed = tuple[str, TemplateSlot]
 """A concept in a slot."""
@@ -28,6 +31,7 @@ _NEARLY_ALL = 0.8
 _USUAL = 0.3
 _NEAREST = 5
 _FAINT = 0.02
+_ROUNDS = 3
 
 
 class Ballot(Struct, gc=False):
@@ -42,12 +46,16 @@ class FieldLesson(Struct, gc=False):
 
     outline: Outline
     right: list[Placed]
-    missed: list[Placed]
-    """Those of `right` in which the rules lack a field."""
+    """For each field, the slots that find it, in the order in which to try them."""
+    firm: list[Placed]
+    """Those of `right` that should hold on the other pages."""
     wrong: list[Placed]
     labels: list[tuple[str, str]]
     """Each label on the page with the concept that it names, or with ''."""
     apart: list[int]
+    lists: list[TemplateList]
+    mends: Mends
+    """As they are stored."""
 
 
 def outline(layout: Layout) -> Outline:
@@ -129,8 +137,8 @@ def agree(ballots: Iterable[Ballot], sites: Sites) -> Sites:
     sums: dict[int | None, dict[Placed, float]] = defaultdict(lambda: defaultdict(float))
     for ballot in ballots:
         pages[ballot.template] += 1
-        for concept, slot, chance in ballot.votes:
-            sums[ballot.template][concept, slot] += chance
+        for concept, slot, probability in ballot.votes:
+            sums[ballot.template][concept, slot] += probability
 
     def usual(at: int) -> tuple[tuple[str, TemplateSlot, float], ...]:
         means = ((*placed, round(total / pages[at], 2)) for placed, total in sums[at].items())
@@ -149,55 +157,124 @@ def compare(
     signs: tuple[Signs, ...],
     sites: Sites,
 ) -> FieldLesson:
-    run = Grouping(document, mentions, title, sections, structure, signs, sites)
-    layout, places = document.layout, run.c.places
-    changed = set(corrected.changed)
-    fields, true = (
-        [f for f in page.fields if changed.isdisjoint(f.lines)]
-        for page in (run.page(), corrected.page)
-    )
-    # A value that has changed may have moved, too.
-    undecided = {*corrected.undecided, *(misfit.tag for misfit in corrected.misfits if changed)}
-    fields = [field for field in fields if field.concept not in undecided]
-    # XML that was typed may have put a value on another line that says the same.
-    ours, given = ({_said(layout, f) for f in own} for own in (fields, true))
-    found = {_said(layout, field): field for field in fields}
-    true = [found.get(_said(layout, field), field) for field in true]
-    right = [(f, placed) for f in true if (placed := _placed(places, structure, f, true))]
-    wrong = [
-        (field.concept, slot)
-        for field in fields
-        if _said(layout, field) not in given and field.first not in corrected.unseen
-        if not any(field.concept == one.concept and field.overlaps(one) for one in true)
-        if (slot := places.slot(field.text_range))
-    ]
-    said = texts(layout, places.paths)
-    return FieldLesson(
-        Outline.of(layout),
-        sorted({placed for _, placed in right}),
-        sorted({placed for field, placed in right if _said(layout, field) not in ours}),
-        wrong,
-        sorted({one for one in _labels(run.c, true, changed) if one[1] or not undecided}),
-        [said[number] for number in corrected.apart if not layout.lines[number].zone],
-    )
+    """Where a wrong value is refused, the rules may take another. So they are run again with what
+    has been learnt, until they add nothing."""
+    given = document, mentions, title, sections, structure, signs
+    run = Grouping(*given, sites)
+    teacher = _Teacher(run.c, structure, corrected, ruled := run.page(), sites)
+    lesson = teacher.lesson(fields := ruled.fields)
+    for _ in range(_ROUNDS - 1):
+        if not lesson.wrong and not any(one.refused or one.is_recut for one in lesson.lists):
+            break
+        fields += Grouping(*given, learn([lesson], sites)).page().fields
+        if lesson == (lesson := teacher.lesson(fields)):
+            break
+    return lesson
 
 
-def _said(layout: Layout, field: Span) -> tuple[str, str]:
-    return field.concept, "".join(words(field.text(layout)))
+class _Teacher:
+    """One corrected page, less the lines that have changed and the concepts that came later."""
 
+    def __init__(
+        self, c: Context, structure: Structure, corrected: Aligned, ruled: Span, sites: Sites
+    ) -> None:
+        self._c, self._layout, self._corrected = c, c.document.layout, corrected
+        self._outline, self._changed = Outline.of(self._layout), set(corrected.changed)
+        self._unseen = {*corrected.unseen, *corrected.changed}
+        # A value that has changed may have moved, too.
+        lost = (misfit.tag for misfit in corrected.misfits if corrected.changed)
+        self._undecided = {*corrected.undecided, *lost}
+        at = sites.place_of(self._outline)
+        self._usual = set() if at is None else set(sites.templates[at].texts)
+        self._ruled = ruled.fields
+        self._found = {self._said(field): field for field in ruled.fields}
+        known = page_span(self._layout, ruled.without_fields().children, self._known(ruled.fields))
+        self._mends = corrected.mends or mends(
+            known, corrected.page, self._layout, structure, self._unseen
+        )
+        lists = list(self._lists_of(is_templated=at is not None))
+        self._lists = [
+            ListTeacher(c, own, corrected.page, self._mends, self._changed) for own in lists
+        ]
+        self._listed = {name for own in lists for name in c.roles.record[own[0].concept]}
+        self._listed = {name for name in self._listed if not c.roles.of[name].one}
 
-def _placed(places: Places, structure: Structure, field: Span, true: list[Span]) -> Placed | None:
-    """A field that repeats has a slot only if the like lines of the page all hold it."""
-    if not (slot := places.slot(field.text_range)):
-        return None
-    role, own = structure.role(field.concept), [f for f in true if f.concept == field.concept]
-    if role.one or role.main:
-        return (field.concept, slot) if field is own[0] else None
-    every = replace(slot, nth=EVERY)
-    lines = {one.first for one in own}
-    if all(span.line in lines for span in places.find(every)):
-        return field.concept, every
-    return (field.concept, slot) if len(own) == 1 else None
+    def lesson(self, ruled: list[Span]) -> FieldLesson:
+        """`ruled` are the fields that the rules find."""
+        c, ruled, true = self._c, self._known(ruled), self._true()
+        right = [pair for concept, own in true.items() for pair in self._slots(concept, own)]
+        labels = _labels(c, [field for own in true.values() for field in own], self._changed)
+        seen = [field for field in ruled if field.first not in self._unseen]
+        return FieldLesson(
+            self._outline,
+            [placed for placed, _ in right],
+            [placed for placed, is_firm in right if is_firm],
+            sorted(set(self._wrong(seen, true))),
+            sorted({one for one in labels if one[1] or not self._undecided}),
+            [c.places.texts[n] for n in self._corrected.apart if not c.lines[n].zone],
+            [teacher.lesson(self._ruled, seen) for teacher in self._lists],
+            self._mends.stored(self._layout),
+        )
+
+    def _lists_of(self, is_templated: bool) -> Iterator[list[Span]]:
+        """The sections with records, by concept. Unless a page is a listing or has a template, its
+        records were typed one by one, and are too unlike to teach one another."""
+        roles, blocks = self._c.roles, [one for one in self._corrected.page.below() if one.entries]
+        for name in roles.sections if is_templated else [roles.listing]:
+            own = [block for block in blocks if block.concept == name]
+            if own and roles.record[name]:
+                yield own
+
+    def _known(self, fields: list[Span]) -> list[Span]:
+        own = (field for field in fields if field.concept not in self._undecided)
+        return [field for field in own if self._changed.isdisjoint(field.lines)]
+
+    def _said(self, field: Span) -> tuple[str, str]:
+        return field.concept, "".join(words(field.text(self._layout)))
+
+    def _true(self) -> dict[str, list[Span]]:
+        """By concept. Typed XML may have put a value on another line that says the same."""
+        found = defaultdict(list)
+        for field in self._corrected.page.fields:
+            if field.concept not in self._listed and self._changed.isdisjoint(field.lines):
+                found[field.concept].append(field)
+        return {
+            concept: own if own[1:] else [self._found.get(self._said(own[0]), own[0])]
+            for concept, own in found.items()
+        }
+
+    def _slots(self, concept: str, fields: list[Span]) -> Iterator[tuple[Placed, bool]]:
+        """Each with whether it is firm. The rules may be right here and wrong on other pages, so
+        that is also one in which they found the value, unless it only counts lines."""
+        c, role = self._c, self._c.roles.of[concept]
+        is_missed = any(self._said(field) not in self._found for field in fields)
+        spans, is_single = [field.text_range for field in fields], role.one or role.main
+        if is_single:
+            slots = c.places.slots(spans[0], self._usual, c.is_long(role))
+        else:
+            slots = c.places.slots_of_all(spans) if spans[1:] else self._of_one_value(spans[0])
+        for slot in slots:
+            is_marked = slot.label not in ("", ANY_LABEL) or c.places.is_alone(slot)
+            yield (concept, slot), is_missed or bool(is_single and self._usual and is_marked)
+
+    def _of_one_value(self, span: TextRange) -> list[TemplateSlot]:
+        """A field that may repeat is in every like line, if this page has no other."""
+        slots = self._c.places.slots(span, self._usual, False)[-1:]
+        every = [replace(slot, nth=EVERY) for slot in slots]
+        return [slot for slot in every if self._c.places.finds(slot, [span])] or slots
+
+    def _wrong(self, ruled: list[Span], true: dict[str, list[Span]]) -> Iterator[Placed]:
+        """An old price beside the right one is the right one where it stands alone."""
+        given = {self._said(field) for field in self._corrected.page.fields}
+        for field in ruled:
+            own = true.get(field.concept, [])
+            is_beside = self._c.roles.of[field.concept].one and own and own[0].first == field.first
+            if field.concept in self._listed or self._said(field) in given or is_beside:
+                continue
+            if not any(map(field.overlaps, own)) and (
+                slot := self._c.places.slot(field.text_range)
+            ):
+                yield field.concept, slot
 
 
 def _labels(c: Context, true: list[Span], changed: set[int]) -> Iterator[tuple[str, str]]:
@@ -229,11 +306,13 @@ def learn(lessons: Iterable[FieldLesson], sites: Sites) -> Sites:
 
 
 def _taught(template: Template, lessons: list[FieldLesson]) -> Template:
-    missed = Counter(placed for lesson in lessons for placed in lesson.missed)
-    wrong = Counter(placed for lesson in lessons for placed in set(lesson.wrong))
+    firm = Counter(placed for lesson in lessons for placed in lesson.firm)
+    wrong = Counter(placed for lesson in lessons for placed in lesson.wrong)
 
     def is_right(placed: Placed, lesson: FieldLesson) -> bool:
-        return placed in lesson.right or (placed[0], replace(placed[1], nth=EVERY)) in lesson.right
+        concept, slot = placed
+        like = ((name, one) for name, one in lesson.right if one.nth in (EVERY, slot.nth))
+        return (concept, slot.path, slot.label) in {(n, one.path, one.label) for n, one in like}
 
     def against(placed: Placed) -> int:
         """Pages that have such a line and the field in another place."""
@@ -245,6 +324,7 @@ def _taught(template: Template, lessons: list[FieldLesson]) -> Template:
         template,
         constant=tuple(sorted({*template.constant, *(t for one in lessons for t in one.apart)})),
         usual=tuple(one for one in template.usual if one[:2] not in refused),
-        corrected=tuple(sorted(placed for placed, n in missed.items() if n > against(placed))),
+        corrected=tuple(placed for placed, n in firm.most_common() if n > against(placed)),
         refused=tuple(sorted(refused)),
+        lists=tuple(taught_lists(lesson for one in lessons for lesson in one.lists)),
     )

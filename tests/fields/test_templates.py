@@ -26,10 +26,10 @@ def read(html, sites=None, topic=TOPIC):
 
 def trained(pages, corrected=None):
     stages = [[found[name] for name in GROUPED] for found in map(read, pages)]
-    sites = learn.find_templates(learn.outline(one[0]) for one in stages)
+    sites = learn.find_templates(learn.outline(one[0].layout) for one in stages)
     sites = learn.agree([learn.vote(*one, *PARTS, sites) for one in stages], sites)
     if corrected:
-        aligned = align(stages[0][0], from_xml(corrected.encode()), TOPIC.structure)
+        aligned = align(stages[0][0].layout, from_xml(corrected.encode()), TOPIC.structure)
         sites = learn.learn([learn.compare(*stages[0], aligned, *PARTS, sites)], sites)
     return sites
 
@@ -64,3 +64,20 @@ def test_one_corrected_page_mends_its_site_and_no_other():
 def test_a_model_outlasts_the_loss_of_a_concept():
     fewer = Topic.model_validate({"name": "t", "concepts": {"title": CONCEPTS["title"]}})
     assert elements(FIRST, trained([FIRST], CORRECTED), fewer) == [("title", "Iron Saw")]
+
+
+def test_a_shortened_value_is_shortened_on_its_site():
+    xml = '<t><title val="Iron Saw"/><maker val="Ivo Tan"/><text val="and Suzy Tan"/></t>'
+    sites = trained([page("Iron Saw", "Ivo Tan and Suzy Tan")], xml)
+    for makers in "Mara Lind", "Mara Lind and Jun Sato", "Mara Lind, Jun Sato & Lev Amari":
+        assert ("maker", "Mara Lind") in elements(page("Oak Plane", makers), sites)
+
+
+def test_the_line_before_a_value_is_no_label_if_it_differs_from_page_to_page():
+    def listed(title, town, maker):
+        return page(title, f"</p><div class=by><p>{town}</p><p>{maker}</p></div><p>")
+
+    makers = ("Iron Saw", "Leeds", "Ivo Tan"), ("Plane", "York", "Jo Li"), ("Rasp", "Hull", "Al Fo")
+    xml = '<t><title val="Iron Saw"/><text val="Leeds"/><maker val="Ivo Tan"/></t>'
+    sites = trained([listed(*one) for one in makers], xml)
+    assert ("maker", "Mara Lind") in elements(listed("Level", "Bath", "Mara Lind"), sites)

@@ -18,6 +18,15 @@ from ..span import Span, page_span
 from .choose import Taken, choose
 from .context import Context
 from .extents import extended, with_shared_fields
+from .lists import (
+    SURE,
+    TAUGHT,
+    RecordPlaces,
+    can_hold,
+    refused_fields,
+    taught_fields,
+    with_taught_records,
+)
 from .parts import with_parts
 from .score import Group, Scorer, agreement, overlapping, share
 from .slots import Record
@@ -61,7 +70,9 @@ class Grouping:
             document, mentions, structure, signs, sites, title.first if title else -1
         )
         self.scorer, self._taken = Scorer(c), Taken()
-        self._blocks = page_span(document.layout, sections)
+        self._blocks, places = page_span(document.layout, sections), RecordPlaces(document, c.cells)
+        for taught in c.site.lists:
+            self._blocks = with_taught_records(places, taught, self._blocks, c.roles, c.title)
         self._sections: list[Span | None] = [None] * len(c.lines)
         self._entries: list[Span | None] = [None] * len(c.lines)
         for block in self._blocks.below():
@@ -72,6 +83,7 @@ class Grouping:
         }
         self._keep([title] if title else [])
         self._keep(fixed_fields(c, of_title=False))
+        self._keep(self._as_corrected(places))
         self._fixed = list(self._taken.fields)
         self._keep(field for field in self._items() if field.concept not in self._selected)
 
@@ -102,6 +114,18 @@ class Grouping:
             )
             if not (is_refused or is_second or taken.rival(field.text_range)):
                 taken.add(field)
+
+    def _as_corrected(self, records: RecordPlaces) -> Iterator[Span]:
+        """The fields that stand where they do in a corrected record of the site."""
+        c, layout = self.c, self.c.document.layout
+        for taught in c.site.lists:
+            own = set(c.roles.record[taught.concept]) - self._selected
+            sections = (one for one in self._blocks.below() if one.concept == taught.concept)
+            for places in (records.within(e.lines) for one in sections for e in one.entries):
+                c.site.refuse(refused_fields(layout, places, taught))
+                for concept, at in taught_fields(places, taught):
+                    if concept in own and can_hold(layout, c.roles.of[concept], at):
+                        yield Span.field(concept, TAUGHT, at, SURE)
 
     def page_groups(self) -> Iterator[Group]:
         """Those of the fields that are chosen outside records."""

@@ -153,7 +153,7 @@ class Scorer:
             one.score = score(fitted.summed(one.traits), one.features)
             if rejects(c.signs[one.concept], one.text):
                 one.lost = "rejected"
-            elif (one.concept, one.at) in c.site.refused:
+            elif c.site.refuses(one.concept, one.at):
                 one.lost = "removed on a corrected page"
         self.candidates += group
         share(group)

@@ -1,6 +1,6 @@
 """What a model knows of the sites that it has seen, and what a page gains from it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 
@@ -11,11 +11,11 @@ from ..document import Document
 from ..roles import Roles
 from ..span import Span
 from .labels import Cells
-from .places import Places, TemplateSlot, paths, texts
+from .lists import SURE, TAUGHT, TemplateList, can_hold
+from .places import ANY_LABEL, Places, TemplateSlot, paths, texts
 
 _LIKENESS = 0.5
 _FEWEST_SIGNS = 3
-_SURE = 0.95
 
 
 class Outline(Struct, frozen=True, gc=False):
@@ -52,10 +52,12 @@ class Template(Struct, frozen=True, omit_defaults=True):
     constant: tuple[int, ...] = ()
     """The texts that nearly all its pages have, or that a correction put in `other`."""
     usual: tuple[tuple[str, TemplateSlot, float], ...] = ()
-    """Where its pages have a `one` field, with the mean chance of that."""
+    """Where its pages have a `one` field, with the mean probability of that."""
     corrected: tuple[tuple[str, TemplateSlot], ...] = ()
+    """Where corrected pages have their fields. A `one` field is in the first that a page has."""
     refused: tuple[tuple[str, TemplateSlot], ...] = ()
     """Where a correction took a field away."""
+    lists: tuple[TemplateList, ...] = ()
 
     @property
     def outline(self) -> Outline:
@@ -82,11 +84,20 @@ class SiteEvidence(Struct):
     """The concepts that corrections showed each label to name."""
     usual: dict[str, dict[TextRange, float]] = {}
     """Where the site's other pages have each concept, and how surely."""
-    refused: set[tuple[str, TextRange]] = set()
+    refused: dict[tuple[str, int], list[TextRange]] = {}
+    """By concept and line."""
     constant: set[int] = set()
     """The lines that the site's other pages have too."""
     corrected: list[Span] = []
     """The fields that stand where they do on a corrected page."""
+    lists: list[TemplateList] = []
+
+    def refuse(self, fields: Iterable[tuple[str, TextRange]]) -> None:
+        for concept, at in fields:
+            self.refused.setdefault((concept, at.line), []).append(at)
+
+    def refuses(self, concept: str, at: TextRange) -> bool:
+        return any(map(at.overlaps, self.refused.get((concept, at.line), ())))
 
 
 def site_evidence(document: Document, cells: Cells, roles: Roles, sites: Sites) -> SiteEvidence:
@@ -97,16 +108,18 @@ def site_evidence(document: Document, cells: Cells, roles: Roles, sites: Sites) 
         return found
     template, places = sites.templates[at], Places(document, cells)
     constant = set(template.constant)
-    found.constant = {n for n, text in enumerate(texts(layout, places.paths)) if text in constant}
+    found.constant = {n for n, text in enumerate(places.texts) if text in constant}
     for concept, slot, probability in template.usual:
         found.usual.setdefault(concept, {}).update(dict.fromkeys(places.find(slot), probability))
-    found.refused = {(name, text) for name, slot in template.refused for text in places.find(slot)}
+    found.refuse((name, text) for name, slot in template.refused for text in places.find(slot))
+    found.lists = [one for one in template.lists if roles.record.get(one.concept)]
     found.corrected = [
-        Span.field(concept, "as on a corrected page", text, _SURE)
+        Span.field(concept, TAUGHT, text, SURE)
         for concept, slot in template.corrected
         if roles.is_field(concept)
         for text in places.find(slot)
         if layout.lines[text.line].zone != "ignored"
+        if slot.label not in ("", ANY_LABEL) or can_hold(layout, roles.of[concept], text)
     ]
     return found
 

@@ -71,27 +71,23 @@ class RecordFinder:
 
     def filled(self, sections: list[Span]) -> list[Span]:
         if (choice := self.on_the_page(sections)) and (entries := _best(choice)):
-            sections = self._with_listing(sections, choice.concept, entries)
+            sections = with_listing(sections, choice.concept, entries, self._title)
             self._listed = choice.concept
         return [self._filled(section) for section in sections]
 
     def on_the_page(self, sections: list[Span]) -> Choice | None:
         """Outside the sections that headings give to other concepts."""
-        roles = self._roles
-        listed = [name for name in roles.sections if roles.record[name]]
-        if len(listed) != 1 or not roles.allows_at_top(listed[0]):
+        if not (listed := self._roles.listing):
             return None
         headed = [s for s in sections if s.heading and s.concept != SECTION]
-        own = any(concept == listed[0] for _, concept, _ in self._selected)
-        others = [s for s in headed if s.concept != listed[0]]
-        named = [s for s in headed if s.concept == listed[0]]
+        own = any(concept == listed for _, concept, _ in self._selected)
+        others = [s for s in headed if s.concept != listed]
+        named = [s for s in headed if s.concept == listed]
         stretches = [] if own else page_span(self._document.layout, others).own_lines()
         page = range(len(self._document.lines))
-        found = [
-            one for lines in stretches for one in self._proposals(listed[0], lines, page, named)
-        ]
+        found = [one for lines in stretches for one in self._proposals(listed, lines, page, named)]
         return Choice(
-            listed[0], self._traits(listed[0], "page"), [one for one in found if len(one[0]) > 1]
+            listed, self._traits(listed, "page"), [one for one in found if len(one[0]) > 1]
         )
 
     def in_section(self, section: Span, lines: range) -> Choice:
@@ -141,28 +137,29 @@ class RecordFinder:
                 )
         return replace(section, children=sorted(children, key=lambda child: child.first))
 
-    def _with_listing(self, sections: list[Span], concept: str, entries: list[Span]) -> list[Span]:
-        """The list's section takes in those of its concept that it meets, and keeps the heading
-        above it. What was given to the concept with no heading was a guess."""
-        lines = range(entries[0].first, entries[-1].last)
-        met = [
-            s
-            for s in sections
-            if s.concept == concept and s.first < lines.stop and lines.start <= s.last
-        ]
-        listing = Span(concept, WHY, lines.start, lines.stop, 0, entries, entries[0].confidence)
-        if met and met[0].first < lines.start and (met[0].heading or self._title in met[0].lines):
-            listing = replace(met[0], last=lines.stop, children=entries)
-        kept = [
-            part
-            for section in sections
-            if section.concept != concept
-            or (section.heading and section not in met)
-            or self._title in section.lines
-            for part in section.outside(listing.lines)
-            if part.heading or part.concept not in (SECTION, concept) or self._title in part.lines
-        ]
-        return sorted([*kept, listing], key=lambda section: section.first)
+
+def with_listing(sections: list[Span], concept: str, entries: list[Span], title: int) -> list[Span]:
+    """The list's section takes in those of its concept that it meets, and keeps the heading
+    above it. What was given to the concept with no heading was a guess."""
+    lines = range(entries[0].first, entries[-1].last)
+    met = [
+        s
+        for s in sections
+        if s.concept == concept and s.first < lines.stop and lines.start <= s.last
+    ]
+    listing = Span(concept, WHY, lines.start, lines.stop, 0, entries, entries[0].confidence)
+    if met and met[0].first < lines.start and (met[0].heading or title in met[0].lines):
+        listing = replace(met[0], last=lines.stop, children=entries)
+    kept = [
+        part
+        for section in sections
+        if section.concept != concept
+        or (section.heading and section not in met)
+        or title in section.lines
+        for part in section.outside(listing.lines)
+        if part.heading or part.concept not in (SECTION, concept) or title in part.lines
+    ]
+    return sorted([*kept, listing], key=lambda section: section.first)
 
 
 def _best(choice: Choice) -> list[Span]:
