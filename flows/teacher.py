@@ -10,7 +10,14 @@ from ..config.topic import Topic
 from ..tasks.corrections.align import Aligned
 from ..tasks.layout.model import Layout
 from ..tasks.read.page import Page
-from ..tasks.reader.teacher import as_answers, pages_to_label, questions_for, template_of
+from ..tasks.reader.teacher import (
+    as_answers,
+    disputed,
+    pages_to_label,
+    questions_for,
+    template_of,
+    without,
+)
 from ..tasks.train.sites import find_templates, outline
 from ..tasks.xml import to_xml
 from .correction_files import Correction, Provenance, note, read_corrections
@@ -80,9 +87,11 @@ def teach(
             replace_file(file, xml)
             note(file, Provenance(digest(xml).hex(), id.hex(), concepts, [], reader.name))
         _, labels = with_labels([], model, topic.structure)
-    kept = [one for id, one in labels.items() if id in templates]
+    kept = {id: one for id, one in labels.items() if id in templates}
     run.say(f"Model-labelled: {count(len(kept), 'page')}, in {labels_of(model)}")
-    aligned = corrected_pages(run, kept, layouts, topic.structure).aligned
+    aligned = corrected_pages(run, [*kept.values()], layouts, topic.structure).aligned
+    lone = disputed({id: one.tree for id, one in kept.items()}, templates, topic.structure)
+    aligned = run.each(without, aligned, run.given(layouts.corpus, lone, list[str]), name="agreed")
     return replace(corrected, refs=aligned.refs | corrected.refs)
 
 

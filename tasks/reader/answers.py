@@ -59,8 +59,8 @@ class _Placer:
     def __init__(self, c: Context, page: Span, why: str, asked: set[str]) -> None:
         self._c, self._ruled, self._why = c, page, why
         self.blocks = page.without_fields().sections
-        leaves = (span for span in page.below() if span.is_field or span.concept == OTHER)
-        self.leaves = [span for span in leaves if span.concept not in asked]
+        self.leaves = [span for span in page.below() if span.is_field and span.concept not in asked]
+        self.leaves += (span for span in page.children if span.concept == OTHER)
         self._main = [(number, c.lines[number].text) for number in main_lines(c.document.layout)]
         self._text = "\n".join(text for _, text in self._main)
         self._starts = [0, *accumulate(len(text) + 1 for _, text in self._main)]
@@ -126,6 +126,7 @@ class _Placer:
             if (guess.concept, guess.text_range) == (concept, at):
                 field.label, field.confidence = guess.label, max(guess.confidence, CONFIDENCE)
         blocks = [one for block in self.blocks for one in (block, *block.below())]
+        blocks = [block for block in blocks if block.concept != OTHER]
         field.repeated = (
             any(leaf.end and leaf.overlaps(field) for leaf in self.leaves)
             or any(b.first == at.line and at.start < b.heading for b in blocks)

@@ -11,7 +11,6 @@ from msgspec import Struct
 from ...config.parts import Signs, Structure
 from ..extract.document import Document
 from ..extract.fields.context import Context
-from ..extract.fields.group import fixed_fields
 from ..extract.fields.templates import Sites
 from ..extract.mention import Mentions
 from ..extract.span import Span
@@ -69,14 +68,11 @@ def main_lines(layout: Layout) -> list[int]:
 
 
 def settled(c: Context) -> set[str]:
-    """The concepts that `select`, or the correction of a page like it, gives their text."""
-    selected = (
-        n for n, own in c.signs.items() if any(map(c.document.layout.selected.get, own.select))
-    )
-    return {
-        *selected,
-        *(f.concept for of_title in (True, False) for f in fixed_fields(c, of_title)),
-    }
+    """The concepts that `select`, or the correction of a page like this one, gives their text.
+    A place within a sentence says too little of another page's sentence."""
+    selected = c.document.layout.selected
+    by_selector = (name for name, own in c.signs.items() if any(map(selected.get, own.select)))
+    return {*by_selector, *(f.concept for f in c.site.corrected if not c.lines[f.first].prose)}
 
 
 def likelihoods(

@@ -1,11 +1,15 @@
 """The reader as a teacher: what it is asked, of which pages, and what its labels say."""
 
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping
+
+from msgspec.structs import replace
 
 from ...config.parts import Structure
 from ...config.topic import Topic
+from ..corrections.align import Aligned
 from ..extract.fields.templates import Outline, Sites
+from ..extract.span import Span
 from ..mapping.parts import whole_text
 from ..tree import OTHER, Node
 from .answers import Answers
@@ -50,6 +54,30 @@ def pages_to_label(templates: dict[bytes, int | None], labelled: Collection[byte
     others, largest = groups.pop(None, []), sorted(groups.values(), key=len, reverse=True)
     shared = [page for turn in range(PER_TEMPLATE) for own in largest for page in own[turn:][:1]]
     return shared + others[:OTHERS]
+
+
+def disputed(
+    labels: Mapping[bytes, Node], templates: Mapping[bytes, int | None], structure: Structure
+) -> dict[bytes, list[str]]:
+    """For each label, the fields that only one of its template's several labels has."""
+    fields = {role.concept for role in structure.roles if role.kind != "section"}
+    tags = {page: {node.tag for node in label.walk()} & fields for page, label in labels.items()}
+    sizes = Counter(templates[page] for page in labels)
+    uses = Counter((templates[page], tag) for page in labels for tag in tags[page])
+    lone = [
+        pair for pair, n in uses.items() if n == 1 and pair[0] is not None and sizes[pair[0]] > 1
+    ]
+    return {page: sorted(tag for at, tag in lone if at == templates[page]) for page in labels}
+
+
+def without(label: Aligned, concepts: list[str]) -> Aligned:
+    """The label as one that says nothing of these fields."""
+
+    def pruned(block: Span) -> Span:
+        kept = (span for span in block.children if not (span.is_field and span.concept in concepts))
+        return replace(block, children=[span if span.is_field else pruned(span) for span in kept])
+
+    return replace(label, page=pruned(label.page), undecided=sorted({*label.undecided, *concepts}))
 
 
 def as_answers(label: Node, concepts: Iterable[str], reader: str, structure: Structure) -> Answers:

@@ -73,6 +73,12 @@ def test_a_label_that_a_person_edits_is_kept_and_replaces_the_others(makers, tmp
     assert file.read_bytes() == edited
 
 
+def test_one_stray_answer_does_not_spread(makers):
+    strays = [["Tool shop"], []]
+    found = makers(lambda lines, questions: {"maker": strays.pop()})
+    assert [text for text, _ in found] == ["Tool shop"]
+
+
 def test_a_page_on_which_the_reader_fails_gets_no_label(shop, tmp_path):
     record = train.here(
         tmp_path / "model.json", [], [shop], TOPIC, reader=lambda *_: 1 / 0, workers=1
