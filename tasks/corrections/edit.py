@@ -164,7 +164,7 @@ class _Editor:
 
         author "Ann Lee, 2005" + date "2005"   →   author "Ann Lee", date "2005"
         """
-        if not field.overlaps(taken):
+        if field.repeated or not field.overlaps(taken):
             return [field]
         (start, end), cut = self._offsets(field), self._offsets(taken)
         before = self._page[start : cut[0]].rstrip(f"{_DELIMITERS}([")
@@ -246,7 +246,7 @@ class _Editor:
     def _change_field(self, edit: UserEdit, field: Span) -> None:
         if edit.action in ("split", "join"):
             raise UsageError("Only sections and records can be split or joined")
-        self._clear(field)
+        self._fields.remove(field)
         if edit.action == "rename":
             self._name(replace(field, concept=edit.concept))
 
