@@ -23,6 +23,7 @@ ANY_LABEL = "*"
 _WHOLE_BOX = "lines"
 _LONGEST_LABEL = 60
 _LANDMARK_LINES = 4
+_MOST_COUNTED = 2  # lines before a value; with more, their number must not vary
 
 
 class TemplateSlot(Struct, frozen=True, order=True, array_like=True):
@@ -130,6 +131,7 @@ class Places:
             links = (slot for slot in own if self._is_set_apart(slot, span))
             lasts = (slot for slot in own if slot.piece.endswith(" -1"))
             best = own[:1] if own and own[0].piece.endswith(" 0") else [*lasts, *own][:1]
+            best += (slot for slot in own if slot.after == " " and slot.piece == best[0].piece)
             found += [*links, *best][:1] + best
         return [slot for slot in dict.fromkeys(found) if self.finds(slot, [span])]
 
@@ -176,7 +178,7 @@ class Places:
             nth = sum(above < line < number for line in labelled)
             yield TemplateSlot(path, label, nth, "", landmark=self.texts[above])
         else:
-            among = len(labelled) if self._record and nth else 0
+            among = len(labelled) if nth > (0 if self._record else _MOST_COUNTED) else 0
             yield TemplateSlot(path, label, nth, "", among=among)
 
     def _is_label(self, span: TextRange, usual: Collection[int]) -> bool:
@@ -186,7 +188,7 @@ class Places:
             return cell.label.line != span.line or cell.label.end <= span.start
         like = self._lines[self.paths[span.line - 1]]
         constant = [number for number in like if self.texts[number] in usual]
-        return span.line - 1 in constant or 2 * len(constant) >= len(like)
+        return not usual or span.line - 1 in constant or 2 * len(constant) >= len(like)
 
     def _landmark(self, number: int, usual: Collection[int]) -> int | None:
         above = range(number - 1, max(number - _LANDMARK_LINES, -1), -1) if self.texts else ()
@@ -218,11 +220,10 @@ class Places:
         for name, piece in pieces if not same and span.last_line == span.line else ():
             if piece.start <= span.start and span.end <= piece.end and piece.last_line == span.line:
                 before, after = text[piece.start : span.start], text[span.end : piece.end]
-                slot = replace(
-                    line, piece=name, before=_edge(before[::-1])[::-1], after=_edge(after)
-                )
-                if [*map(self._says, self._cut(piece, slot))] == [said]:
-                    yield slot
+                slot = replace(line, piece=name, before=_edge(before[::-1])[::-1])
+                for one in replace(slot, after=_edge(after)), replace(slot, after=after[:1]):
+                    if [*map(self._says, self._cut(piece, one))] == [said]:
+                        yield one
 
     def _is_set_apart(self, slot: TemplateSlot, span: TextRange) -> bool:
         """A link or an element with a class is likely the value, whatever other pages add to it."""
@@ -242,6 +243,8 @@ class Places:
             end = min(stops)
             if slot.after in joins and (comma := text.find(", ", start, end)) > start:
                 end = comma
+        elif any(sign.isupper() or sign.isdigit() for sign in slot.after):
+            return  # It was no joining word, but part of what followed the value on that page.
         start, end = trimmed(text, start, end)
         if start < end:
             yield TextRange(piece.line, start, end, piece.line)

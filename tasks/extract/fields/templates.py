@@ -14,8 +14,8 @@ from .labels import Cells
 from .lists import SURE, TAUGHT, TemplateList, can_hold
 from .places import ANY_LABEL, Places, TemplateSlot, paths, texts
 
-_LIKENESS = 0.5
-_FEWEST_SIGNS = 3
+_SAME_TEMPLATE = 0.5, 3
+_SAME_SITE = 0.2, 20
 
 
 class Outline(Struct, frozen=True, gc=False):
@@ -37,11 +37,12 @@ class Outline(Struct, frozen=True, gc=False):
         said = (text for text, line in plain if not (line.level and line.text.count(" ") < 2))
         return cls(frozenset(own), frozenset(classed), frozenset(said))
 
-    def likeness(self, other: "Outline") -> float:
-        """0 for pages of two templates."""
+    def likeness(self, other: "Outline", least: tuple[float, int] = _SAME_TEMPLATE) -> float:
+        """The share of their paths that both have. It is 0 below the `least` share, or the least
+        number of common classes and texts."""
         share = len(self.paths & other.paths) / (len(self.paths | other.paths) or 1)
         signs = len(self.classed & other.classed) + len(self.texts & other.texts)
-        return share if share >= _LIKENESS and signs >= _FEWEST_SIGNS else 0
+        return share if share >= least[0] and signs >= least[1] else 0
 
 
 class Template(Struct, frozen=True, omit_defaults=True):
@@ -76,6 +77,14 @@ class Sites(Struct, frozen=True):
         likeness = [outline.likeness(template.outline) for template in self.templates]
         return likeness.index(max(likeness)) if any(likeness) else None
 
+    def taught_for(self, outline: Outline, own: Template | None) -> Template | None:
+        """The page's own template if that has corrections, or else the likest of its site's."""
+        taught = [one for one in self.templates if one.corrected or one.refused or one.lists]
+        if any(one is own for one in taught):
+            return own
+        likeness = [outline.likeness(one.outline, _SAME_SITE) for one in taught]
+        return taught[likeness.index(max(likeness))] if any(likeness) else None
+
 
 class SiteEvidence(Struct):
     """What a model says of one page."""
@@ -104,13 +113,15 @@ def site_evidence(document: Document, cells: Cells, roles: Roles, sites: Sites) 
     layout, found = document.layout, SiteEvidence()
     for label, concept in sites.labels:
         found.labels.setdefault(label, []).extend([concept] * roles.is_field(concept))
-    if (at := sites.place_of(Outline.of(layout))) is None:
-        return found
-    template, places = sites.templates[at], Places(document, cells)
-    constant = set(template.constant)
-    found.constant = {n for n, text in enumerate(places.texts) if text in constant}
-    for concept, slot, probability in template.usual:
+    at = sites.place_of(outline := Outline.of(layout))
+    own, places = None if at is None else sites.templates[at], Places(document, cells)
+    if own:
+        constant = set(own.constant)
+        found.constant = {n for n, text in enumerate(places.texts) if text in constant}
+    for concept, slot, probability in own.usual if own else ():
         found.usual.setdefault(concept, {}).update(dict.fromkeys(places.find(slot), probability))
+    if not (template := sites.taught_for(outline, own)):
+        return found
     found.refuse((name, text) for name, slot in template.refused for text in places.find(slot))
     found.lists = [one for one in template.lists if roles.record.get(one.concept)]
     found.corrected = [
