@@ -35,6 +35,8 @@ class TrainingPage:
         """`labels` is 1 where a line of a corrected page stands under a concept."""
         self.candidates, self.labels = candidates, labels
         self.table, self.bags = FeatureTable(candidates), bags(candidates)
+        self.undecided = np.full(len(candidates.roles), labels is None)
+        """The concepts of which no correction speaks."""
 
     def table_with(self, model: SectionModel, fold: int | None = None) -> FeatureTable:
         table = self.table.copy()
@@ -50,7 +52,7 @@ class TrainingPage:
     def sample(self, view: str, probabilities: Array, fold: int) -> Sample:
         """'Take care' may be the safety section of a page that names none. Only beside a 'Safety'
         heading, or on a corrected page, is it known to be something else."""
-        unknown = self.candidates.missing & (self.labels is None)
+        unknown = self.candidates.missing & self.undecided
         return Sample(self.bags[view], self._counts(view, probabilities), unknown, fold)
 
     def _counts(self, view: str, probabilities: Array) -> Array:
@@ -76,8 +78,7 @@ class TrainingPage:
 
 class TrainingInput(Struct, gc=False):
     page: Evidence
-    sections: list[Span] | None = None
-    """As the user corrected them."""
+    corrected: Aligned | None = None
 
 
 def training_input(*results: Any) -> TrainingInput:
@@ -85,18 +86,13 @@ def training_input(*results: Any) -> TrainingInput:
 
 
 def corrected_input(plain: TrainingInput, aligned: Aligned) -> TrainingInput:
-    return TrainingInput(plain.page, aligned.page.sections)
+    return TrainingInput(plain.page, aligned)
 
 
 def learn_sections(inputs: Iterable[TrainingInput], structure: Structure) -> list[SectionModel]:
     usable = [one for one in inputs if one.page.has_content]
     return [
-        learn(
-            [
-                TrainingPage(c := SectionCandidates(one.page, roles), _labels(c, one.sections))
-                for one in usable
-            ]
-        )
+        learn([_training_page(SectionCandidates(one.page, roles), one.corrected) for one in usable])
         for roles in (roles_of(structure).levels() if usable else ())
     ]
 
@@ -185,9 +181,22 @@ def _changes(before: Weights, after: Weights) -> Iterator[tuple[str, dict[str, f
             yield trait, {name: change for name, change in changes.items() if change}
 
 
-def _labels(candidates: SectionCandidates, sections: list[Span] | None) -> Array | None:
-    if sections is None:
-        return None
+def _training_page(candidates: SectionCandidates, corrected: Aligned | None) -> TrainingPage:
+    """On changed lines, and for later concepts, a corrected page teaches as any other page does."""
+    later = np.array([not corrected or r.concept in corrected.undecided for r in candidates.roles])
+    if not corrected or later.all():
+        return TrainingPage(candidates)
+    labels = _labels(candidates, corrected.page.sections)
+    page = TrainingPage(candidates, labels)
+    if later.any() or corrected.changed:
+        predicted = page.probabilities(page.table, shipped("sections")["topic"].weights)
+        labels *= 1 - predicted[:, later].sum(1, keepdims=True).clip(0, 1)
+        labels[:, later], page.undecided = predicted[:, later], later
+        labels[corrected.changed] = predicted[corrected.changed]
+    return page
+
+
+def _labels(candidates: SectionCandidates, sections: list[Span]) -> Array:
     labels, waiting = np.zeros((candidates.columns.end + 1, len(candidates.roles))), list(sections)
     for section in waiting:
         if section.concept in candidates.index:

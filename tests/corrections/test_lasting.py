@@ -115,3 +115,19 @@ def test_a_build_uses_the_model_of_its_folder_and_says_so(shop):
     shop.train()
     assert shop.column("brand") == COLOURS
     assert shop.says(str(shop.out / "model.json"))
+
+
+def test_training_learns_nothing_against_a_later_section(shop):
+    shop.add_concept("care: {kind: section}")
+    for page in shop.pages.iterdir():
+        more = (
+            f"<h2>Care</h2><p>Wipe it dry, {page.stem}.<h2>Warranty</h2><p>Two years, {page.stem}."
+        )
+        shop.edit(page, "<p class=end>", f"{more}<p class=end>")
+    shop.confirm()
+    shop.add_concept("warranty: {kind: section}")
+    shop.train()
+    shop.build()
+    for name in "ab":
+        found = etree.parse(shop.out / f"xml/{name}.xml").xpath("//warranty/text/@val")
+        assert found[0] == f"Two years, {name}."
