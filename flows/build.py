@@ -19,9 +19,11 @@ from .engine.run import Run
 from .engine.summary import table
 from .hosting.job import Plan, flow
 from .last_build import write_last_build
+from .marks import read_marks
 from .model import Model, load_model
 from .read import convert_pages, page_names
 from .reader import asked, load_reader
+from .relevance import marked_pages, screen, set_aside
 from .review import Built, review, with_layout
 from .rules import conversion
 from .schema import REPOSITORY, Delivered, frozen, repository
@@ -85,23 +87,27 @@ def build(
         read_corrections(paths, concepts.structure, folder), model or own_model, concepts.structure
     )
     labels = labels if rules == "full" else {}
+    marks = read_marks(paths)
 
     def steps(run: Run) -> Built | None:
         if own_model:
             run.say(f"Using the output folder's model, {own_model}")
         stages = with_layout(run, convert_pages(run, chosen, sources, folder), fitted)
+        screening = screen(run, stages, concepts, fitted.relevance, marked_pages(run, marks))
         stages = labelled(run, chosen, stages, labels, concepts)
         if answering:
-            stages = asked(run, answering, chosen, stages, concepts)
+            stages = asked(run, answering, chosen, stages, concepts, screening)
         applied = correct(run, corrected, stages, concepts, folder)
         applied = applied._replace(labelled=list(applied.documents.only(labels).by_name()))
         write_last_build(run, concepts.structure, thresholds.model_dump(exclude_defaults=True))
+        screening, applied = set_aside(run, screening, applied, stages, concepts)
         documents = applied.documents
         run.write_each("xml/{}.xml", run.each(to_xml, documents, name="xml"))
-        identified = _tell_coverage(run, documents)
+        identified = _tell_coverage(run, screening.on_topic(documents))
         if "decode" in stages:
-            _advise(run, stages["decode"], concepts, fitted)
-        if not (delivered := repository(run, documents, thresholds, concepts.structure, dtd)):
+            _advise(run, screening.on_topic(stages["decode"]), concepts, fitted)
+        delivered = repository(run, documents, thresholds, concepts.structure, dtd, screening)
+        if not delivered:
             return None
         _show_supports(run, delivered)
         return review(run, stages, applied, identified, delivered, concepts, thresholds, folder)

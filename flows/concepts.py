@@ -24,6 +24,7 @@ from .engine.results import Pages, Result
 from .engine.run import Run, apply_each
 from .model import Model
 from .read import read_pages
+from .relevance import Screening, screen
 from .rules import full_rules, layout_rules
 
 
@@ -50,16 +51,18 @@ def find_suggestions(
 
     def steps(run: Run) -> None:
         stages = apply_each(run, full_rules(loaded, parser, model), read_pages(run, sources))
-        found.append(suggestions_for(run, stages, loaded).load())
+        screening = screen(run, stages, loaded, model.relevance, {})
+        found.append(suggestions_for(run, stages, loaded, screening).load())
 
     record = execute(steps, None, resources)
     return found[-1], record
 
 
 def suggestions_for(
-    run: Run, stages: Mapping[str, Pages[Any]], topic: Topic
+    run: Run, stages: Mapping[str, Pages[Any]], topic: Topic, screening: Screening
 ) -> Result[Suggestions]:
     """An added page costs its own survey and its group's count, unless it falls in the sample."""
+    stages = {**stages, "style": screening.on_topic(stages["style"])}
     read = (stages[name] for name in ("style", "headers", "consolidate"))
     surveys = run.each(survey, *read, topic.structure)
     sample = _sampled(run, stages, suggestions.SAMPLE)

@@ -10,6 +10,7 @@ from ..tasks.extract.bayes import Bayes
 from ..tasks.extract.fields.templates import Sites
 from ..tasks.extract.sections.trained import SectionModel
 from ..tasks.layout.separators import Separators
+from ..tasks.relevance.classifier import RelevanceModel
 from .given import check_paths
 from .migration import upgraded
 
@@ -27,6 +28,8 @@ class Model(msgspec.Struct, frozen=True):
     """For the paper's rules, which can learn from corrected pages only through it."""
     sites: Sites | None = None
     """The templates that pages share, and what corrections showed of fields."""
+    relevance: RelevanceModel | None = None
+    """Tells off-topic pages."""
 
 
 def load_model(path: str | Path | None) -> Model:

@@ -16,7 +16,7 @@ from ..tasks.read.page import Page
 from ..tasks.read.sources import Skipped, Source, find_pages
 from .engine.codec import digest, encode
 from .engine.record import Failure, Gap, Skip
-from .engine.results import Corpus, Pages, Result
+from .engine.results import Corpus, Pages
 from .engine.run import Run, apply_each
 from .engine.tracker import on_progress
 from .engine.workers import BATCH
@@ -49,14 +49,11 @@ def convert_pages(
 ) -> dict[str, Pages[Any]]:
     """Take the pages through the steps, and name those that lack text in the run's record."""
     stages = apply_each(run, steps, read_pages(run, sources, out))
-    found = run.each(gaps, stages[PAGE], stages["parse"])
-    # Nearly all pages have the same result, so each distinct one is read once.
-    refs = {ref.digest: ref for ref in found.refs.values()}
-    causes = {key: Result[list[str]](ref, found.kind).load() for key, ref in refs.items()}
+    causes = run.each(gaps, stages[PAGE], stages["parse"]).loaded()
     run.record.incomplete = [
-        Gap(run.origins[name][0], "; ".join(causes[ref.digest]))
-        for name, ref in found.by_name().items()
-        if causes[ref.digest]
+        Gap(run.origins[name][0], "; ".join(causes[id]))
+        for name, id in stages[PAGE].corpus.ids.items()
+        if causes.get(id)
     ]
     return stages
 

@@ -25,6 +25,7 @@ from .engine.summary import count
 from .engine.tracker import on_progress
 from .given import wrong_type
 from .hosting.loopback import is_local
+from .relevance import Screening
 from .rules import Step
 
 if TYPE_CHECKING:
@@ -200,12 +201,14 @@ class Asking:
         return {name: fingerprint([page, name, self.questions[name]]) for name in text.rankings}
 
 
-def asked(run: Run, reader: Reader, steps: Steps, stages: Stages, topic: Topic) -> Stages:
-    """The stages of a build, with the reader's answers to the topic's questions."""
+def asked(
+    run: Run, reader: Reader, steps: Steps, stages: Stages, topic: Topic, screening: Screening
+) -> Stages:
+    """The stages of a build, with the reader's answers on the pages that are on the topic."""
     if not topic.questions:
         run.say(NO_QUESTION)
         return stages
-    ids = dict.fromkeys(stages["consolidate"].corpus.ids.values())
+    ids = {id: None for id in stages["style"].corpus.ids.values() if screening.of(id).on_topic}
     found, _ = ask_pages(run, reader, steps, stages, ids, topic.questions)
     return answered(run, steps, stages, found, topic.questions)
 

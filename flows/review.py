@@ -62,7 +62,7 @@ def review(
     if "partition" not in stages:
         explained = run.each(reasons, documents, stages["identify"], layouts, topic.terms)
 
-    suggestions = suggestions_for(run, stages, topic)
+    suggestions = suggestions_for(run, stages, topic, delivered.screening)
     run.write("suggestions.csv", run.once(suggestions_csv, suggestions))
     if best := suggestions.load().instances[:3]:
         run.say(f"Suggested: {', '.join(f'{row.instance!r} for {row.concept}' for row in best)}")
@@ -89,6 +89,7 @@ def review(
         {gap.page: gap.cause for gap in run.record.incomplete},
         applied.remarks,
         applied.labelled,
+        run.record.off_topic,
     )
     values = run.once(columns, documents.named(), LISTED) if embedded else None
     run.write("report.html", run.once(report, data, sheets.named() if embedded else [], values))

@@ -71,7 +71,11 @@ def layout_rules(
         "headers": step(headers, ["style"], model.separators),
         "partition": step(partition, ["style", "headers"]),
     }
-    return dict(list(steps.items())[: list(steps).index(until) + 1])
+    return up_to(steps, until)
+
+
+def up_to(steps: dict[str, Step], last: str) -> dict[str, Step]:
+    return dict(list(steps.items())[: list(steps).index(last) + 1])
 
 
 def full_rules(topic: Topic, parser: Parser, model: Model) -> dict[str, Step]:

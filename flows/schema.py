@@ -35,6 +35,7 @@ from .engine.results import Pages, Result
 from .engine.run import Run
 from .hosting.job import Plan, flow
 from .read import read
+from .relevance import Screening
 
 REPOSITORY = [
     *("conformed/{}.xml", "schema.dtd", "schema.xsd", "paths.parquet", "run.json"),
@@ -93,6 +94,7 @@ class Delivered(NamedTuple):
     paths: Result[pd.DataFrame]
     dtd: Result[str]
     frozen: Schema | None
+    screening: Screening
 
 
 def repository(
@@ -101,11 +103,14 @@ def repository(
     thresholds: Thresholds,
     structure: Structure | None = None,
     given: Frozen | None = None,
+    screening: Screening = Screening({}),  # noqa: B008
 ) -> Delivered | None:
-    """Discover the schema, unless a DTD is given, and map the documents onto it."""
+    """Discover the schema, unless a DTD is given, and map the documents onto it. Off-topic pages
+    do not count toward it, if there are others."""
     if not documents.refs:  # every page was refused
         return None
-    profiles = run.each(label_paths, documents, name="paths")
+    counted = on_topic if (on_topic := screening.on_topic(documents)).distinct() else documents
+    profiles = run.each(label_paths, counted, name="paths")
     census = run.once(count_paths, profiles.distinct())
     paths = run.once(support, census, thresholds.repetition)
     paths = run.once(majority, paths, *bounds(thresholds, structure))
@@ -126,7 +131,7 @@ def repository(
 
     mapped = run.each(conform, documents, schema, structure, name="map")
     run.write_each("conformed/{}.xml", run.each(conformed_xml, mapped))
-    costs = run.once(mapping_costs, mapped.named()).load()
+    costs = run.once(mapping_costs, mapped.only(counted.refs).named()).load()
     if structure:
         counts = run.once(pages_by_concept, profiles.named())
         for line in run.once(findings, counts, schema, structure).load():
@@ -136,19 +141,23 @@ def repository(
     run.show("mapping", costs.figures())
 
     plan = run.once(plan_tables, schema, structure)
-    _write_tables(run, run.each(rows, documents, mapped, plan), plan, costs)
+    _write_tables(run, run.each(rows, documents, mapped, plan), plan, costs, screening)
 
     if thresholds.compare:
-        _tell(run, run.once(compare, census, documents.distinct(), thresholds, structure).load())
-    return Delivered(paths, dtd, given.schema if given else None)
+        _tell(run, run.once(compare, census, counted.distinct(), thresholds, structure).load())
+    return Delivered(paths, dtd, given.schema if given else None, screening)
 
 
 def _write_tables(
-    run: Run, records: Pages[PageRows], plan: Result[TablePlan], costs: Costs
+    run: Run, records: Pages[PageRows], plan: Result[TablePlan], costs: Costs, screening: Screening
 ) -> None:
     outliers = set(costs.outliers)
-    groups = records.groups(lambda name: Listing(name, run.origins[name][0], name in outliers))
-    slices = run.each_group(table_slice, groups, plan)
+
+    def listing(name: str) -> Listing:
+        origin, id = run.origins[name]
+        return Listing(name, origin, name in outliers, *screening.of(id))
+
+    slices = run.each_group(table_slice, records.groups(listing), plan)
     run.write_all("tables", run.files(write_tables, slices, plan, name="tables"))
 
 

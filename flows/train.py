@@ -1,6 +1,6 @@
 """Fitting a model. A build never refits it, or one new page would change every page."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +20,7 @@ from ..tasks.layout import separators
 from ..tasks.layout.model import Layout
 from ..tasks.read.page import Page
 from ..tasks.read.parse import Parser
+from ..tasks.schema.foreign import find_xml
 from ..tasks.train.examples import examples_from, read_labels
 from .correction_files import Correction, read_corrections
 from .corrections import Corrected, corrected_pages, note_mends
@@ -28,14 +29,18 @@ from .engine.results import Corpus, Pages
 from .engine.run import Run, apply_each
 from .engine.summary import count
 from .hosting.job import Plan, flow
+from .marks import MARKS, Marks, marks_file, read_marks
 from .model import Model, load_model
 from .read import read_pages
 from .reader import Reader, load_reader
-from .rules import GROUPED, OBSERVED, full_rules, layout_rules
+from .relevance import learn_relevance, marked_pages, screen
+from .rules import GROUPED, OBSERVED, full_rules, layout_rules, up_to
 from .teacher import teach, with_labels
 
 SAMPLE = 300
 """So many pages teach sections and templates, besides corrected ones. It bounds the cost."""
+RELEVANCE_SAMPLE = 1500
+"""More pages teach which are on the topic, as few of them may be."""
 _LABELS = {".csv", ".tsv", ".txt", ".xml"}
 
 
@@ -70,6 +75,10 @@ def train(
     if not paths and not pages:
         raise UsageError("nothing to learn from: give labels, corrected XML or pages")
     concepts = load_topic(topic) if topic else None
+    marks = read_marks(paths)
+    if marks and not (concepts and pages) and all(map(_only_marks, paths)):
+        raise UsageError(f"to learn from {MARKS}, give the pages and --topic too")
+    paths = [path for path in paths if not _only_marks(path)]
     # Placed on their pages, corrections teach the full rules far more than as bare texts.
     placed = [path for path in paths if concepts and pages and _is_xml(path)]
     corrections = [one for path in placed for one in _read(path, concepts, Path(out).parent)]
@@ -84,7 +93,7 @@ def train(
         )
         if pages:
             model = _from_pages(
-                run, model, pages, corrections, concepts, parser, teacher, Path(out)
+                run, model, pages, corrections, marks, concepts, parser, teacher, Path(out)
             )
         if not run.all_refused():
             replace_file(Path(out), json.encode(model))
@@ -117,6 +126,7 @@ def _from_pages(
     model: Model,
     sources: list[str],
     corrections: list[Correction],
+    marks: Marks,
     topic: Topic | None,
     parser: Parser,
     reader: Reader | None,
@@ -129,11 +139,14 @@ def _from_pages(
         return model
     corrected = corrected_pages(run, corrections, layouts, topic.structure)
     steps = full_rules(topic, parser, model)
+    marked = dict.fromkeys(corrected.aligned.refs, True) | marked_pages(run, marks)
+    stages = apply_each(run, up_to(steps, "identify"), _sample(pages, marked, RELEVANCE_SAMPLE))
+    model = replace(model, relevance=learn_relevance(run, stages, topic, marked))
+    screening = screen(run, stages, topic, model.relevance, marked)
+    pages, layouts = screening.on_topic(pages), screening.on_topic(layouts)
     aligned = teach(run, reader, steps, pages, layouts, corrected.aligned, topic, out)
-    observing = {
-        name: steps[name] for name in ("parse", "style", "headers", "partition", *OBSERVED)
-    }
-    stages = apply_each(run, observing, _sample(pages, aligned))
+    aligned = screening.on_topic(aligned)
+    stages = apply_each(run, up_to(steps, "match"), _sample(pages, aligned.refs, SAMPLE))
     model = replace(model, sections=_sections(run, stages, aligned, topic))
     steps = full_rules(topic, parser, model)  # Fields are learnt in the sections that it now finds.
     for name in ("title", "decode", "records"):
@@ -153,10 +166,9 @@ def _separators(run: Run, layouts: Pages[Layout]) -> separators.Separators:
     return run.once(separators.fit, layouts.distinct(), name="fit-separators").load()
 
 
-def _sample(pages: Pages[Page], corrected: Pages[Aligned]) -> Pages[Page]:
-    """The corrected pages, and others that are chosen by their content alone."""
-    others = sorted(pages.refs.keys() - pages.corpus.repeats - corrected.refs.keys())
-    return replace(pages, refs={id: pages.refs[id] for id in [*corrected.refs, *others[:SAMPLE]]})
+def _sample(pages: Pages[Page], labelled: Collection[bytes], most: int) -> Pages[Page]:
+    """The labelled pages, and others that are chosen by their content alone."""
+    return pages.only([*labelled, *pages.only(pages.refs.keys() - set(labelled)).sample(most).refs])
 
 
 def _sections(
@@ -198,6 +210,10 @@ def _sites(
         labels = count(len(sites.labels), "label")
         run.say(f"Learnt {count(slots, 'slot')} and {labels} of fields from corrections")
     return sites if sites.templates else None
+
+
+def _only_marks(path: Path) -> bool:
+    return bool(marks_file(path)) and not (path.is_dir() and any(find_xml(path, [])))
 
 
 def _is_xml(path: Path) -> bool:

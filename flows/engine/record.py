@@ -56,6 +56,8 @@ class Record(Struct):
     startup: float = 0
     """The seconds before the first step: imports, and finding or starting a server."""
     reader: Reading | None = None
+    off_topic: list[str] = []
+    """The pages that were left without tags, and out of the schema."""
 
     @property
     def all_refused(self) -> bool:

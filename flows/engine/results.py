@@ -89,6 +89,15 @@ class Pages(Struct, Generic[T]):
         """Distinct pages, chosen by their content alone, so that an added page seldom is one."""
         return self.only(sorted(self.refs.keys() - self.corpus.repeats)[:most])
 
+    def ordered(self, ids: Iterable[bytes]) -> Stream[T]:
+        return Stream([self.refs[id] for id in ids], None, self.kind, self.task)
+
+    def loaded(self) -> dict[bytes, T]:
+        """By page id. It is for small results that many pages share, and reads each one once."""
+        refs = {ref.digest: ref for ref in self.refs.values()}
+        values = {key: decode(ref.read(), self.kind) for key, ref in refs.items()}
+        return {id: values[ref.digest] for id, ref in self.refs.items()}
+
     def named(self) -> Stream[tuple[str, T]]:
         """`(name, result)` for every page, duplicates included, in the order of the names."""
         refs = self.by_name()

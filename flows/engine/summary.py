@@ -18,6 +18,7 @@ def summarize(record: Record) -> list[str]:
     counts = [
         f"{len(record.failed):,} refused" * bool(record.failed),
         f"{len(record.incomplete):,} incomplete" * bool(record.incomplete),
+        f"{len(record.off_topic):,} off topic" * bool(record.off_topic),
         count(record.duplicates, "duplicate") * bool(record.duplicates),
         f"{count(len(record.skipped), 'file')} skipped" * bool(record.skipped),
     ]
@@ -63,6 +64,8 @@ def artifacts(record: Record) -> dict[str, str]:
         shown["refused-pages"] = table(["page", "error"], map(astuple, record.failed))
     if record.incomplete:
         shown["incomplete-pages"] = table(["page", "cause"], map(astuple, record.incomplete))
+    if record.off_topic:
+        shown["off-topic-pages"] = table(["page"], ([page] for page in record.off_topic))
     return shown
 
 

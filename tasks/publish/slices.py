@@ -23,6 +23,8 @@ class Listing(NamedTuple):
     name: str
     origin: str
     outlier: bool
+    on_topic: bool = True
+    relevance: float | None = None
 
 
 class Slice(Struct):
@@ -47,8 +49,13 @@ class Column(NamedTuple):
 def table_slice(pages: Iterable[tuple[Listing, PageRows]], plan: TablePlan) -> Slice:
     tables: dict[str, list[Mapping[str, Any]]] = defaultdict(list)
     whole, shaped = [], []
-    for (name, page, outlier), rows in pages:
-        mapping = {"#edits": len(rows.edits), "#cost": rows.cost, "#outlier": outlier}
+    for (name, page, outlier, on_topic, relevance), rows in pages:
+        mapping: dict[str, object] = {
+            "#edits": len(rows.edits),
+            "#cost": rows.cost,
+            "#outlier": outlier,
+        }
+        mapping |= {"#on_topic": on_topic, "#relevance": relevance}
         tables[DOCUMENTS].append({"#page": page, "#file": f"{name}.xml"} | rows.document | mapping)
         for section, records in rows.sections.items():
             tables[plan.sections[section].name] += _numbered(page, records)
@@ -80,6 +87,8 @@ def columns(plan: TablePlan) -> dict[str, list[Column]]:
     tables = {table.name: [*_ours(n=int), *planned(table)] for table in plan.sections.values()}
     mapping = _ours(edits=int, cost=int, outlier=bool)
     tables[DOCUMENTS] = [*_ours(file=str), *planned(plan.documents), *mapping]
+    if plan.topic:
+        tables[DOCUMENTS] += _yielding(tables[DOCUMENTS], _ours(on_topic=bool, relevance=float))
     tables[EDITS] = _ours(edit=str, path=str, cost=int)
     if plan.elements:
         held = [c._replace(kind=int) if c.key == PARENT else c for c in planned(plan.elements)]
@@ -104,6 +113,12 @@ def as_csv(rows: Iterable[Iterable[object]]) -> bytes:
 
 def _ours(**kinds: type) -> list[Column]:
     return [Column(f"#{name}", name, kind) for name, kind in kinds.items()]
+
+
+def _yielding(first: list[Column], later: list[Column]) -> list[Column]:
+    """The later columns, renamed where a concept has their name."""
+    names = unique(((column.key, column.name) for column in first + later), str.casefold)
+    return [column._replace(name=names[column.key]) for column in later]
 
 
 def _numbered(page: str, rows: list[Row]) -> list[dict[str, object]]:

@@ -43,17 +43,19 @@ def overview(
     incomplete: dict[str, str],
     corrected: dict[str, str],
     labelled: list[str],
+    off_topic: list[str],
 ) -> str:
     """As JSON. `files` are the pages' origins. `incomplete` has a cause for some of those files,
-    and `corrected` the remarks on each corrected page. `labelled` names those that a model
-    labelled."""
+    and `off_topic` lists some. `corrected` has the remarks on each corrected page, and `labelled`
+    names those that a model labelled."""
     holders: Counter[str] = Counter()
     elements: Counter[str] = Counter()
     for _, stats in pages:
         holders.update(stats.elements.keys())
         elements.update(stats.elements)
     names = [role.concept for role in structure.roles]
-    usual = {name: holders[name] for name in names if holders[name] >= _USUAL * len(pages)}
+    least = _USUAL * max(len(pages) - len(off_topic), 1)
+    usual = {name: holders[name] for name in names if holders[name] >= least}
     return inert(
         {
             "topic": structure.name,
@@ -75,6 +77,7 @@ def overview(
             "incomplete": incomplete,
             "corrected": corrected,
             "labelled": labelled,
+            "off_topic": off_topic,
         }
     )
 

@@ -58,7 +58,7 @@ def _samples(pages: Iterable[Iterable[Row]], labels: Sequence[Array], prior: Pri
         Sample(
             Bag(rows, _NO_LINES),
             np.column_stack([own * examples.mean() / examples, prior.weight * ~own.any(1)]),
-            ~own.any(0) & prior.may_be_missing,
+            np.logical_and(own.sum(0) == 0, prior.may_be_missing),
             number % _FOLDS,
         )
         for number, (rows, own) in enumerate(zip(pages, labels, strict=True))
