@@ -16,14 +16,7 @@ Evidence = dict[str, float]
 """From 0 to 1 for each concept that could show, and under `ROOT` for the topic's own name."""
 
 # How far each place shows that the page has the concept. They combine as independent probabilities.
-_STRENGTH = {
-    "names": 0.9,
-    "line": 0.5,
-    "stated": 0.5,
-    "in heading": 0.4,
-    "markup": 0.3,
-    "text": 0.4,
-}
+_STRENGTH = {"names": 0.9, "stated": 0.5, "line": 0.4, "markup": 0.4, "heading": 0.3, "text": 0.3}
 _SHORT_PAGE = 100  # words; on a longer one, a mention in the text is likelier an accident
 _LONGEST_HEADING = 60  # characters
 
@@ -60,33 +53,37 @@ def _strength(places: Counter[str], size: int) -> float:
 def _in_text(page: Document, mentions: Mentions, structure: Structure) -> Iterator[tuple[str, str]]:
     headings, of_type = {heading.line for heading in page.headings}, roles_of(structure).of_type
     for number, line in enumerate(page.lines):
-        if not line.zone:
-            for mention in (*mentions.lines[number], *mentions.labels.get(number, ())):
-                yield mention.concept, _place(mention, line, number in headings)
-            for token in page.tokens[number]:
-                if token.type:
-                    yield from ((concept, "text") for concept in of_type.get(token.type, ()))
+        for mention in (*mentions.lines[number], *mentions.labels.get(number, ())):
+            yield mention.concept, _place(mention, line, number in headings)
+        for token in page.tokens[number]:
+            if token.type:
+                yield from ((concept, "text") for concept in of_type.get(token.type, ()))
 
 
 def _place(mention: Mention, line: Line, is_heading: bool) -> str:
     """
-    Grading          Room: B12      names
-    The grading of late essays      in heading, if it is one
+    <h2>Grading</h2>, <p>Grading: exam 60%      names
+    <p>Grading                                  line
+    <h2>On the grading of late essays</h2>      heading
+    <p>Ask about the grading.                   text
     """
     fills = len(line.text) - line.start <= 2 * (mention.end - mention.start + 1)
+    if line.zone:
+        return "text"
     if mention.kind != "instance":
         return "line" if fills and mention.kind == "pattern" else "text"
     if (fills and is_heading) or line.text[mention.end :].lstrip().startswith((":", "：")):
         return "names"
     if fills:
         return "text" if all(run.href for run in line.runs) else "line"
-    return "in heading" if is_heading and len(line.text) < _LONGEST_HEADING else "text"
+    return "heading" if is_heading and len(line.text) < _LONGEST_HEADING else "text"
 
 
 def _in_markup(
     page: Document, mentions: Mentions, signs: tuple[Signs, ...]
 ) -> Iterator[tuple[str, str]]:
     yield from ((concept, "stated") for concept in mentions.stated)
+    yield from ((concept, "text") for named in mentions.named.values() for concept in named)
     for fits in mentions.markup.values():
         yield from ((concept, "markup") for concept in fits if fits[concept] in ("name", "label"))
     for one in signs:

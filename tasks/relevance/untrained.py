@@ -14,10 +14,10 @@ SAMPLE = 300
 _TYPICAL = 0.9  # the quantile of the pages that stands for those on the topic
 _CLEAR = 0.04  # of a typical page's evidence: under this, a page is clearly off the topic
 _WEAK = 0.35  # and under this it is suspect
-_MANY = 0.2  # of the pages
+_MANY = 0.2  # of the other pages
 _FEWEST_PAGES = 20  # to train on
-_SHOWN = 0.4  # a concept's evidence
-_SELDOM = 0.05
+_SHOWN = 0.35  # a concept's evidence
+_SELDOM = 0.04
 
 
 class Expectation(NamedTuple):
@@ -40,7 +40,7 @@ def expectation(sample: Iterable[Evidence]) -> Expectation:
     typical = float(np.quantile(totals, _TYPICAL))
     concepts = np.array([[page[name] for name in page if name != ROOT] for page in pages])
     least = _CLEAR * typical * (_shows_nothing(concepts >= _SHOWN) < _SELDOM)
-    suspects = np.mean((least <= totals) & (totals < _WEAK * typical))
+    suspects = np.mean(totals[totals >= least] < _WEAK * typical)
     is_mixed = concepts.shape[1] > 1 and len(pages) >= _FEWEST_PAGES and suspects >= _MANY
     return Expectation(_squashed(least), bool(is_mixed))
 

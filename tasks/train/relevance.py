@@ -23,6 +23,9 @@ _STARTS = (0.95, 0.9, 0.8, 0.65, 0.5, 0.3, 0.1)  # the share of the pages first 
 _ROUNDS = 15
 _EVIDENCE = 0.2  # its part in a page's score, beside the words
 _MOST_EVIDENCE = 1.5  # where a typical page off the topic has 0, and one on it 1
+_MOST_RATIO = {0: 0.27, 0.7: 0.53, 0.85: 0.53, 1: 0.32}
+"""Of the evidence off the topic to that on it, by the share of the pages that are off. A lopsided
+split needs a greater contrast, as any corpus has a few thin pages and a few rich ones."""
 _MARK_WEIGHT = 8  # in pages
 _ENOUGH_MARKS = 5  # of each kind, to vouch for a split that the evidence does not
 _AGREEMENT = 0.8
@@ -44,14 +47,10 @@ def fit_relevance(
     x = vectorizer.fit_transform([vector(page, rarity) for page in pages])
     corpus = _Corpus((x @ x.T).toarray(), np.array([total(page) for page in found]), marks)
     has_concepts = len(found[0]) > 2  # beside the topic's name; a page may well lack the only one
-    splits = [
-        split
-        for split in corpus.splits()
-        if (has_concepts and corpus.is_mixed(split)) or corpus.is_vouched_for(split)
-    ]
-    if not splits:
+    best = max(corpus.splits(), key=corpus.merit, default=None)
+    if not best or not ((has_concepts and corpus.is_mixed(best)) or corpus.is_vouched_for(best)):
         return RelevanceModel()
-    labels = max(splits, key=corpus.merit).on_topic
+    labels = best.on_topic
     dual = corpus.inverse @ labels
     low, gap = _scale(corpus.left_out @ labels, labels)
     least, more = _scale(corpus.evidence, labels)
@@ -105,10 +104,9 @@ class _Corpus:
         return split if all(map(_has_two_sides, split)) else None
 
     def is_mixed(self, split: _Split) -> bool:
-        """One side shows far less of the topic, beyond a standard error. The smaller it is, the
-        less it must show, as any corpus has a few thin pages."""
+        """One side shows far less of the topic than the other, beyond a standard error."""
         on, off = self.evidence[split.by_words], self.evidence[~split.by_words]
-        limit = 0.25 + 0.37 * len(off) / len(self.evidence)
+        limit = np.interp(len(off) / len(self.evidence), [*_MOST_RATIO], [*_MOST_RATIO.values()])
         most = off.mean() + off.std() / np.sqrt(len(off))
         return bool(most < limit * (on.mean() - on.std() / np.sqrt(len(on))))
 
