@@ -58,6 +58,8 @@ class Language(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     weekdays: Phrases = Phrases()
     clock: Phrases = Phrases()
     before_clock: Phrases = Phrases()
+    time_ago: str = ""
+    """A pattern of a time that is counted back from now."""
     seasons: Phrases = Phrases()
     months: dict[str, int] = {}
     year_signs: Phrases = Phrases()

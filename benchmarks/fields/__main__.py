@@ -32,14 +32,14 @@ def fit_all(folder: Path, listings: Path) -> dict[str, Fit]:
         fits[name], shipped("fields")[name] = fit, fit.model()
 
     titles = collect(choices.of_the_title, pages)
-    keep("title", Fit(titles, 0.5, 2, threshold=0.3))
+    keep("title", Fit(titles, 0.5, 2, threshold=0.45))
     lists = collect(choices.of_lists, pages)
     keep("proposals", Fit([one for one in lists if any(one.right)], 0.5, 1, forced=True))
     keep("list", Fit(of_existence(lists, fits["proposals"]), 0.3, 1, threshold=0.33))
     fields = collect(choices.of_fields, pages)
     keep("fields", Fit(fields, 1.5, 3, threshold=0.35))
     trained = with_sites([page for page in pages if page.corpus.startswith("sites/")])
-    keep("title", Fit(titles + collect(choices.of_the_title, trained), 0.5, 2, threshold=0.3))
+    keep("title", Fit(titles + collect(choices.of_the_title, trained), 0.5, 2, threshold=0.45))
     keep("fields", Fit(fields + collect(choices.of_fields, trained), 1.5, 3, threshold=0.35))
     keep("slots", Fit(of_agreement(fits["fields"]), 0.1, 0.1, threshold=0.35))
     return fits

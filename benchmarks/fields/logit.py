@@ -9,13 +9,14 @@ from choices import Choice
 from scipy.optimize import minimize
 from scipy.sparse import csr_array
 from scipy.special import expit, log_expit, logit
-from signs import bounds
+from signs import bounds, sign
 
 from unrender.tasks.extract.fields.choose import ranked
 from unrender.tasks.extract.fields.score import Group, share
 from unrender.tasks.extract.linear import Weights
 
 SHARED = "any"
+PRIOR = 1.2  # what a weight of known sign is drawn to
 _LEAST_WEIGHT = 0.02
 _NOISE = 0.02  # Labels lack values and have wrong ones. No one choice should pull too hard.
 
@@ -84,14 +85,15 @@ class Problem:
     def fit(
         self, without: str, penalty: float, own_penalty: float, start: np.ndarray | None = None
     ) -> np.ndarray:
-        """The weights that all concepts share are drawn to 0 by `penalty`, and those of a trait
-        by `own_penalty`. Each keeps the sign that common sense gives it."""
+        """The weights that all concepts share are drawn to their prior by `penalty`, and those
+        of a trait to 0 by `own_penalty`. Each keeps the sign that common sense gives it."""
         share = self._shares * [c.page.held_out_as != without for c in self.choices]
         shape = len(self._traits), len(self._ids)
         pull = np.array(
             [[penalty if t == SHARED else own_penalty] * shape[1] for t in self._traits], float
         )
         pull[:, [id in ("candidate", "list") for id in self._ids]] /= 10
+        prior = np.outer([t == SHARED for t in self._traits], [PRIOR * sign(id) for id in self._ids])
 
         def loss(flat: np.ndarray) -> tuple[float, np.ndarray]:
             weights = flat.reshape(shape)
@@ -102,7 +104,7 @@ class Problem:
             slope = odds * (
                 (trust / total)[self._owner] - self._right * (trust / right)[self._owner]
             )
-            gradient = self._has.T @ (slope @ self._x).reshape(len(self._has), -1) + pull * weights
+            gradient = self._has.T @ (slope @ self._x).reshape(len(self._has), -1) + pull * (weights - prior)
             return -share @ np.log(right / total + _NOISE) + (
                 pull * weights**2
             ).sum() / 2, gradient.ravel()

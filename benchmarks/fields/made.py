@@ -7,7 +7,7 @@ import made_fields
 import made_lists
 from labelled import Labelled
 
-_RESUME = frozenset(["name", "email", "position", "organization", "date"])
+_RESUME = frozenset(["name", "email", "position", "organization", "date", "degree"])
 
 
 def made_pages() -> Iterator[Labelled]:
@@ -23,8 +23,8 @@ def made_pages() -> Iterator[Labelled]:
             frozenset(topic.concepts),
             0.5,
         )
-    for number in range(400):
-        topic, html, records = (made_lists.listing if number % 4 else made_lists.resume)(random)
+    for number in range(600):
+        topic, html, records = (made_lists.listing if number % 3 else made_lists.resume)(random)
         concepts = _RESUME if topic.name == "resume" else frozenset(topic.concepts)
         yield Labelled(
             "made", f"list {number}", html.encode(), topic, records, concepts, 0.3, listing=True

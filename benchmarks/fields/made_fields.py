@@ -23,7 +23,7 @@ FIELDS = {
     "skipper": Kind({"labels": ["by", "sailed by"]}, made.person),
     "colour": Kind({}, made.word),
     "berth": Kind(
-        {"labels": ["mooring"]}, made.choice_of("{n} {name} Quay", "{name} Dock, East Side")
+        {"labels": ["mooring"]}, made.choice_of("{name} Quay {n}", "{name} Dock")
     ),
     "hull": Kind({"patterns": [r"[A-Z]X-\d{4}"]}, made.code, True),
     "serial": Kind(
@@ -51,6 +51,10 @@ FIELDS = {
         made.choice_of("{name} Rowing Club", "Guild of Pilots"),
         True,
     ),
+    "department": Kind(
+        {"instances": ["department of"]}, made.choice_of("Department of {name} Studies"), True
+    ),
+    "gear": Kind({"instances": ["winch", "pump"], "extent": "match"}, made.choice_of("winch", "pump"), True),
     "description": Kind({}, made.prose),
 }
 
@@ -62,6 +66,7 @@ _LABELLED = [
     "<p>Decks: 2 {label}: {value} | <a href=/m>More</a></p>",
     "<p>{label}: <a href=/x>{value}</a></p>",
     "<p>{label}: <s>{other}</s> {value}</p>",
+    "<p>{label}: {value} <a href=/m>(more)</a></p>",
     "<p>{label}: <span hidden>{other}</span> {value}</p>",
     "<table><tr><td>Decks<td>2<tr><td>{label}<td>{value}</table>",
     "<table><tr><td>{label}<td>:<td>{value}</table>",
@@ -86,7 +91,7 @@ _MISLEADING = [
 ]
 _OF_OTHERS = [
     "<section id=comments><h2>2 Comments</h2>{}</section>",
-    "<h2>Others Also Liked</h2><div>{}</div>",
+    "<h2>Others Also Liked</h2><div class=related>{}</div>",
 ]
 
 
@@ -112,6 +117,8 @@ def page(random: Random) -> tuple[Topic, str, list[tuple[str, str]]]:
             data = {"@type": "Vehicle", "name": title, f"{label.split()[0]}Status": "Listed"}
             head += f"<script type=application/ld+json>{json.dumps(data)}</script>"
         parts.append(form.format(label=label, value=value, name=name, other=kind.value(random)))
+        if "{label}" in form and kind.keys.get("labels") and name in ("launch", "passage"):
+            parts += [f"<p>{kind.value(random)}</p>"] * (random.random() < 0.4)
         if random.random() < 0.4 and not kind.keys.get("instances"):
             parts.append(random.choice(_MISLEADING).format(label=label, name=name))
     parts += (f"<p>{made.prose(random)}</p>" for _ in range(random.choice([0, 0, 1, 2])))
@@ -152,15 +159,16 @@ def _form(name: str, kind: Kind, one: bool, random: Random) -> str:
             [
                 "<p>{value}</p>",
                 "<p>Harbour Office<br>{value}</p>",
-                told if not kind.keys.get("type") else "<p>{value}</p>",
+                *["<p>Was <s>{other}</s>, now {value}</p>"] * (name == "fee"),
+                *[told] * 2 * ("instances" in kind.keys or "patterns" in kind.keys),
             ]
         )
     if chance < 0.45 and (leading := [n for n in kind.keys.get("labels", ()) if n.endswith("by")]):
         return f"<p>{random.choice(leading).capitalize()} {{value}}</p>"
     if chance < 0.35 and kind.keys.get("type"):
         return "<p>{label} {value}</p>"
-    if chance < 0.35 and name == "builder":
-        return "<p>My builder is at {value}, and all are welcome to call there.</p>"
+    if chance < 0.6 and name in ("builder", "berth"):
+        return "<p>My {name} is at {value}, and all are welcome to call there.</p>"
     return random.choice(_LABELLED)
 
 
@@ -169,7 +177,7 @@ def _other_things(name: str, random: Random) -> Iterator[str]:
     item = "<div class=item><a href=/i>{}</a> <span class=item-{}>{}</span><p>{}</p></div>".format
     items = (
         item(made.thing(random), name, FIELDS[name].value(random), made.sentence(random))
-        for _ in range(random.randint(3, 5))
+        for _ in range(random.randint(1, 4))
     )
     yield f"<p>{made.prose(random)}</p>" + random.choice(_OF_OTHERS).format("".join(items))
 
@@ -185,7 +193,9 @@ def _title(title: str, head: str, random: Random) -> tuple[str, str, str]:
         ("<h1>About</h1><h2>{}</h2>", "About - {}"),
         ("<center><font size=6>Welcome to {}'s Home Page</font></center>", "{}'s Home Page"),
         ("<h2>Home Page of {}</h2>", ""),
+        ("<h1>{} <a href=/f>(Fibreglass)</a></h1><h2>(Fibreglass)</h2>", "{}"),
         ("<p>Turn the boat to face the wind.</p>", ""),
+        ("<p>Let out 45 m of chain to the bow.</p>", ""),
     ]
     markup, named = random.choice(forms)
     head += f"<title>{named.format(title)}</title>" * bool(named)

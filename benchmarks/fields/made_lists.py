@@ -15,6 +15,7 @@ Page = tuple[Topic, str, list[tuple[str, Record]]]
 _FIELDS: dict[str, tuple[dict[str, Any], Callable[[Random], str]]] = {
     "boat": ({}, made.title),
     "owner": ({}, made.person),
+    "skipper": ({"labels": ["by"]}, made.person),
     "flag": ({}, made.choice_of("--{name}", "-{name} {n}")),
     "colour": ({}, made.word),
     "berth": ({}, made.choice_of("{n} {name} Quay", "{name} Dock, East Side")),
@@ -40,23 +41,28 @@ _JOBS = [
     "<p>{organization}, {date}</p><p>Weather in Palm Bay.</p>",
     "<div class=jobTitle>{position}</div><div class=company-name>{organization}</div>",
     "<p>{position}</p>",
+    "<p>{position}, {organization}<br>From: {date}</p><p>Left for good in June 2022</p>",
+    "<tr><td>{position}<td>{organization}",
 ]
+_SCHOOL = "<h2>Education</h2><p>{institution}, {date}</p><p>Rowing on Lake Holt.</p>"
+_KICKERS = ["Sail", "Steam", "Tall Ships", "In Brief", "Harbour News"]
 
 
 def listing(random: Random) -> Page:
     first = random.choice(["boat", "boat", "owner", "flag", "mark"])
     middle = random.sample(
-        ["colour", "berth", "fee", "date", "email", "rank"], random.randint(0, 2)
+        ["colour", "berth", "fee", "date", "date", "email", "rank", "skipper"], random.randint(0, 3)
     )
-    names = [first, *middle, *random.choice([[], ["remark"], ["summary"]][not middle :])]
+    names = [first, *dict.fromkeys(middle), *random.choice([[], ["remark"], ["summary"]][not middle :])]
     records = [
         [(name, _FIELDS[name][1](random)) for name in names]
-        for _ in range(random.choice([2, 2, 3, 4, 6]))
+        for _ in range(random.choice([2, 2, 3, 4, 6, 9]))
     ]
     if "date" in names:
         days = sorted(random.sample(range(1990, 2030), len(records)), reverse=random.random() < 0.5)
+        form = random.choice(["{} March {}", "{} March {}", "{} days ago"])
         for record, year in zip(records, days, strict=True):
-            record[names.index("date")] = "date", f"{random.randint(1, 28)} March {year}"
+            record[names.index("date")] = "date", form.format(random.randint(2, 28), year)
     if len({record[0] for record in records}) < len(records):
         return listing(random)
     forms = [_cards, _cards, _headed, _table, _table] + [_terms] * 4 * (len(names) == 2)
@@ -76,6 +82,8 @@ def listing(random: Random) -> Page:
 
 
 def _line(name: str, value: str, labelled: bool) -> str:
+    if name == "skipper":
+        return f"<p>{'Sailed by' if labelled else 'By'} {value}</p>"
     return (
         f"<p>{name.capitalize()}: {value}</p>"
         if labelled and name not in ("remark", "summary")
@@ -99,10 +107,15 @@ def _cards(records: list[Record], random: Random) -> str:
         random.random() < 0.3,
         [],
     )
-    extra = random.choice(["", "", "", "<div>Joined: {day}</div>", "<div>Remarks: {number}</div>"])
-    for record in records:
+    extra = random.choice(["", "", "<div>{number} likes</div>", "<div>Joined: {day}</div>", "<div>Remarks: {number}</div>"])
+    kicker = random.choice(["", "", "", "<div><a href=/k>{kind}</a></div>", "<div>{rank}.</div>"])
+    date_first = random.random() < 0.25 and "date" in dict(records[0])
+    for rank, record in enumerate(records, 1):
         lines = [_line(*field, labelled) for field in record[1:]]
-        if len(records) > 2 and record[1][0] in ("fee", "date") and random.random() < 0.2:
+        above = kicker.format(kind=random.choice(_KICKERS), rank=rank)
+        if date_first:
+            above += lines.pop([name for name, _ in record[1:]].index("date"))
+        elif len(records) > 2 and record[1][0] in ("fee", "date") and random.random() < 0.2:
             lines[0] = "<p>Ask us</p>"
             del record[1]
         if "Joined" not in extra or "date" in dict(record):
@@ -111,7 +124,7 @@ def _cards(records: list[Record], random: Random) -> str:
             len(records) > 2 and random.random() < 0.15 and "b>" not in head[:3]
         )
         cards.append(
-            f"<div class=card>{badge}{head.format(record[0][1])}{''.join(lines)}{button}</div>"
+            f"<div class=card>{badge}{above}{head.format(record[0][1])}{''.join(lines)}{button}</div>"
         )
     return "".join(cards)
 
@@ -125,11 +138,12 @@ def _headed(records: list[Record], random: Random) -> str:
         parts.append(f"<h3>{'Mark ' * (first == 'mark')}{name}{dated}</h3>")
         for field, value in rest:
             if field == "remark" and as_list:
-                record[-1] = field, f"{value} {(more := made.sentence(random))}"
-                parts.append(f"<ul><li>{value}<li>{more}</ul>")
+                said = [value, *(made.sentence(random) for _ in range(random.choice([0, 1, 1, 3])))]
+                record[-1] = field, " ".join(said)
+                parts.append(f"<ul><li>{'<li>'.join(said)}</ul>")
             else:
                 parts.append(f"<p>{value}</p>")
-        if random.random() < 0.08:
+        if random.random() < 0.15:
             parts.append("<table><tr><th>Was<th>Is<tr><td>jib<td>fore<tr><td>aft<td>stern</table>")
     return "".join(parts)
 
@@ -163,6 +177,7 @@ def _terms(records: list[Record], random: Random) -> str:
                 name,
                 " ".join([text, *(f"{n} " * ("<dl>" in more) + one for n, one in enumerate(said))]),
             )
+        parts += [f"<dt>{term}</dt>"] * (random.random() < 0.2)
         parts.append(f"<dt>{term}</dt><dd><p>{text}</p>{more}</dd>")
     return f"<dl>{''.join(parts)}</dl>"
 
@@ -176,7 +191,7 @@ def resume(random: Random) -> Page:
             "Senior Clerk",
             "Tutor",
             "Cashier",
-            *["Ringer"] * ("Role" in form or "Title" in form),
+            *["Ringer", "Scribe"] * any(sign in form for sign in ("Role", "Title", "<tr>")),
         ),
         "organization": made.choice_of(
             "{name} Ltd", "{name} School", "{name} Books", "Blue {name}"
@@ -198,6 +213,11 @@ def resume(random: Random) -> Page:
         ]
     )
     body = "".join(form.format(**job) for job in jobs)
+    body = f"<table><tr><th>Role<th>Employer{body}</table>" if "<tr>" in form else body
+    school = [("institution", f"{made.thing(random)} College"), ("date", made.years(random))]
+    more = random.choice(["", "", "<h2>Odds and Ends</h2><p>A boat</p>", _SCHOOL])
+    body += more.format(**dict(school))
     contact = [("name", person)] * bool(top) + [("email", "a@example.org")] * ("@" in top)
     records = [("contact", contact), *(("experience", list(job.items())) for job in jobs)]
+    records += [("education", school)] * (more == _SCHOOL)
     return load_topic("resume"), f"{top.format(person)}<h2>Work</h2>{body}", records

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import regex
 
-from ...config.language import Locale, languages
+from ...config.language import Locale, language, languages
 from ..layout.model import Heading, Layout, Line, Style
 from ..text.values import Value, attributes, values
 from ..tree import Node
@@ -27,6 +27,7 @@ _LEADING = re.compile(r"(?:[ ,;|—]|[-–/:@]+(?= |$))*")
 _TIED = re.compile(r"[-–/:@]*")
 _TRAILING = " ,;:|–—-"
 _LONGEST_TOKENIZED_LINE = 2000
+_LONGEST_BYLINE = 100
 
 
 def tokenize(layout: Layout, headings: list[Heading], partition: Node) -> Document:
@@ -46,7 +47,7 @@ def tokenize(layout: Layout, headings: list[Heading], partition: Node) -> Docume
 @cache
 def _delimiter() -> regex.Pattern[str]:
     """A comma does not part a name from its legal form, in whatever language."""
-    forms = (form for language in languages().values() for form in language.legal_forms)
+    forms = (form for own in languages().values() for form in own.legal_forms)
     either = "|".join(map(regex.escape, dict.fromkeys(forms)))
     return regex.compile(_DELIMITER.format(legal_forms=either), regex.VERBOSE)
 
@@ -58,20 +59,28 @@ def _tokens(line: Line, locale: Locale, machine: list[tuple[int, int, str]]) -> 
     breaks = sorted({*line.tabs, *_style_changes(line)}) if len(line.runs) > 1 else line.tabs
     tokens: list[Token] = []
     reached = number.end() if (number := _NUMBERING.match(text)) else line.marker
-    for start, end, kind in _with_times(values(text, locale), machine):
+    for start, end, kind in _with_times(text, locale, machine):
         tokens += _split(text, reached, start, breaks)
         tokens.append(Token(start, end, kind))
         reached = end
     return tokens + list(_split(text, reached, len(text), breaks))
 
 
-def _with_times(found: list[Value], machine: list[tuple[int, int, str]]) -> list[Value]:
-    """A `time` element is a date whatever its text, which may be 'yesterday'."""
-    for start, end, value in machine:
-        is_free = all(other.end <= start or end <= other.start for other in found)
-        if is_free and _ISO_DATE.match(value) and attributes(value, "date"):
+def _with_times(text: str, locale: Locale, machine: list[tuple[int, int, str]]) -> list[Value]:
+    """A `time` element is a date whatever its text, and so is '3 days ago' outside prose."""
+    found = values(text, locale)
+    times = [(a, b) for a, b, value in machine if _ISO_DATE.match(value) and attributes(value, "date")]
+    if len(text) < _LONGEST_BYLINE:
+        times += (match.span() for match in _time_ago(locale.language).finditer(text))
+    for start, end in times:
+        if all(other.end <= start or end <= other.start for other in found):
             found = sorted([*found, Value(start, end, "date")])
     return found
+
+
+@cache
+def _time_ago(code: str) -> re.Pattern[str]:
+    return re.compile(rf"(?i)\b(?:{language(code).time_ago or '(?!)'})(?![a-z])")
 
 
 def _style_changes(line: Line) -> Iterator[int]:

@@ -17,7 +17,6 @@ _REASONS = {
     "column_header_names_it": "column header",
     "link_address_names_it": "the address of its link",
     "usual_on_its_site": "as on the other pages of its site",
-    "like_its_other_values": "like the field's values on other pages",
     **dict.fromkeys(("class_name", "class_label", "class_around_it"), "class or id"),
     **dict.fromkeys(("class_name_in_part", "class_label_in_part"), "class or id"),
     **{

@@ -5,7 +5,7 @@ from collections import Counter
 from math import log, log1p
 
 from ....config.parts import AMOUNTS, Role
-from ...layout.model import Line
+from ...layout.model import Line, TextRange
 from ...text.amounts import first_amount
 from ...text.values import machine_attributes
 from ...text.words import fold, lemmas, stop_words
@@ -37,6 +37,9 @@ def measure(c: Context, role: Role, one: Candidate) -> None:
         _markup(c, one, line, end),
     )
     one.features |= collected(_form(c, role, one))
+    is_match = one.mention and one.mention[:2] == one.at[1:3] and (role.type or role.extent == "match")
+    if is_match or line.prose or not one.features.keys().isdisjoint(LEADS):
+        one.features.pop("cuts_a_token", None)  # its edges have a better reason
 
 
 def _labels(c: Context, one: Candidate, line: Line, end: int) -> Measured:
@@ -44,7 +47,10 @@ def _labels(c: Context, one: Candidate, line: Line, end: int) -> Measured:
     cell = next((cell for cell in c.cells.of(one.at.line) if start < cell.end), None)
     if cell and cell.label and cell.start <= start + 2:
         yield from _label(c, one, cell.label, is_first=start <= cell.start + LEAD)
+    instances = c.instances(c.roles.of[one.concept], one.at.line)
     for label in c.mentions.labels.get(one.at.line, ()):
+        if any(m.start <= label.start and label.end <= m.end for m in instances):
+            continue  # 'Department of' is a part of the value
         if start <= label.start < end:
             yield "holds_its_label" if label.concept == one.concept else "holds_another_label", 1
             yield "opens_with_a_label", label.start == start
@@ -78,6 +84,7 @@ def _label(c: Context, one: Candidate, label: Label, is_first: bool) -> Measured
         yield "label_on_another_line", 1
         yield "label_is_a_link", is_apart and bool(run.href)
         yield "label_is_a_plain_line", is_apart and not is_marked
+        yield "label_is_a_line_of_its_text", is_apart and not is_marked and line.box == c.lines[one.at.line].box
         yield "label_of_a_control", "label" in run.tags or c.document.boxes[line.box].tag == "label"
         yield "later_line_of_the_value", one.at.line > label.line + 1 and not line.position
 
@@ -95,6 +102,7 @@ def _lead_in(c: Context, one: Candidate, line: Line, label: Mention, opens: bool
         yield "word_before_its_form", 1
     elif between:
         yield "subject_of_its_clause", 1
+        return
     else:
         yield "lead_in" if fold(one.label.split()[-1]) in small else "opening_word", 1
     yield "lead_in_within_a_text", not opens
@@ -115,7 +123,8 @@ def _mentions(c: Context, role: Role, one: Candidate, end: int) -> Measured:
             yield "instance" if mention.kind == "classifier" else mention.kind, 1
         if mention.kind == "instance":
             yield "ends_in_an_instance", mention.end >= max(token_ends) - 1
-            yield "just_an_instance", mention.end - mention.start >= len(one.text) - 1
+            is_all = mention.end - mention.start >= len(one.text) - 1
+            yield "just_an_instance", is_all and role.extent != "match"
         elif mention.kind == "pattern":
             yield "share_of_the_pattern", (mention.end - mention.start) / len(one.text)
         one.mention = max(
@@ -183,7 +192,7 @@ def _markup(c: Context, one: Candidate, line: Line, end: int) -> Measured:
             yield "class_around_it", 1
     if fit:
         yield f"class_{fit}", 1
-    yield "another_fields_class", concept not in rivals and "name" in rivals.values()
+    yield "another_fields_class", concept not in rivals and not {"name", "label"}.isdisjoint(rivals.values())
 
 
 def _form(c: Context, role: Role, one: Candidate) -> Measured:
@@ -195,6 +204,7 @@ def _form(c: Context, role: Role, one: Candidate) -> Measured:
         yield "bare_year", one.text.isdigit()
         yield "a_whole_day", sum(map(str.isdigit, one.text)) > 4 and len(one.text) > 7
         yield "time_of_day", ":" in one.text
+        yield "no_day", not (machine or c.read(one.text, "date"))
     elif role.type in AMOUNTS:
         read = c.read(one.text, role.type)
         yield "no_value", "value" not in read
@@ -265,19 +275,28 @@ def among_others(c: Context, role: Role, candidates: list[Candidate], values: li
     formed = [one for one in candidates if not FORMED.isdisjoint(one.features)]
     formed = [one for one in formed if {"hidden", "struck_out"}.isdisjoint(one.features)]
     sizes = sorted({one.features.get("size", 0) for one in formed})
-    since = dict.fromkeys(one.at.line for one in formed if one.at.line >= c.title)
-    ranks = {number: rank for rank, number in enumerate(since)}
+    ranks = ranks_in_order([one for one in formed if one.at.line >= c.title])
     is_name = not (role.main or role.type)
     for one, number, value in zip(candidates, places, values, strict=True):
         features = {
             "said_again": log(repeats[value]),
             "one_of_like_lines": log(alike[types[number], one.label]),
-            "first_since_the_title": ranks.get(number) == 0,
-            "after_others": log1p(ranks.get(number, 0)),
+            "first_since_the_title": ranks.get(one.at) == 0,
+            "after_others": log1p(ranks.get(one.at, 0)),
             "the_largest": len(sizes) > 1 and one.features.get("size", 0) >= sizes[-1],
             "in_the_heads_title": is_name and len(one.text) > 2 and one.text in c.head_title,
         }
         one.features |= collected(features.items())
+
+
+def ranks_in_order(candidates: list[Candidate]) -> dict[TextRange, int]:
+    """How many values stand before each. Candidates that overlap are one value."""
+    ranks: dict[TextRange, int] = {}
+    rank, reached = -1, (-1, 0)
+    for at in sorted(one.at for one in candidates):
+        rank += (at.line, at.start) >= reached
+        ranks[at], reached = rank, max(reached, (at.line, at.end))
+    return ranks
 
 
 def in_company(c: Context, role: Role, one: Candidate, labelled: bool) -> Measured:

@@ -281,6 +281,7 @@ class OnLine:
             yield from self.value(cell)
         elif self._line.prose or is_prose(text) or word_count(text) > _MOST_NAME_WORDS:
             yield self._name(start, end)
+            yield from [piece] * (bool(self._record) and not is_prose(text))
         else:
             yield piece
             if (run := self._line.run_at(start)).href:

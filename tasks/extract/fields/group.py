@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
-from ....config.parts import ROOT, Role, Signs, Structure
+from ....config.parts import AMOUNTS, ROOT, Role, Signs, Structure
 from ...layout.model import TextRange
 from ...tree import ENTRY
 from ..candidate import Candidate
@@ -190,7 +190,9 @@ class Grouping:
             return "not allowed across sections"
         line = self.c.lines[one.at.line]
         own = self.c.lines[section.first].zone if section and section.heading else ""
-        if line.zone not in ("", "footer", own) and not role.one:
+        # A footer has addresses and names, but its dates and amounts are those of the site.
+        footer = "" if role.type in ("date", *AMOUNTS) else "footer"
+        if line.zone not in ("", footer, own) and not role.one:
             return f"not allowed in a {line.zone}"
         return "not allowed in code" if line.code and len(one.text) < len(line.text) else ""
 

@@ -78,15 +78,14 @@ class Scorer:
         if role.type and c.roles.of_type[role.type][0] != role.concept:
             found = [one for one in found if is_named(one) or c.statements(role.concept)]
         values = [c.value(role, one.text) if single else "" for one in found]
-        labelled = single and any(not LABELLED.isdisjoint(one.features) for one in found)
+        labelled = (single or c.signs[role.concept].has_labels) and any(not LABELLED.isdisjoint(one.features) for one in found)
         for one in found:
             one.features |= collected(in_company(c, role, one, labelled))
             one.features |= self._text.of_place(one.at.line) if single else {}
         if single:
             among_others(c, role, found, values)
         for value, (_, statement) in c.statements(role.concept).items() if role.one else ():
-            wording = {} if role.type else self._text.of_wording(statement.text)
-            features = {"candidate": 1.0} | wording
+            features = {} if role.type else dict(self._text.of_wording(statement.text))
             found.append(Candidate(role.concept, _NOWHERE, statement.text, features))
             values.append(value)
         for one, value in zip(found, values, strict=True):

@@ -19,7 +19,7 @@ from ..candidate import Candidate
 from ..linear import Features
 from ..markup import classes
 from .context import Context
-from .evidence_features import FORMED, LABELLED
+from .evidence_features import FORMED, LABELLED, ranks_in_order
 from .labels import trimmed
 from .pieces import closed
 from .text_features import Measured, collected
@@ -164,12 +164,13 @@ class Record:
         yield "opens_the_description", first == self.description
         yield "share_of_the_record", min((one.text.count(" ") + 1) / self.words, 1)
         yield from self._left_out(one.at)
+        yield "describes_a_term", 0 <= self._c.lines[first].term < first and not self._is_term(first)
         yield "ends_the_record", one.at.last_line >= self.content[-1]
-        yield (
-            "is_a_term",
-            self._c.lines[first].term == first
-            or self._c.document.boxes[self._c.lines[first].box].tag == "dt",
-        )
+        yield "is_a_term", self._is_term(first)
+
+    def _is_term(self, number: int) -> bool:
+        line = self._c.lines[number]
+        return line.term == number or self._c.document.boxes[line.box].tag == "dt"
 
     def _left_out(self, at: TextRange) -> Measured:
         """Text like its own, just before it or just after."""
@@ -274,6 +275,11 @@ def in_order(fields: list[Role], candidates: list[Candidate], slots: Slots) -> N
         }
     )
     longest = max((len(one.text) for one in free if one.at.line == one.at.last_line), default=0)
+    for role in (role for role in fields if role.type):
+        own = [one for one in candidates if one.concept == role.concept]
+        order = ranks_in_order(own)
+        for one in own:
+            one.features |= collected([("later_in_the_record", log1p(order[one.at]))])
     for one in free:
         features = {
             "in_the_order_of_the_record": ranks.get(one.concept) == lines.index(one.at.line)

@@ -73,7 +73,7 @@ class TextFeatures:
         yield "no_letters", not has_letters
         yield "like_a_code", _CODE.fullmatch(text) is not None
         yield "very_short", len(text) < 3
-        yield "ends_a_sentence", text[-1] in ".!?" and len(said[-1]) > 4
+        yield "ends_a_sentence", text[-1] in ".!?" and len(said[-1]) > 4 - said[-1].islower()
         yield "prose", is_prose(text)
 
     def _extent(self, line: Line, at: TextRange, text: str) -> Measured:

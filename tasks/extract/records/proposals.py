@@ -138,6 +138,7 @@ class Proposals:
             keys: list[Hashable] = [look, (look, self._markup.kinds[line.box], dated, label)]
             if self._is_head[number]:
                 keys += ((name, line.bullet) for name in self._shown[number])
+                keys += ((name, "heading") for name in self._shown[number] if line.level)
                 keys += ["after a gap"] * (before < 0 or line.blank or line.ruled)
                 keys += ["after a description"] * (before < 0 or not self._is_head[before])
             for key in keys:
