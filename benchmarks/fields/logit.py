@@ -93,7 +93,9 @@ class Problem:
             [[penalty if t == SHARED else own_penalty] * shape[1] for t in self._traits], float
         )
         pull[:, [id in ("candidate", "list") for id in self._ids]] /= 10
-        prior = np.outer([t == SHARED for t in self._traits], [PRIOR * sign(id) for id in self._ids])
+        prior = np.outer(
+            [t == SHARED for t in self._traits], [PRIOR * sign(id) for id in self._ids]
+        )
 
         def loss(flat: np.ndarray) -> tuple[float, np.ndarray]:
             weights = flat.reshape(shape)
@@ -104,7 +106,9 @@ class Problem:
             slope = odds * (
                 (trust / total)[self._owner] - self._right * (trust / right)[self._owner]
             )
-            gradient = self._has.T @ (slope @ self._x).reshape(len(self._has), -1) + pull * (weights - prior)
+            gradient = self._has.T @ (slope @ self._x).reshape(len(self._has), -1) + pull * (
+                weights - prior
+            )
             return -share @ np.log(right / total + _NOISE) + (
                 pull * weights**2
             ).sum() / 2, gradient.ravel()

@@ -22,9 +22,7 @@ FIELDS = {
     "builder": Kind({"labels": ["built by", "shipyard"]}, made.firm),
     "skipper": Kind({"labels": ["by", "sailed by"]}, made.person),
     "colour": Kind({}, made.word),
-    "berth": Kind(
-        {"labels": ["mooring"]}, made.choice_of("{name} Quay {n}", "{name} Dock")
-    ),
+    "berth": Kind({"labels": ["mooring"]}, made.choice_of("{name} Quay {n}", "{name} Dock")),
     "hull": Kind({"patterns": [r"[A-Z]X-\d{4}"]}, made.code, True),
     "serial": Kind(
         {"labels": ["item", "item number"]}, made.choice_of("{n}0{n}7", "B{n}-{n}", "{n}.{n}5.{n}")
@@ -54,7 +52,9 @@ FIELDS = {
     "department": Kind(
         {"instances": ["department of"]}, made.choice_of("Department of {name} Studies"), True
     ),
-    "gear": Kind({"instances": ["winch", "pump"], "extent": "match"}, made.choice_of("winch", "pump"), True),
+    "gear": Kind(
+        {"instances": ["winch", "pump"], "extent": "match"}, made.choice_of("winch", "pump"), True
+    ),
     "description": Kind({}, made.prose),
 }
 

@@ -53,7 +53,11 @@ def listing(random: Random) -> Page:
     middle = random.sample(
         ["colour", "berth", "fee", "date", "date", "email", "rank", "skipper"], random.randint(0, 3)
     )
-    names = [first, *dict.fromkeys(middle), *random.choice([[], ["remark"], ["summary"]][not middle :])]
+    names = [
+        first,
+        *dict.fromkeys(middle),
+        *random.choice([[], ["remark"], ["summary"]][not middle :]),
+    ]
     records = [
         [(name, _FIELDS[name][1](random)) for name in names]
         for _ in range(random.choice([2, 2, 3, 4, 6, 9]))
@@ -107,7 +111,15 @@ def _cards(records: list[Record], random: Random) -> str:
         random.random() < 0.3,
         [],
     )
-    extra = random.choice(["", "", "<div>{number} likes</div>", "<div>Joined: {day}</div>", "<div>Remarks: {number}</div>"])
+    extra = random.choice(
+        [
+            "",
+            "",
+            "<div>{number} likes</div>",
+            "<div>Joined: {day}</div>",
+            "<div>Remarks: {number}</div>",
+        ]
+    )
     kicker = random.choice(["", "", "", "<div><a href=/k>{kind}</a></div>", "<div>{rank}.</div>"])
     date_first = random.random() < 0.25 and "date" in dict(records[0])
     for rank, record in enumerate(records, 1):

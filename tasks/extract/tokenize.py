@@ -69,7 +69,9 @@ def _tokens(line: Line, locale: Locale, machine: list[tuple[int, int, str]]) -> 
 def _with_times(text: str, locale: Locale, machine: list[tuple[int, int, str]]) -> list[Value]:
     """A `time` element is a date whatever its text, and so is '3 days ago' outside prose."""
     found = values(text, locale)
-    times = [(a, b) for a, b, value in machine if _ISO_DATE.match(value) and attributes(value, "date")]
+    times = [
+        (a, b) for a, b, value in machine if _ISO_DATE.match(value) and attributes(value, "date")
+    ]
     if len(text) < _LONGEST_BYLINE:
         times += (match.span() for match in _time_ago(locale.language).finditer(text))
     for start, end in times:

@@ -89,7 +89,9 @@ def likelihoods(
     own = [0.0]
     for (number, _), words in zip(lines, held, strict=True):
         mentions = *c.mentions.lines[number], *c.mentions.labels.get(number, ())
-        is_mentioned = any(one.concept == concept for one in mentions) or c.forms(role, number)
+        is_mentioned = any(one.concept == concept for one in mentions) or c.forms(
+            role.concept, number
+        )
         rarity = sum(log(len(lines) / counts[word]) for word in words)
         own.append(rarity + 3 * bool(is_mentioned) + 5 * (number in guessed))
     around = zip(own, own[1:], [*own[2:], 0], strict=False)

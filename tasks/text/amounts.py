@@ -12,11 +12,12 @@ import re
 from collections.abc import Iterator
 from decimal import Context, Decimal
 from fractions import Fraction
+from functools import cache, lru_cache
 
 from ...config.cldr import COMMON_CURRENCIES
 from ...config.language import Locale, language
 from ...config.units import ratio
-from .numerals import RAISED, Amount
+from .numerals import DIGIT, RAISED, Amount
 from .prices import TWO_DECIMALS
 from .ranges import with_upper_end
 from .terms import LONGEST_SYMBOL, Terms
@@ -34,13 +35,24 @@ _COUNT_AND_SIZE = re.compile(r"[2-9] \d00 ?[a-z]+ [a-z]+")  # 2 400 g tins
 _CONVERTED = re.compile(r" ?\([\d¼-¾⅐-⅞][^()]*\)")  # 2 cups (480 ml)
 
 
-def amounts(text: str, type: str, locale: Locale) -> list[Amount]:
+@lru_cache(maxsize=1 << 12)
+def amounts(text: str, type: str, locale: Locale) -> tuple[Amount, ...]:
     """Each `number`, `money`, `quantity` or `duration` in the text. Only a number needs no unit,
     and then it is in digits."""
+    is_wordy = text.isascii() and not DIGIT.search(text)
+    if is_wordy and _unit_words(type, locale).isdisjoint(LETTERS.findall(text.lower())):
+        return ()  # Most lines, though many hold a number in words: 'a'.
     terms = Terms(text, type, locale)
-    return [a for a in _read(terms) if (terms.has_digits(a) if type == "number" else a.typed)]
+    return tuple(a for a in _read(terms) if (terms.has_digits(a) if type == "number" else a.typed))
 
 
+@cache
+def _unit_words(type: str, locale: Locale) -> frozenset[str]:
+    known = signs(locale) if type == "money" else unit_names(locale.language, type == "duration")
+    return frozenset(LETTERS.findall(" ".join(known.meanings))) - stop_words(locale.language)
+
+
+@lru_cache(maxsize=1 << 12)
 def first_amount(text: str, type: str, locale: Locale) -> Amount | None:
     """That of a text that is known to be of this type. '2 eggs' is a quantity and '12.50' is
     money, both without a unit. No duration lacks one."""

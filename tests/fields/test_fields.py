@@ -290,8 +290,9 @@ def test_every_candidate_says_why_it_lost():
     )
     found, step = apply(steps, b"<p>Maker: Unknown<p>Maker: Elm<p>Oak Works"), steps["group"]
     run = Grouping(*(found[name] for name in step.inputs), *step.parts)
-    assert [[one.lost for one in run.candidates(line)] for line in range(3)] == [
-        ["rejected"],
-        [""],
-        ["beaten by 'Elm'"],
+    run.page()
+    assert [(one.text, one.lost) for one in run.scorer.candidates] == [
+        ("Unknown", "rejected"),
+        ("Elm", ""),
+        ("Oak Works", "beaten by 'Elm'"),
     ]

@@ -9,7 +9,10 @@ from unrender.flows import api
 
 def listing(*record, **fields):
     fields = {name: {"kind": "field", **keys} for name, keys in fields.items()}
-    return {"name": "t", "concepts": {"rows": {"kind": "section", "record": list(record)}, **fields}}
+    return {
+        "name": "t",
+        "concepts": {"rows": {"kind": "section", "record": list(record)}, **fields},
+    }
 
 
 def rows(html, topic, *columns):
@@ -20,7 +23,9 @@ def rows(html, topic, *columns):
 SHOP = listing("name", "price", price={"type": "money"})
 WARES = [("Ash Ladle", "$12"), ("Elm Bowl", "$30"), ("Fir Tray", "$18"), ("Oak Board", "$44")]
 CARD = "<div class=card><h3><a href=/p>{}</a></h3><p>{}</p><button>Add to cart</button></div>"
-MENU = "<nav><ul><li><a href=/a>Spoons</a><li><a href=/b>Bowls</a><li><a href=/c>Trays</a></ul></nav>"
+MENU = (
+    "<nav><ul><li><a href=/a>Spoons</a><li><a href=/b>Bowls</a><li><a href=/c>Trays</a></ul></nav>"
+)
 
 
 @pytest.mark.parametrize(

@@ -41,7 +41,7 @@ class Context:
         self.site = (
             site_evidence(document, self.cells, self.roles, sites) if sites else SiteEvidence()
         )
-        self.pieces = cache(self._pieces)
+        self.pieces, self.forms = cache(self._pieces), cache(self._forms)
         self.statements = cache(self._statements)
         self.read = cache(lambda text, type: attributes(text, type, document.layout.locale))
 
@@ -51,22 +51,22 @@ class Context:
         text, tokens = self.lines[number].text, self.document.tokens[number]
         return pieces(text, tokens, found, record, self.document.language)
 
-    def forms(self, role: Role, number: int) -> list[Mention]:
+    def _forms(self, concept: str, number: int) -> list[Mention]:
         """The matches of a field's patterns on a line, and the values of its type."""
-        found = [
-            one
-            for one in self.mentions.lines[number]
-            if one.concept == role.concept and one.kind in ("pattern", "amount")
-        ]
-        for token in self.document.tokens[number] if role.type and role.type not in AMOUNTS else ():
-            if token.type and token.type == role.type:
-                found.append(Mention(token.start, token.end, role.concept, "type", token.type))
+        own = (one for one in self.mentions.lines[number] if one.concept == concept)
+        found, type = (
+            [m for m in own if m.kind in ("pattern", "amount")],
+            self.roles.of[concept].type,
+        )
+        for token in self.document.tokens[number] if type and type not in AMOUNTS else ():
+            if token.type and token.type == type:
+                found.append(Mention(token.start, token.end, concept, "type", token.type))
         return found
 
-    def instances(self, role: Role, number: int) -> list[Mention]:
+    def instances(self, concept: str, number: int) -> list[Mention]:
         """Those of a field on a line. Its own name is more likely a label."""
-        own = (one for one in self.mentions.lines[number] if one.concept == role.concept)
-        return [one for one in own if one.kind == "instance" and one.term != role.concept]
+        own = (one for one in self.mentions.lines[number] if one.concept == concept)
+        return [one for one in own if one.kind == "instance" and one.term != concept]
 
     def _statements(self, concept: str) -> dict[str, tuple[Fit, Statement]]:
         """By value. The page's subject gives its name to the main field."""
@@ -91,7 +91,7 @@ class Context:
     def lines_of(self) -> dict[str, set[int]]:
         """For each field, the lines on which something may speak for it."""
         mentions, of_type = self.mentions, self.roles.of_type
-        found = defaultdict(set, {name: set(own) for name, own in self.near_labels.items()})
+        found = defaultdict(set, {name: self.near_labels(name) for name in self._label_lines})
         for number, line in enumerate(self.lines):
             names = [one.concept for one in mentions.lines[number]]
             for token in self.document.tokens[number]:
@@ -107,20 +107,24 @@ class Context:
                 )
         return found
 
+    def near_labels(self, concept: str) -> set[int]:
+        """The lines that one of a field's labels could name."""
+        own = self._label_lines.get(concept, ())
+        return {near for number in own for near in self.cells.named_by(number)}
+
     @cached_property
-    def near_labels(self) -> dict[str, set[int]]:
-        """For each field, the lines that one of its labels could name."""
-        found = defaultdict(set)
-        for number, line in enumerate(self.lines):
-            for name in self.mentions.named.get(line.column, ()) if line.column else ():
-                found[name].add(number)
+    def _label_lines(self) -> dict[str, list[int]]:
+        """For each field, the lines that have one of its labels, or stand in its column."""
+        found = defaultdict(list)
+        for number in range(len(self.lines)):
             for name in filter(self.roles.is_field, self._labels_on(number)):
-                found[name].update(self.cells.named_by(number))
+                found[name].append(number)
         return found
 
     def _labels_on(self, number: int) -> set[str]:
         mentions, line = self.mentions, self.lines[number]
         names = {one.concept for one in mentions.labels.get(number, ())}
+        names.update(mentions.named.get(line.column, ()) if line.column else ())
         if ":" in line.text or len(line.text) < 40:
             lead = line.text[line.start : 80].partition(":")[0].strip()
             names.update(mentions.named.get(lead, ()))

@@ -37,7 +37,9 @@ def measure(c: Context, role: Role, one: Candidate) -> None:
         _markup(c, one, line, end),
     )
     one.features |= collected(_form(c, role, one))
-    is_match = one.mention and one.mention[:2] == one.at[1:3] and (role.type or role.extent == "match")
+    is_match = (
+        one.mention and one.mention[:2] == one.at[1:3] and (role.type or role.extent == "match")
+    )
     if is_match or line.prose or not one.features.keys().isdisjoint(LEADS):
         one.features.pop("cuts_a_token", None)  # its edges have a better reason
 
@@ -47,7 +49,7 @@ def _labels(c: Context, one: Candidate, line: Line, end: int) -> Measured:
     cell = next((cell for cell in c.cells.of(one.at.line) if start < cell.end), None)
     if cell and cell.label and cell.start <= start + 2:
         yield from _label(c, one, cell.label, is_first=start <= cell.start + LEAD)
-    instances = c.instances(c.roles.of[one.concept], one.at.line)
+    instances = c.instances(one.concept, one.at.line)
     for label in c.mentions.labels.get(one.at.line, ()):
         if any(m.start <= label.start and label.end <= m.end for m in instances):
             continue  # 'Department of' is a part of the value
@@ -84,7 +86,10 @@ def _label(c: Context, one: Candidate, label: Label, is_first: bool) -> Measured
         yield "label_on_another_line", 1
         yield "label_is_a_link", is_apart and bool(run.href)
         yield "label_is_a_plain_line", is_apart and not is_marked
-        yield "label_is_a_line_of_its_text", is_apart and not is_marked and line.box == c.lines[one.at.line].box
+        yield (
+            "label_is_a_line_of_its_text",
+            is_apart and not is_marked and line.box == c.lines[one.at.line].box,
+        )
         yield "label_of_a_control", "label" in run.tags or c.document.boxes[line.box].tag == "label"
         yield "later_line_of_the_value", one.at.line > label.line + 1 and not line.position
 
@@ -113,7 +118,9 @@ def _mentions(c: Context, role: Role, one: Candidate, end: int) -> Measured:
     start, number = one.at.start, one.at.line
     own = _unformed(c, role, number)
     token_ends = [end, *(t.end for t in c.pieces(number) if t.start < end)]
-    for mention in (m for m in own + c.forms(role, number) if start <= m.start and m.end <= end):
+    for mention in (
+        m for m in own + c.forms(role.concept, number) if start <= m.start and m.end <= end
+    ):
         signs = c.signs[role.concept]
         if mention.term == role.concept and (
             role.one or signs.has_labels or not signs.has_instances
@@ -158,7 +165,7 @@ def _of_other_fields(c: Context, role: Role, one: Candidate, end: int) -> Measur
             yield "ends_in_another_field" if other.end >= end - 1 else "holds_another_field", 1
     later = c.document.tokens[number + 1 : one.at.last_line + 1][:2]
     yield "holds_another_type", any(len(tokens) == 1 and tokens[0].type for tokens in later)
-    is_match = any(form[:2] == (start, end) for form in c.forms(role, number))
+    is_match = any(form[:2] == (start, end) for form in c.forms(role.concept, number))
     typed = [t for t in c.document.tokens[number] if t.type and t.type != role.type]
     if c.lines[number].run_at(start).href:  # a title may hold a year
         typed = [
@@ -192,7 +199,10 @@ def _markup(c: Context, one: Candidate, line: Line, end: int) -> Measured:
             yield "class_around_it", 1
     if fit:
         yield f"class_{fit}", 1
-    yield "another_fields_class", concept not in rivals and not {"name", "label"}.isdisjoint(rivals.values())
+    yield (
+        "another_fields_class",
+        concept not in rivals and not {"name", "label"}.isdisjoint(rivals.values()),
+    )
 
 
 def _form(c: Context, role: Role, one: Candidate) -> Measured:
@@ -317,10 +327,10 @@ def _neighbours(c: Context, role: Role, one: Candidate) -> Measured:
     at, sides = one.at, 0
     for other, is_next in c.roles.neighbours(role.concept):
         lines, number = c.lines_of.get(other.concept, ()), at.line + (1 if is_next else -1)
-        forms = c.forms(other, at.line) if at.line in lines else []
+        forms = c.forms(other.concept, at.line) if at.line in lines else []
         gaps = [form.start - at.end if is_next else at.start - form.end for form in forms]
         on_its_line = any(0 <= gap <= LEAD for gap in gaps)
-        on_the_next = not forms and number in lines and bool(c.forms(other, number))
+        on_the_next = not forms and number in lines and bool(c.forms(other.concept, number))
         side = "before_the_next_field" if is_next else "after_the_last_field"
         yield side, on_its_line
         yield f"a_line_{side}", on_the_next

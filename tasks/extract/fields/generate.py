@@ -61,7 +61,9 @@ def beside_neighbours(c: Context, role: Role) -> Iterator[TextRange]:
     the next field, or just after that of the last: 12 Elm Road, [Leeds] LS1 4AB."""
     for other, is_next in c.roles.neighbours(role.concept) if not role.type else ():
         shown = sorted(c.lines_of.get(other.concept, ()))
-        forms = [(n, form) for n in shown if not c.lines[n].prose for form in c.forms(other, n)]
+        forms = [
+            (n, form) for n in shown if not c.lines[n].prose for form in c.forms(other.concept, n)
+        ]
         for number, form in forms[:_MOST_NEIGHBOURS]:
             yield from _before(c, number, form.start) if is_next else _after(c, number, form.end)
 
@@ -103,7 +105,7 @@ class OnLine:
         self._c, self._role, self._number, self._record = c, role, number, record
         self._line, self._cells = c.lines[number], c.cells.of(number)
         self._text, self._code = self._line.text, c.document.language
-        self._forms = [form[:2] for form in c.forms(role, number)]
+        self._forms = [form[:2] for form in c.forms(role.concept, number)]
         self._own = [one for one in c.mentions.lines[number] if one.concept == role.concept]
 
     def bounds(self) -> Iterator[Bounds]:

@@ -18,6 +18,7 @@ from ..span import Span, page_span
 from .choose import Taken, choose
 from .context import Context
 from .extents import extended, with_shared_fields
+from .generate import beside_neighbours, ranges
 from .lists import (
     SURE,
     TAUGHT,
@@ -141,10 +142,8 @@ class Grouping:
             if role.concept not in c.roles.loose or role.concept in settled:
                 continue
             lines = [n for n in c.lines_of.get(role.concept, ()) if self._is_open(role, n)]
-            if not (lines or role.one or c.roles.neighbours(role.concept)):
-                continue
-            found = self.scorer.on_the_page(role, lines)
-            found = [one for one in found if not one.is_shown or self._is_open(role, one.at.line)]
+            beside = (at for at in beside_neighbours(c, role) if self._is_open(role, at.line))
+            found = self.scorer.on_the_page(role, [*ranges(c, role, lines), *beside])
             for one in found:
                 one.lost = self._misplaced(role, one)
                 if role.concept in listed and one.is_shown and not self._is_named(one.at.line):

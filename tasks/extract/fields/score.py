@@ -21,7 +21,7 @@ from .evidence_features import (
     on_its_site,
     stated,
 )
-from .generate import beside_neighbours, pointed_at, ranges
+from .generate import pointed_at, ranges
 from .slots import Record, Slots, in_order
 from .text_features import TextFeatures, collected
 
@@ -65,20 +65,17 @@ class Scorer:
             one.features |= self._text.of_wording(text)
         return one if can_be(c, role, one) else None
 
-    def on_the_page(
-        self, role: Role, lines: Iterable[int], more: Iterable[TextRange] = ()
-    ) -> Group:
-        """A field's candidates on these lines, and those that only a statement has."""
+    def on_the_page(self, role: Role, given: Iterable[TextRange]) -> Group:
+        """A field's candidates at these places, and those that statements and its site give."""
         c, single = self.c, role.one or role.main
-        places = {*ranges(c, role, lines), *more}
-        if not role.main:
-            places.update(beside_neighbours(c, role))
-        places.update(pointed_at(c, role) if single else ())
+        places = {*given, *(pointed_at(c, role) if single else ())}
         found = [one for at in sorted(places) if (one := self.candidate(role, at))]
         if role.type and c.roles.of_type[role.type][0] != role.concept:
             found = [one for one in found if is_named(one) or c.statements(role.concept)]
         values = [c.value(role, one.text) if single else "" for one in found]
-        labelled = (single or c.signs[role.concept].has_labels) and any(not LABELLED.isdisjoint(one.features) for one in found)
+        labelled = (single or c.signs[role.concept].has_labels) and any(
+            not LABELLED.isdisjoint(one.features) for one in found
+        )
         for one in found:
             one.features |= collected(in_company(c, role, one, labelled))
             one.features |= self._text.of_place(one.at.line) if single else {}
@@ -133,7 +130,9 @@ class Scorer:
             shown = c.lines_of.get(role.concept, set())
             places = set(ranges(c, role, shown.intersection(record.content), record.fields))
             is_shown = any(
-                c.forms(role, n) or c.instances(role, n) for n in record.head if n in shown
+                c.forms(role.concept, n) or c.instances(role.concept, n)
+                for n in record.head
+                if n in shown
             )
             places.update(short if not (is_shown or role.type or role.extent == "match") else ())
             inside = [at for at in sorted(places) if at.last_line < record.lines.stop]

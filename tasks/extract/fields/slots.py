@@ -164,7 +164,10 @@ class Record:
         yield "opens_the_description", first == self.description
         yield "share_of_the_record", min((one.text.count(" ") + 1) / self.words, 1)
         yield from self._left_out(one.at)
-        yield "describes_a_term", 0 <= self._c.lines[first].term < first and not self._is_term(first)
+        yield (
+            "describes_a_term",
+            0 <= self._c.lines[first].term < first and not self._is_term(first),
+        )
         yield "ends_the_record", one.at.last_line >= self.content[-1]
         yield "is_a_term", self._is_term(first)
 

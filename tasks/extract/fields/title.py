@@ -17,6 +17,7 @@ from ..mention import Mentions
 from ..span import Span
 from .choose import Taken, choose
 from .context import Context
+from .generate import ranges
 from .group import fixed_fields
 from .labels import trimmed
 from .names import bare_name, is_filler, subject
@@ -60,8 +61,8 @@ def find_title(scorer: Scorer) -> Span | None:
 
 def title_group(scorer: Scorer, role: Role) -> Group:
     c, titles = scorer.c, _Titles(scorer.c, role)
-    labelled = set(filter(titles.is_labelled, c.near_labels.get(role.concept, ())))
-    found = scorer.on_the_page(role, labelled, titles.ranges())
+    labelled = set(filter(titles.is_labelled, c.near_labels(role.concept)))
+    found = scorer.on_the_page(role, [*ranges(c, role, labelled), *titles.ranges()])
     for one in (one for one in found if one.is_shown):
         one.features |= collected(titles.features(one))
         if (zone := c.lines[one.at.line].zone) in ("menu", "widget"):

@@ -201,7 +201,21 @@ class ListFeatures:
         )
         yield "end_in_a_heading", mean(len(r) > 1 and r[-1] in self._headings for r in records)
         yield "end_in_a_term", mean(boxes[lines[r[-1]].box].tag == "dt" for r in records)
-        yield "join_rows_of_data", mean(len(r) > 2 and len({n.position.row for n in lines[r.start : r.stop][:20] if n.column and n.position}) > 1 for r in records)
+        yield (
+            "join_rows_of_data",
+            mean(
+                len(r) > 2
+                and len(
+                    {
+                        n.position.row
+                        for n in lines[r.start : r.stop][:20]
+                        if n.column and n.position
+                    }
+                )
+                > 1
+                for r in records
+            ),
+        )
         yield "cut_a_box", mean(self._cuts_a_box(record) for record in records)
         yield "rows_or_terms", mean(bool(line.position) or line.term >= 0 for line in first)
 
