@@ -136,7 +136,8 @@ def _cards(records: list[Record], random: Random) -> str:
             len(records) > 2 and random.random() < 0.15 and "b>" not in head[:3]
         )
         cards.append(
-            f"<div class=card>{badge}{above}{head.format(record[0][1])}{''.join(lines)}{button}</div>"
+            f"<div class=card>{badge}{above}{head.format(record[0][1])}"
+            f"{''.join(lines)}{button}</div>"
         )
     return "".join(cards)
 
