@@ -49,6 +49,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, metavar="FOLDER")
     parser.add_argument("listings", type=Path, metavar="LISTINGS")
+    parser.add_argument("--left-out", type=Path, metavar="FILE", help="for benchmarks/teacher.py")
     args = parser.parse_args()
     sys.path.insert(0, str(args.folder / "tools"))
     logging.getLogger("unrender").setLevel(logging.ERROR)  # Most pages lack a style sheet.
@@ -56,6 +57,10 @@ def main() -> None:
     FILE.write_bytes(
         json.format(json.encode({n: fit.model() for n, fit in fits.items()}), indent=1) + b"\n"
     )
+    if args.left_out:
+        topics = {one.page.held_out_as for one in fits["fields"].choices}
+        models = {topic: {n: fit.model(topic) for n, fit in fits.items()} for topic in topics}
+        args.left_out.write_bytes(json.encode(models))
     left_out.report(args.folder, args.listings, fits)
 
 

@@ -50,6 +50,15 @@ def test_recipes_under_30_minutes_are_one_query(tmp_path):
     assert rows.values.tolist() == [["stated.html", 25], ["summed.html", 20]]
 
 
+def run(name):
+    exec(RECIPES[name]["python"], names := {})
+    return names["found"].to_string(index=False)
+
+
 def test_the_notebook():
-    exec(RECIPES["In a notebook"]["python"], names := {})
-    assert names["cheap"].to_string(index=False) == RECIPES["In a notebook"]["text"].rstrip()
+    assert run("In a notebook") == RECIPES["In a notebook"]["text"].rstrip()
+
+
+def test_a_mixed_crawl(server, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert run("A mixed crawl") == RECIPES["A mixed crawl"]["text"].rstrip()

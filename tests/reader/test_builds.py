@@ -57,6 +57,17 @@ def test_the_next_run_goes_on_after_a_failure_or_the_limit(run, chat):
     assert run()[1] == SCHOOLS and len(chat.requests) == 2
 
 
+def test_a_page_that_is_off_the_topic_is_not_sent(run, chat, people, topic):
+    topic["concepts"] |= {name: {"kind": "section"} for name in ("awards", "teaching", "talks")}
+    for page in people.iterdir():
+        page.write_text(
+            f"{page.read_text()}<h2>Awards</h2>Two<h2>Teaching</h2>Logic<h2>Talks</h2>Six"
+        )
+    (people / "shop.html").write_text("<h1>Mugs</h1><p>We sell mugs near Elm College.")
+    record, schools = run()
+    assert (record.off_topic, schools, len(chat.requests)) == (["shop.html"], [*SCHOOLS, ""], 3)
+
+
 def test_a_correction_overrules_the_reader_and_keeps_its_other_answers(run, topic, tmp_path):
     topic["concepts"]["thesis"] = {"ask": "Where did they write?"}
     run()
