@@ -5,7 +5,8 @@ import pytest
 from ruamel.yaml import YAML
 
 from unrender.config.errors import UsageError
-from unrender.tasks.suggest.accept import add_concept, dismiss, dismissed
+from unrender.config.load import load_topic
+from unrender.tasks.suggest.accept import add_concept, dismiss
 from unrender.tasks.xml import from_xml
 
 PAGE = "<h1>Pottery</h1><h2>Kit</h2><p>A wheel and some clay<h2>Grading</h2><p>One bowl"
@@ -63,4 +64,5 @@ def test_a_concept_is_added_last_and_nothing_else_changes(concepts):
     wanted, new = load(text), dismiss(add_concept(text, "b", "section"), "odd\nwords")
     wanted["concepts"]["b"] = {"kind": "section"}
     assert (load(new), list(load(new)["concepts"])) == (wanted, ["a", "b"])
-    assert (new.count("#"), dismissed(new)) == (text.count("#") + 1, ["odd words"])
+    assert new.count("#") == text.count("#") + 1
+    assert load_topic("recipe").model_copy().with_comments(new).dismissed == ("odd words",)
