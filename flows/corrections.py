@@ -105,37 +105,52 @@ def _stored(run: Run, corpus: Corpus, values: dict[str, T], kind: type[T]) -> Pa
 def _pairs(
     run: Run, corrections: Sequence[Correction], layouts: Pages[Layout], structure: Structure
 ) -> dict[str, Correction]:
-    """By the name of the page: the one that a file was made on, else that of its name if it has
-    all the text, else the likest. `a.xml` and `a.html.xml` both name `a.html`."""
-    refs, ids = layouts.by_name(), layouts.corpus.ids
-    by_name, by_id = dict[str, str](), defaultdict(list)
-    for name in refs:
+    """By the name of the page. `a.xml` and `a.html.xml` both name `a.html`."""
+    by_name: dict[str, str] = {}
+    for name in layouts.by_name():
         by_name.setdefault(_plain(name), name)
         by_name.setdefault(_plain(run.origins[name][0]), name)
-        by_id[ids[name].hex()].append(name)
-    named = {str(one.file): by_name.get(_plain(one.name), "") for one in corrections}
-    pages, doubtful = {}, {}
-    for one in corrections:
-        name = named[file := str(one.file)]
-        if copies := by_id.get(one.provenance.page):
-            pages[file] = name if name in copies else copies[0]
-        elif name and holds(Result[Layout](refs[name], Layout).load(), one.tree):
-            pages[file] = name
-        else:
-            doubtful[file] = one.tree
-    if doubtful:
-        hints = {file: named[file] for file in doubtful}
-        pages |= run.once(pair_by_text, layouts.named(), doubtful, hints, structure).load()
     files = {str(one.file): one for one in corrections}
-    firsts: dict[bytes, str] = {}
-    for file in sorted(pages, key=lambda file: (file in doubtful, pages[file] != named[file])):
-        firsts.setdefault(ids[pages[file]], file)
-    for file in (file for file in files if file not in firsts.values()):
+    named = {file: by_name.get(_plain(one.name), "") for file, one in files.items()}
+    pages, firsts = _pages_of(run, files, named, layouts, structure), dict[bytes, str]()
+    for file, name in pages.items():
+        firsts.setdefault(layouts.corpus.ids[name], file)
+    for file in sorted(files.keys() - firsts.values()):
         if file not in pages and named[file]:
             run.say(f"{file}: not used, as {run.origins[named[file]][0]} is another page now")
         else:
             run.say(f"Unused {file}: it matches no page, or its page has another correction")
     return {pages[file]: files[file] for file in firsts.values()}
+
+
+def _pages_of(
+    run: Run,
+    files: dict[str, Correction],
+    named: dict[str, str],
+    layouts: Pages[Layout],
+    structure: Structure,
+) -> dict[str, str]:
+    """For each file, the page that it was made on, else that of its name if it has all the text,
+    else the likest. The surest come first."""
+    refs, by_id, pages = layouts.by_name(), defaultdict(list), {}
+    for name in refs:
+        by_id[layouts.corpus.ids[name].hex()].append(name)
+    for file, one in files.items():
+        if copies := by_id.get(one.provenance.page):
+            pages[file] = named[file] if named[file] in copies else copies[0]
+        elif named[file] and holds(Result[Layout](refs[named[file]], Layout).load(), one.tree):
+            pages[file] = named[file]
+    pages = dict(sorted(pages.items(), key=lambda pair: pair[1] != named[pair[0]]))
+    if doubtful := {file: one.tree for file, one in files.items() if file not in pages}:
+        hints = {file: named[file] for file in doubtful}
+        found = run.once(pair_by_text, layouts.named(), doubtful, hints, structure).load()
+        pages |= {f: n for f, n in found.items() if n == named[f] or not _is_excerpt(files[f])}
+    return pages
+
+
+def _is_excerpt(correction: Correction) -> bool:
+    """It left out most of its page, so any sibling may have its few words."""
+    return len(correction.provenance.omitted or ()) > len(list(correction.tree.walk()))
 
 
 def _with_provenance(

@@ -177,10 +177,14 @@ def _options(name: str, values: Sequence[Path]) -> list[str | Path]:
 
 
 def _edition(run: Run, built: Built, structure: Structure) -> Edition:
-    layouts, documents = built.stages["style"], built.applied.documents
-    corrected = {layouts.corpus.ids[name] for name in built.applied.files}
-    sample = {*sorted(layouts.refs)[:SAMPLE], *corrected} & layouts.refs.keys()
-    outlines = run.each(outline, replace(layouts, refs={id: layouts.refs[id] for id in sample}))
+    aside = set(run.record.off_topic)
+    on_topic = [id for origin, id in run.origins.values() if origin not in aside]
+    layouts, documents = (
+        built.stages["style"].only(on_topic),
+        built.applied.documents.only(on_topic),
+    )
+    corrected = [layouts.corpus.ids[name] for name in built.applied.files]
+    outlines = run.each(outline, layouts.only([*corrected, *layouts.sample(SAMPLE).refs]))
     confidences = run.each(page_confidence, documents, structure)
     order = run.once(next_pages, *(_once_each(own, built) for own in (outlines, confidences)))
     merged: dict[str, list[ColumnValue]] = {}

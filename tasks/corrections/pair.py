@@ -1,6 +1,6 @@
 """Which page a corrected file belongs to, by their texts."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from itertools import pairwise
 
@@ -29,20 +29,21 @@ def pair_by_text(
     """For each file that has one, its page. `named` gives the page that a file is named after.
 
     Pages of one site share most of their text, so a pair of words weighs the less, the more pages
-    have it. A page of another name must also have the file's title and most of its values.
+    have it. A page of another name must also have the file's title and half of its values.
     For the page of its name, one of the three is enough.
     """
     shingles = {file: _of_file(tree) for file, tree in files.items()}
+    titles = {file: _title(tree, structure) for file, tree in files.items()}
     wanted: Shingles = set().union(*shingles.values())
     holders: Counter[tuple[str, ...]] = Counter()
-    found: dict[str, dict[frozenset[tuple[str, ...]], tuple[bool, int, str]]] = {}
+    found: dict[str, dict[frozenset[tuple[str, ...]], tuple[bool, int, str]]] = defaultdict(dict)
     for name, layout in pages:
         holders.update(shared := (own := _of_page(layout)) & wanted)
-        for file, text in shingles.items():
-            common, rank = frozenset(shared & text), (name != named.get(file), len(own), name)
-            if name == named.get(file) or len(common) >= _MOST_TEXT * len(text) > 0:
-                ranks = found.setdefault(file, {})
-                ranks[common] = min(rank, ranks.get(common, rank))
+        for file in (file for file in files if name == named.get(file) or titles[file] <= shared):
+            common, is_other = frozenset(shared & shingles[file]), name != named.get(file)
+            if not is_other or len(common) >= _MOST_TEXT * len(shingles[file]) > 0:
+                rank = is_other, len(own), name
+                found[file][common] = min(rank, found[file].get(common, rank))
 
     def weight(text: Iterable[tuple[str, ...]]) -> float:
         return sum(max(holders[shingle], 1) ** -2 for shingle in sorted(text))
@@ -52,26 +53,24 @@ def pair_by_text(
         for common in sorted(ranks, key=lambda common: (-weight(common), ranks[common])):
             is_other, _, name = ranks[common]
             share = weight(common) / (weight(shingles[file]) or 1)
-            held = _held(files[file], common, structure)
-            if (
-                (all(held) and share >= _MOST_OWN_TEXT)
-                if is_other
-                else (any(held) or share >= _MOST_TEXT)
-            ):
+            has_values = _has_values(files[file], common, structure)
+            if is_other:
+                is_its_page = has_values and share >= _MOST_OWN_TEXT
+            else:
+                is_its_page = has_values or share >= _MOST_TEXT or set() < titles[file] <= common
+            if is_its_page:
                 pairs[file] = name
                 break
     return pairs
 
 
-def _held(tree: Node, text: frozenset[tuple[str, ...]], structure: Structure) -> list[bool]:
-    """Whether the text has the file's title, if there is one, and half of its values."""
-    fields = [
-        (role.main, _of_file(node) <= text)
-        for node in tree.walk()
-        if (role := structure.role(node.concept)).kind == "field"
-    ]
-    titles = [is_held for is_main, is_held in fields if is_main]
-    return [*titles[:1], 2 * sum(is_held for _, is_held in fields) >= len(fields)]
+def _title(tree: Node, structure: Structure) -> Shingles:
+    return next((_of_file(one) for one in tree.walk() if structure.role(one.concept).main), set())
+
+
+def _has_values(tree: Node, text: frozenset[tuple[str, ...]], structure: Structure) -> bool:
+    fields = [node for node in tree.walk() if structure.role(node.concept).kind == "field"]
+    return 2 * sum(_of_file(node) <= text for node in fields) >= len(fields)
 
 
 def _of_file(tree: Node) -> Shingles:

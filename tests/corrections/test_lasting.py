@@ -131,3 +131,12 @@ def test_training_learns_nothing_against_a_later_section(shop):
     for name in "ab":
         found = etree.parse(shop.out / f"xml/{name}.xml").xpath("//warranty/text/@val")
         assert found[0] == f"Two years, {name}."
+
+
+def test_a_few_typed_words_do_not_move_to_a_page_that_shares_them(shop):
+    shop.write("b", "Toaster", "$37", "Acme", "blue")
+    shop.corrections.mkdir(parents=True)
+    (shop.corrections / "a.xml").write_text("<product><brand>Acme</brand></product>")
+    assert shop.column("price") == PRICES | {"a": ""}
+    (shop.pages / "a.html").unlink()
+    assert shop.column("price") == {name: PRICES[name] for name in "bcd"}
