@@ -16,22 +16,23 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
 from html import unescape
+from itertools import pairwise
 from pathlib import Path
-from statistics import fmean
 from typing import Any, NamedTuple
 
 from unrender.flows.convert import apply
 from unrender.flows.relayout import Relayout
 from unrender.tasks.read.decode import decode
 from unrender.tasks.read.sources import read_page
+from unrender.tasks.relayout.align import align
 from unrender.tasks.relayout.restyle import restyle
 from unrender.tasks.relayout.urls import locate
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
-from chromium import Oracle, oracle
+from chromium import FAINT, Oracle, oracle
 
 PERSONAL = {"name", "email", "phone", "organization", "institution", "title"}
-ENOUGH, WHOLE_PAGES = 0.98, 0.95
+ENOUGH, IN_ORDER = 0.98, 0.97
 
 # The texts that are drawn, on the page and not cut off, and those that lie over one another.
 SEEN = """() => {
@@ -78,12 +79,15 @@ class View(NamedTuple):
     texts: list[str]
     lines: list[str]
     overlaps: list[str]
+    faint: list[str]
 
 
 class Figures(NamedTuple):
     pair: str
     shown: float
-    broken: list[str]
+    moved: bool
+    scattered: list[str]
+    faint: list[str]
     overlaps: list[str]
     left: list[str]
 
@@ -122,19 +126,44 @@ def shown(own: View, result: View) -> float:
     return 1 - lost / max(wanted.total(), 1)
 
 
-def broken(page: Path, own: View, result: View) -> list[str]:
-    """The lines with no labelled field whose words are not in one line of the result, in order."""
-    fields = {squeezed(text) for _, text in labelled(page)} - {""}
-    lines = "\n".join(map(squeezed, result.lines))
-    bare = {line: squeezed(re.sub(r"^\s*\S\s", "", line)) for line in own.lines}  # of its bullet
-    return [
-        line
-        for line, text in bare.items()
-        if text not in lines and not any(field in text for field in fields)
+def scattered(page: Path, own: View, result: View) -> list[str]:
+    """The labelled sections with a line out of order, or with a foreign line among theirs.
+
+    A line is known by its runs of three words that each of the two pages has once, so it is found
+    even if its fields have changed places. A concept may be labelled in several stretches.
+    """
+    sections = json.loads(page.with_suffix(".gold.json").read_bytes())["sections"]
+    before, after = _marks(own), _marks(result)
+    places = {line: after[mark] for mark, line in before.items() if mark in after}
+    ranks = {line: rank for rank, line in enumerate(sorted(places, key=lambda n: (places[n], n)))}
+    found = set()
+    for concept, labels in sections.items():
+        texts = set(map(squeezed, labels))
+        held = {n for n in places if any(_is_part(squeezed(own.lines[n]), text) for text in texts)}
+        for a, b in pairwise(sorted(places)):
+            if a in held and b in held and ranks[b] != ranks[a] + 1:
+                found.add(f"{concept}: {own.lines[a][:40]} / {own.lines[b][:40]}")
+    return sorted(found)
+
+
+def _is_part(one: str, other: str) -> bool:
+    """Labels and Chromium do not always cut lines alike."""
+    short, long = sorted((one, other), key=len)
+    return short == long or (len(short) > 20 and short in long)
+
+
+def _marks(view: View) -> dict[tuple[str, ...], int]:
+    """The number of the line, for each whole line and each run of three words that comes once."""
+    found = [
+        (mark, number)
+        for number, line in enumerate(map(words, view.lines))
+        for mark in {tuple(line), *zip(line, line[1:], line[2:], strict=False)} - {()}
     ]
+    counts = Counter(mark for mark, _ in found)
+    return {mark: number for mark, number in sorted(found) if counts[mark] == 1}
 
 
-def left_over(page: Path, other: Path, html: str, result: View, concepts: str) -> list[str]:
+def left_over(page: Path, other: Path, html: str, result: View) -> list[str]:
     """The other page's personal fields in the result's source, and any word that is drawn, unless
     the page has them too."""
     own, made = (
@@ -142,7 +171,7 @@ def left_over(page: Path, other: Path, html: str, result: View, concepts: str) -
         for text in (decode(read_page(page)), html)
     )
     personal = {f" {' '.join(words(t))} " for concept, t in labelled(other) if concept in PERSONAL}
-    known = own.replace(" ", "") + concepts
+    known = own.replace(" ", "")
     fields = [text for text in personal if text in made and text not in own]
     return sorted(fields + [word for word in set(words(*result.texts)) if word not in known])
 
@@ -150,7 +179,6 @@ def left_over(page: Path, other: Path, html: str, result: View, concepts: str) -
 class Bench:
     def __init__(self, chromium: Oracle, topic: str, keep: Path | None) -> None:
         self.chromium, self.topic, self.keep = chromium, topic, keep
-        self.concepts = " ".join(Relayout.of(b"", topic).topic.concepts)
         self.read, self.view = lru_cache(100)(self._read), lru_cache(100)(self._view)
 
     def _read(self, page: Path, with_topic: bool) -> tuple[Any, Any]:
@@ -158,45 +186,50 @@ class Bench:
         return results["document"], results["design"]
 
     def _view(self, page: Path) -> View:
-        view = View(*json.loads(self.chromium.open_page(read_page(page)).ask(SEEN)))
+        view = View(*json.loads(self.chromium.open_page(read_page(page)).ask(SEEN)), [])
         if self.keep:
             self.chromium.screenshot(self.keep / f"{page.stem}.png")
         return view
 
     def measure(self, page: Path, other: Path, with_topic: bool) -> Figures:
         name = f"{page.stem}--{other.stem}{'--topic' * with_topic}"
-        restyled = restyle(self.read(page, with_topic)[0], self.read(other, with_topic)[1])
-        html = locate(restyled.html, ".", ".")
+        article, design = self.read(page, with_topic)[0], self.read(other, with_topic)[1]
+        html = locate(restyle(article, design).html, ".", ".")
         own, lent = self.view(page), self.view(other)
-        result = View(*json.loads(self.chromium.open(html).ask(SEEN)))
+        result = View(*json.loads(self.chromium.open(html).ask(SEEN)), self.chromium.ask(FAINT))
         if self.keep:
             (self.keep / f"{name}.html").write_text(html, "utf-8")
             self.chromium.screenshot(self.keep / f"{name}.png")
         return Figures(
             name,
             shown(own, result),
-            broken(page, own, result),
+            [placed.section.name for placed in align(article, design)]
+            != [section.name for section in article.sections],
+            scattered(page, own, result),
+            result.faint,
             result.overlaps if not lent.overlaps else [],
-            left_over(page, other, html, result, self.concepts),
+            left_over(page, other, html, result),
         )
 
 
-def report(label: str, results: list[Figures], has_records: bool) -> bool:
-    good = sum(r.shown >= ENOUGH for r in results)
-    whole = sum(not r.broken for r in results)
-    overlaps, left = sum(bool(r.overlaps) for r in results), sum(bool(r.left) for r in results)
+def report(label: str, results: list[Figures]) -> bool:
+    counts = {
+        f"show {ENOUGH:.0%} of the words": sum(r.shown >= ENOUGH for r in results),
+        "have their sections together and in order": sum(not r.scattered for r in results),
+        "have a new order": sum(r.moved for r in results),
+        "have low contrast": sum(bool(r.faint) for r in results),
+        "have overlaps": sum(bool(r.overlaps) for r in results),
+        "have leftovers": sum(bool(r.left) for r in results),
+    }
     print(
-        f"{label}: {len(results)} pairs, {good} show {ENOUGH:.0%} of the words "
-        f"(mean {fmean(r.shown for r in results):.4f}, least {min(r.shown for r in results):.4f}), "
-        f"{whole} have all lines whole, {overlaps} have overlaps, {left} have leftovers",
-        flush=True,
+        f"{label}: {len(results)} pairs", *(f"{n} {what}" for what, n in counts.items()), sep=", "
     )
     for r in results:
-        lines = [line[:80] for line in r.broken[:2]] * has_records
-        if r.shown < ENOUGH or lines or r.overlaps or r.left:
-            print(f"  {r.pair}: {r.shown:.3f}", lines, r.overlaps[:2], r.left[:5], flush=True)
-    enough = good >= ENOUGH * len(results) and whole >= WHOLE_PAGES * len(results) * has_records
-    return enough and not overlaps and not left
+        faults = [*r.scattered[:2], *r.faint[:2], *r.overlaps[:2], *r.left[:5]]
+        if r.shown < ENOUGH or faults:
+            print(f"  {r.pair}: {r.shown:.3f}", faults, flush=True)
+    good, together, _, *faults = counts.values()
+    return good >= ENOUGH * len(results) and together >= IN_ORDER * len(results) and not any(faults)
 
 
 def main() -> int:
@@ -215,11 +248,10 @@ def main() -> int:
                 Bench(chromium, topic, args.keep),
                 [*pairs(Path(folder), wanted, args.seed)],
             )
-            has_records = any(role.record for role in Relayout.of(b"", topic).topic.structure.roles)
             for with_topic in (True, False):
                 results = [bench.measure(*pair, with_topic) for pair in drawn]
                 label = f"{topic}, {'with' if with_topic else 'no'} topic"
-                met.append(report(label, results, has_records))
+                met.append(report(label, results))
     return not all(met)
 
 

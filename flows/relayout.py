@@ -14,6 +14,7 @@ from ..config.topic import Topic
 from ..tasks.read.parse import Parser
 from ..tasks.relayout.design import design
 from ..tasks.relayout.document import document
+from ..tasks.relayout.legible import RULES
 from ..tasks.relayout.model import Design
 from ..tasks.relayout.restyle import Restyled, restyle
 from ..tasks.relayout.save import alignments, notes, save
@@ -27,6 +28,7 @@ from .read import page_names, read_pages
 from .rules import Step, check_choices, full_rules, layout_rules, step
 
 _NAMES_SHOWN = 5
+_MARK = f"<style>{RULES.splitlines()[0]}".encode()
 
 
 @flow
@@ -81,6 +83,7 @@ class Relayout(Struct):
         """Its relative addresses are right for the file `out`, or else for one beside the page."""
         if out:
             _spare(out, page, self.like)
+            _spare_foreign(out)
         steps = self._reading() | {"restyle": step(restyle, ["document"], self.design())}
         result: Restyled = apply(steps, page)["restyle"]
         folder = _folder(out or page)
@@ -135,3 +138,12 @@ def _seen_from(folder: Path, target: Path) -> str:
 def _spare(out: Path, *inputs: Path | bytes) -> None:
     if out.exists() and any(isinstance(x, Path) and x.exists() and x.samefile(out) for x in inputs):
         raise UsageError(f"{out} is one of the inputs; write the result somewhere else")
+
+
+def _spare_foreign(out: Path) -> None:
+    """One page's file has no ledger beside it, so an earlier result is known by its own rules."""
+    if out.is_file() and (old := out.read_bytes()) and _MARK not in old:
+        raise UsageError(
+            f"{out} would be replaced, but unrender did not write it. "
+            "Move it, or give another --out"
+        )

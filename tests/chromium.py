@@ -51,6 +51,37 @@ OPEN = """() => document.querySelectorAll("*").forEach(e => {
 TEXT = """() => [document.body, ...document.querySelectorAll("textarea")]
     .filter(e => e?.checkVisibility())
     .map(e => e.value ?? e.innerText).join(" ")"""
+# Each drawn text whose contrast is under 3:1, on any colour of the boxes that it lies within.
+FAINT = """() => {
+    const pen = document.createElement("canvas").getContext("2d", {willReadFrequently: true});
+    const lightness = layers => {
+        for (pen.fillStyle of ["white", ...layers]) pen.fillRect(0, 0, 1, 1);
+        const [r, g, b] = [...pen.getImageData(0, 0, 1, 1).data].map(c => c / 255)
+            .map(c => c <= 0.04045 ? c / 12.92 : ((c + 0.055) / 1.055) ** 2.4);
+        return 0.2126 * r + 0.7152 * g + 0.0722 * b + 0.05;
+    };
+    const found = [], range = document.createRange();
+    const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+    for (let node; (node = walker.nextNode()); ) {
+        range.selectNode(node);
+        const box = range.getClientRects()[0];
+        if (!box || !node.data.trim()) continue;
+        const x = box.left + box.width / 2, y = box.top + box.height / 2;
+        let stacks = [[]];
+        for (let e = node.parentElement; e; e = e.parentElement) {
+            const style = getComputedStyle(e), frame = e.getBoundingClientRect();
+            const outside = x < frame.left || x > frame.right || y < frame.top || y > frame.bottom;
+            if (outside && !e.contains(document.body)) continue;
+            const stops = style.backgroundImage.match(/(rgba?|color|\\w*(lab|lch))\\(.*?\\)/g);
+            stacks = (stops ?? ["transparent"])
+                .flatMap(stop => stacks.map(stack => [style.backgroundColor, stop, ...stack]));
+        }
+        const color = getComputedStyle(node.parentElement).webkitTextFillColor;
+        const ratios = stacks.map(stack => lightness([...stack, color]) / lightness(stack));
+        if (ratios.some(ratio => ratio > 1 / 3 && ratio < 3)) found.push(node.data.slice(0, 30));
+    }
+    return found;
+}"""
 
 WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+|\S")
 UNSEEN = regex.compile(r"[\p{Cf}\p{Co}]")

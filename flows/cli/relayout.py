@@ -53,6 +53,7 @@ def relayout(page: Path, like: Path, out: Path | None, explain: bool, **settings
 def _one(
     page: Path | bytes, like: Path, out: Path | None, explain: bool, settings: dict[str, Any]
 ) -> None:
+    from ..engine.files import replace_file
     from ..relayout import Relayout
 
     if out and out.is_dir():
@@ -60,8 +61,7 @@ def _one(
     result = Relayout.of(like, **settings).page(page, out)
     if out:
         try:
-            out.parent.mkdir(parents=True, exist_ok=True)
-            out.write_bytes(result.html.encode())
+            replace_file(out, result.html.encode())
         except OSError as error:
             raise UnrenderError(f"cannot write to {out}: {error.strerror}") from error
     else:

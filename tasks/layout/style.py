@@ -100,6 +100,8 @@ class Look(NamedTuple):
     """'normal', 'pre-line' (only line ends are kept) or 'pre' (spaces are too)."""
     list_style: str = "disc"
     """The `list-style-type`, such as 'decimal', 'lower-alpha' or 'none'."""
+    background: str = ""
+    """Its own: a colour, or all of the shorthand."""
     context: "_Context | None" = None
 
 
@@ -179,6 +181,7 @@ def _look(tag: str, declarations: Declarations, parent: _Context) -> Look:
         display=display,
         white_space=_WHITE_SPACE.get(values.get("white-space-collapse", "collapse"), "pre"),
         list_style=values.get("list-style-type", "disc"),
+        background=values.get("background-color", ""),
         context=_Context(style, handed, parent.quirks, removed, _axis(display, values, parent)),
     )
 

@@ -49,6 +49,12 @@ def mark_zones(layout: Layout) -> None:
             line.zone = "ignored" if line.zone == "ignored" else "footer"
 
 
+def is_marked_up(layout: Layout, box: Box) -> bool:
+    """Whether the box stands apart, and its own tag, class or role calls it a menu or a footer."""
+    named = box.tag in ("nav", "footer") or _MENU.search(box.names) or _FOOTER.search(box.names)
+    return bool(named) and all(line.zone for line in layout.lines[box.first : box.last])
+
+
 def _is_colophon(line: Line, language: str) -> bool:
     """An item, a cell or a sentence may speak of copyright, or of what powers a thing."""
     if line.code or line.level or line.position:

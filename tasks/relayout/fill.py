@@ -1,171 +1,101 @@
-"""Putting an article into a design's templates."""
+"""Putting an article into a design's templates. The writer only appends, so order is kept."""
 
-from collections.abc import Callable
-from functools import partial
+from itertools import groupby
+
+from msgspec.structs import replace
 
 from ..tree import Node
 from .align import Placement, assign
-from .content import text
-from .markup import OWN, Markup, add_style
-from .model import (
-    Article,
-    Body,
-    Design,
-    Entry,
-    Excerpt,
-    Paragraph,
-    Path,
-    RecordTemplate,
-    SectionTemplate,
-    Slot,
-)
-from .paragraphs import LABEL
+from .markup import paths
+from .model import LOOK, OWN, Article, Design, Field, Paragraph, Path, Slot, Tag, Template
 from .writer import Writer
 
-_HOLDS_NO_FOOTER = frozenset("article blockquote dl li ol p pre section table ul".split())
+_MOST_ABOVE = 5
+"""So many lines can stand over the title in its own block."""
 
 
-def fill(page: Article, design: Design, placements: list[Placement]) -> Node:
-    """The `body`. Things go in the order of the lines whose place they take."""
-    filler = _Filler(page, design)
-    jobs: list[tuple[int, Callable[[], None]]] = [
-        (design.title.line, filler.title),
-        (design.byline_line, filler.byline),
-    ]
-    for placement in placements:
-        line = placement.line if placement.counterpart else max(placement.line, design.byline_line)
-        jobs.append((line, partial(filler.section, placement)))
-    for _, job in sorted(jobs, key=lambda job: job[0]):
-        job()
-    filler.footer(placements[-1].template.column if placements else (0,))
-    return filler.writer.body
+class Filler:
+    def __init__(self, page: Article, design: Design, placements: list[Placement]) -> None:
+        """Things go in the order of the lines whose place they take."""
+        self._design, self._title = design, design.lead.slots[0]
+        self._writer = Writer(design.main[0])
+        early = [placement for placement in placements if placement.line < self._title.line - 1]
+        for placement in early:
+            self._section(placement)
+        self._lead(page)
+        for placement in placements[len(early) :]:
+            self._section(placement)
+        self._body(placements[-1].template if placements else design.lead, page.small_print)
+        self.body = self._writer.body
 
-
-class _Filler:
-    def __init__(self, page: Article, design: Design) -> None:
-        self._page, self._design = page, design
-        self.writer = Writer(design.tags)
-        self._level, self._ranks, self._label = 1, set[int](), ""
-
-    def title(self) -> None:
-        page, design = self._page, self._design
-        if design.photo < design.title.path:
-            self._photo()
+    def _lead(self, page: Article) -> None:
+        lead = self._design.lead
+        if sum(one.kind != "hidden" for one in page.above) > _MOST_ABOVE:
+            path = lead.body[0], Tag("div", {OWN: "above"})
+            self._body(self._design.sections[0], page.above, path)
+        else:
+            self._body(lead, page.above, lead.column)
         if page.title:
-            self._slot(design.title, page.title.nodes, new_line=True)
+            self._put(self._title, page.title)
+        self._body(lead, page.byline)
 
-    def byline(self) -> None:
-        page, design = self._page, self._design
-        late = design.photo > design.byline.path
-        if design.photo > design.title.path and not late:
-            self._photo()
-        figure = (
-            [Paragraph("figure", 0, "", [page.photo])] if page.photo and not design.photo else []
-        )
-        self._level, self._ranks = 2, set()
-        self._body(design.byline, page.above + page.byline + figure)
-        if design.photo > design.title.path and late:
-            self._photo()
-
-    def section(self, placement: Placement) -> None:
-        chapter, template = placement.chapter, placement.template
-        self._level, self._label = template.level, template.label
-        self._ranks = {p.rank for p in chapter.paragraphs() if p.kind == "heading"}
-        self.writer.close(template.repeated)
-        if chapter.run_in:
-            self._rule(template.rules[0])
-        elif chapter.heading:
-            self._heading(template, chapter.heading.nodes)
-        elif chapter.concept:
-            # Without a heading it would read as part of the section that it now follows.
-            self._heading(template, [text(chapter.concept.replace("_", " ").capitalize())])
-        heads = [_head(entry, template.record) for entry in chapter.entries]
-        loose: list[Paragraph] = []
-        again = False
-        for entry, head in zip(chapter.entries, heads, strict=True):
-            # An item with no head would get the bullet of the design's records and its own.
-            fits = head or entry.paragraphs[0].kind != "item"
-            if template.record and entry.record and any(heads) and fits:
-                self._body(template.body, loose)
-                self._record(template.record, head, entry.paragraphs[len(head) :], again)
-                loose, again = [], True
+    def _section(self, placement: Placement) -> None:
+        section, template, own = placement.section, placement.template, placement.section.paragraphs
+        self._writer.close(template.column)
+        for slot in template.slots if section.heading else ():
+            if slot.concept == "rule":
+                self._writer.put(slot.path, [])
+                self._writer.close(slot.path[:-1])
+            elif section.heading and section.run_in:
+                label = Node("span", "", section.heading.nodes, {LOOK: slot.look})
+                own = [replace(own[0], nodes=[label, *own[0].nodes]), *own[1:]]
+                break
+            elif section.heading:
+                self._put(slot, section.heading)
+        if (root := self._writer.below(template.column)) and root.tag in ("tr", "table"):
+            root.attrs[OWN] = "spaced"  # the rows that parted the design's sections are gone
+        heads = {one.record for one in own if one.fields and template.record}
+        for first, group in groupby(own, lambda one: one.record in heads and one.record):
+            if template.record and first:
+                self._record(template.record, list(group), is_first=first == min(heads))
             else:
-                loose += entry.paragraphs
-        self._body(template.body, loose)
-        self.writer.close(template.repeated)
+                self._body(template, list(group))
+        self._writer.close(template.column)
 
-    def footer(self, column: Path) -> None:
-        """Boilerplate goes in small print at the end."""
-        if not self._page.boilerplate:
-            return
-        names = [self._design.tags[index].name for index in column]
-        depth = next((i for i, name in enumerate(names) if name in _HOLDS_NO_FOOTER), len(names))
-        nodes = Markup({}).blocks(self._page.boilerplate)
-        self.writer.put(column[:depth], [Node("footer", "", nodes, {OWN: "boilerplate"})])
-
-    def _photo(self) -> None:
-        if self._page.photo and self._design.photo:
-            image = self.writer.put(self._design.photo, [])
-            given = self._page.photo.attrs
-            if image.attrs.keys() & {"class", "id", "style", "width"}:
-                given = {name: given[name] for name in ("src", "alt", "title") if name in given}
-            image.attrs = {"style": "max-height:16em"} | given | image.attrs
-            self.writer.close(self._design.photo[-1:])
-
-    def _heading(self, template: SectionTemplate, nodes: list[Node]) -> None:
-        self._rule(template.rules[0])
-        self._slot(template.heading, nodes, new_line=True)
-        self._rule(template.rules[1])
-
-    def _rule(self, path: Path) -> None:
-        if path:
-            self.writer.put(path, [])
-            self.writer.close(path[-1:])
-
-    def _slot(self, slot: Slot, nodes: list[Node], new_line: bool) -> None:
-        if slot.capitals:
-            nodes = [Node("span", "", nodes, {"style": "text-transform:uppercase"})]
-        self.writer.put(slot.path, nodes, new_line)
-
-    def _record(
-        self, record: RecordTemplate, head: list[list[Excerpt]], rest: list[Paragraph], again: bool
-    ) -> None:
+    def _record(self, template: Template, record: list[Paragraph], is_first: bool) -> None:
         """Two fields share a line only if they did in both pages."""
-        filled, below = assign(head, record.slots, self._design.peers)
-        self.writer.close(record.repeated)
-        last: tuple[Slot, Excerpt] | None = None
-        for slot, field in ((record.slots[i], filled[i]) for i in sorted(filled)):
-            beside = bool(last and (last[0].line, last[1].line) == (slot.line, field.line))
-            if last and beside:
-                self.writer.separate(slot.path, _separator(slot, field))
-            self._slot(slot, field.nodes, new_line=not beside)
-            last = slot, field
-        extra = [Paragraph("text", field.line, field.text, field.nodes) for field in below]
-        self._body(record.body, extra + rest)
-        if again and (root := self.writer.outermost(record.repeated)):
-            root.attrs[OWN] = "record"
-        self.writer.close(record.repeated)
+        filled, rest = assign(record, template.slots, self._design.peers)
+        self._writer.close(template.column)
+        lines, root = None, None
+        for slot, field in filled:
+            beside = lines == (lines := (slot.line, field.line))
+            self._put(slot, field, (" " if field.text[0] == "(" else slot.separator) * beside)
+            root = root or self._writer.below(template.column)
+        if root and not is_first:
+            root.attrs[OWN] = "spaced"
+        looks = {slot.concept: slot.look for slot in template.slots}
+        self._body(template, [_in_look(one, looks) for one in rest])
+        self._writer.close(template.column)
 
-    def _body(self, body: Body, paragraphs: list[Paragraph]) -> None:
-        nodes = Markup(body.tags, self._level, self._ranks).blocks(paragraphs)
-        for holder in (inner for node in nodes for inner in node.walk()):
-            if holder.children and holder.children[0].tag == LABEL:
-                holder.children[0] = Node(
-                    "span", "", holder.children[0].children, {"style": self._label}
-                )
-                add_style(nodes[0], "margin-top:1em")
-        if nodes:
-            self.writer.put(body.path, nodes)
+    def _put(self, slot: Slot, field: Field, separator: str = "") -> None:
+        self._writer.separate(slot.path, separator)
+        holder = self._writer.put(slot.path, field.nodes)
+        links = [node for node in holder.walk() if node.tag == "a"]
+        for node in [holder, *links * (slot.concept in ("title", "heading"))]:
+            node.attrs[LOOK] = slot.look
 
-
-def _head(entry: Entry, record: RecordTemplate | None) -> list[list[Excerpt]]:
-    """Its sure fields or else, if the design's records start alike, its heading."""
-    first = entry.paragraphs[0]
-    if entry.head or not (record and entry.record and first.kind == "heading"):
-        return entry.head
-    whole = Excerpt(first.line, 0, len(first.text), first.text, first.nodes)
-    return [[whole]] * any(slot.concept != "date" for slot in record.slots)
+    def _body(self, template: Template, own: list[Paragraph], path: Path = ()) -> None:
+        tags = template.tags | {"title": [Tag("h1", {LOOK: self._title.look})]}
+        body = path or template.body
+        for one, inner in zip(own, paths(own, tags), strict=True):
+            self._writer.put((*body, *inner), one.nodes)
+        if own:
+            self._writer.close(body)
 
 
-def _separator(slot: Slot, field: Excerpt) -> str:
-    return " " if field.text.startswith("(") else slot.separator or ", "
+def _in_look(one: Paragraph, looks: dict[str, str]) -> Paragraph:
+    """A line whose slot is behind us keeps its place, and takes only the slot's look."""
+    if len(one.fields) != 1 or (field := one.fields[0]).concept not in looks:
+        return one
+    span = Node("span", "", field.nodes, {LOOK: looks[field.concept]})
+    return replace(one, kind="text", nodes=[span])

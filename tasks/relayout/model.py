@@ -1,6 +1,5 @@
 """Both pages are read into an `Article`. The one that lends its look then gives a `Design`."""
 
-from collections.abc import Iterator
 from typing import Literal
 
 from msgspec import Struct
@@ -8,90 +7,78 @@ from msgspec import Struct
 from ..layout.model import Position
 from ..tree import Node
 
-Kind = Literal["text", "heading", "item", "term", "description", "code", "figure", "hidden"]
-Path = tuple[int, ...]
-"""Elements from `body` down, as indexes into a list of them."""
+Kind = Literal["title", "heading", "text", "item", "term", "description", "code", "small", "hidden"]
+
+LOOK = "data-unrender-look"
+"""Holds the CSS of an element's role until `legible` has made sure that the element has it."""
+OWN = "data-unrender"
+"""Marks the elements that `legible.RULES` has rules for."""
 
 
-class Excerpt(Struct):
-    """The text `start` to `end` of a line, which moves as one."""
+class Field(Struct):
+    """A part of a line that can take a slot: a title, a heading or a field of a record."""
 
+    concept: str
     line: int
     start: int
     end: int
+    """Of the field itself. Its text and nodes also have the words that belong with it."""
     text: str
     nodes: list[Node]
-    """The text with its links, images and emphasis."""
-    concept: str = ""
     separator: str = ""
-    """What stood between it and the excerpt before it in the line."""
+    """What stood between it and the field before it in the line."""
 
 
 class Paragraph(Struct):
-    """One whole line, or the images between two."""
+    """One whole line or, with no text, the images under one."""
 
     kind: Kind
     line: int
     text: str
     nodes: list[Node]
+    """The text with its links, images and emphasis."""
     depth: int = 0
     """The lists that it is in."""
     rank: int = 0
     """Of a heading, in the header tree."""
     number: str = ""
     spaced: bool = False
-    """It starts something new, so space goes above it."""
     position: Position | None = None
     span: tuple[int, int] = (1, 1)
     header: bool = False
-    """Its table cell is a header."""
+    record: int = -1
+    """The first line of the record that it is in."""
+    fields: list[Field] = []
+    """All of the line, if it opens a record and can be cut cleanly."""
 
 
-class Entry(Struct):
-    """A record, or a stretch of lines between records."""
-
-    paragraphs: list[Paragraph]
-    record: bool = False
-    fields: list[Excerpt] = []
-    """All that were found in its opening lines. They show where a design puts each."""
-    head: list[list[Excerpt]] = []
-    """Its first paragraphs cut into fields, as far as those are sure."""
-
-
-class Chapter(Struct):
-    """An outermost section, with the sections in it and the loose lines after it."""
+class Section(Struct):
+    """A heading and every line up to the next section's."""
 
     concept: str
-    heading: Excerpt | None
-    entries: list[Entry]
-    last: int
-    """Where its own lines end."""
+    heading: Field | None
+    paragraphs: list[Paragraph]
     run_in: bool = False
-    """Its heading is the start of its first paragraph."""
-    listing: bool = False
-    """It is the page's one list of something, as the steps of a recipe are."""
+    """Its heading and its first paragraph are one line."""
+    place: Literal["follows", "free", "last"] = "follows"
+    """Only a free section may part from the one before it."""
 
     @property
     def name(self) -> str:
         return self.heading.text if self.heading else ""
 
-    def paragraphs(self) -> Iterator[Paragraph]:
-        return (paragraph for entry in self.entries for paragraph in entry.paragraphs)
-
 
 class Article(Struct):
+    """From `above` to `sections`, consecutive slices of the page's lines."""
+
     head: list[Node]
-    """The title and the metadata."""
     language: dict[str, str]
-    photo: Node | None
     above: list[Paragraph]
-    """The few lines over the title."""
-    title: Excerpt | None
+    title: Field | None
     byline: list[Paragraph]
-    """The short lines under it."""
-    chapters: list[Chapter]
-    boilerplate: list[Paragraph]
-    """Menus, footers, controls, and whatever else comes long before the title."""
+    sections: list[Section]
+    small_print: list[Paragraph]
+    """The menus and footers that stand before the title or at the end."""
     peers: dict[str, int]
     """Each field's place among those of its record. An employer is the peer of a college."""
 
@@ -102,73 +89,60 @@ class Tag(Struct, array_like=True):
     name: str
     attrs: dict[str, str] = {}
     block: bool = True
-    fixed: list[int] = []
-    """The children that each copy must have: a row's cells, a table's columns."""
+    number: int = -1
+    """Among the elements of the page that it is from."""
+    cells: list["Tag"] = []
+    """The children that each copy has, filled or not, so that columns stay in line."""
+
+
+Path = tuple[Tag, ...]
+"""Elements from `body` down."""
 
 
 class Slot(Struct):
-    """The place where a title, a heading or a field stood."""
+    """The place of a field, or of a 'rule' by a heading."""
 
+    concept: str
     path: Path
     line: int
-    concept: str = ""
+    look: str = ""
     separator: str = ""
-    """The punctuation between it and an earlier slot in the line."""
-    capitals: bool = False
 
 
-class Body(Struct):
-    """An element that takes paragraphs, and the tags to set around each kind, outermost first."""
+class Template(Struct):
+    """The markup of the title block, a section or a record: its slots, and then its body."""
 
-    path: Path
-    tags: dict[str, list[Tag]]
-    """For 'text', 'heading', 'ul' and 'ol'."""
-
-
-class RecordTemplate(Struct):
     slots: list[Slot]
-    body: Body
-    repeated: list[int]
-    """The elements that are made anew for each record."""
+    body: Path
+    tags: dict[str, list[Tag]]
+    """What to set around a 'text' or a 'heading' in the body, or an item of a 'ul' or an 'ol'."""
+    column: Path
+    """The elements that its copies share. Those below are made anew for each."""
 
 
-class SectionTemplate(Struct):
+class SectionTemplate(Template):
     name: str
     concept: str
-    heading: Slot
-    body: Body
-    record: RecordTemplate | None
-    repeated: list[int]
-    column: Path
-    """The elements that it shares with the sections beside it."""
-    track: Path
-    """Those down to the last that stands beside another, as a sidebar does."""
-    rules: tuple[Path, Path]
-    """The horizontal rules above and below its heading, or empty paths."""
-    label: str
-    """The look of its heading as CSS, for one that runs into its text."""
-    level: int
-    profile: dict[str, float]
+    line: int
+    look: str
+    """That of its heading."""
+    record: Template | None
     size: int
     """The characters that it held."""
-    listing: bool
-    regular: bool = True
-    """Its heading looks like most of those in its column."""
-
-    @property
-    def line(self) -> int:
-        return self.heading.line
+    alike: int = 1
+    """The sections in its column whose headings have this look."""
+    beside: bool = False
+    """It stands beside the main column."""
 
 
 class Design(Struct):
-    tags: list[Tag]
     root: Tag
     sheets: list[Node]
-    title: Slot
-    photo: Path
-    byline: Body
-    byline_line: int
+    lead: Template
+    """The title and the lines under it. Those above it go in its `column`."""
     sections: list[SectionTemplate]
+    main: Path
+    """The column with the most text."""
     peers: dict[str, int]
     plain: bool = False
     """The page had no sections, so only its style sheets are its own."""

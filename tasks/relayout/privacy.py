@@ -5,50 +5,34 @@ from itertools import accumulate, pairwise
 
 from .model import Article
 
-_WORD = re.compile(r"[^\W\d_]+")
 _SHORTEST = 4
 
 
 class Privacy:
     def __init__(self, read: Article) -> None:
-        titles = [read.title.text] if read.title and " " in read.title.text else []
-        authors = [n.attrs["content"] for n in read.head if n.attrs.get("name") == "author"]
-        self._name = _words(*titles, *authors)
-        self._title = self._name | _words(*(node.text() for node in read.head))
-        said = [
-            *titles,
-            *(
-                n.attrs.get("content", n.text())
-                for n in read.head
-                if "/" not in n.attrs.get("content", "")
-            ),
-        ]
-        self._pairs = {pair for text in said for pair in _pairs(text)}
-        records = [e for chapter in read.chapters for e in chapter.entries if e.record]
-        names = [field.text for record in records for field in record.fields]
-        names += [record.paragraphs[0].text for record in records]
-        self._values = {
-            start
-            for name in names
-            for start in accumulate(_WORD.findall(name.lower())[:6])
-            if len(start) >= _SHORTEST
-        }
+        names = [read.title.text] if read.title and " " in read.title.text else []
+        names += [node.attrs["content"] for node in read.head if node.attrs.get("name") == "author"]
+        said = [node.attrs.get("content", node.text()) for node in read.head]
+        self._name = {word for name in names for word in _words(name) if len(word) >= _SHORTEST}
+        self._pairs = {pair for text in names + said if "/" not in text for pair in _pairs(text)}
+        heads = [p for s in read.sections for p in s.paragraphs if p.fields or p.line == p.record]
+        texts = [one.text for one in heads] + [field.text for one in heads for field in one.fields]
+        self._starts = {start for text in texts for start in accumulate(_words(text)[:6])}
 
     def tells(self, text: str) -> bool:
         """It has two words of the title or a phrase of the metadata, as in `post-plum-cake`."""
-        phrase = not self._pairs.isdisjoint(_pairs(text))
-        return phrase or sum(word in text.lower() for word in self._title) > 1
+        return bool(self._pairs & _pairs(text)) or sum(w in text.lower() for w in self._name) > 1
 
     def hints(self, text: str) -> bool:
         """It has a word of the author's name, or is how an employer's or a school's begins."""
-        text = text.lower()
-        named = any(word in text for word in self._name)
-        return named or self.tells(text) or "".join(_WORD.findall(text)) in self._values
+        joined = "".join(_words(text))
+        begins = len(joined) >= _SHORTEST and joined in self._starts
+        return begins or self.tells(text) or any(word in text.lower() for word in self._name)
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"[^\W\d_]+", text.lower())
 
 
 def _pairs(text: str) -> set[str]:
-    return {a + b for a, b in pairwise(_WORD.findall(text.lower())) if min(len(a), len(b)) > 2}
-
-
-def _words(*texts: str) -> set[str]:
-    return {word for word in _WORD.findall(" ".join(texts).lower()) if len(word) >= _SHORTEST}
+    return {a + b for a, b in pairwise(_words(text)) if min(len(a), len(b)) > 2}

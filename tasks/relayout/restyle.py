@@ -7,7 +7,7 @@ from msgspec import Struct
 from ..tree import Node
 from .align import Placement, align, assign
 from .content import text
-from .fill import fill
+from .fill import Filler
 from .legible import RULES, make_legible
 from .model import Article, Design
 from .writer import to_html
@@ -32,33 +32,33 @@ def restyle(page: Article, design: Design) -> Restyled:
         head.append(Node("title", "", [text(page.title.text if page.title else "")]))
     head += [Node("meta", "", [], {"name": "unrender", "content": note}) for note in notes]
     head += [Node("style", RULES), *design.sheets]
-    children = [Node("head", "", head), fill(page, design, placements)]
+    children = [Node("head", "", head), Filler(page, design, placements).body]
     root = Node("html", "", children, design.root.attrs | page.language)
     make_legible(root)
-    return Restyled(to_html(root), "\n".join(_explain(placements, design)) + "\n", notes)
+    return Restyled(to_html(root), "\n".join(_explain(page, design, placements)) + "\n", notes)
 
 
 def _notes(page: Article, design: Design) -> Iterator[str]:
     if design.plain:
         yield "the result is plain, as no sections were found in the page to imitate"
-    if not any(chapter.heading or chapter.concept for chapter in page.chapters):
+    if not any(section.heading for section in page.sections):
         yield "the result is plain, as no sections were found in the page"
 
 
-def _explain(placements: list[Placement], design: Design) -> Iterator[str]:
-    for chapter, same, template, why, _ in placements:
-        name = chapter.name or f"({chapter.concept or 'no heading'})"
+def _explain(page: Article, design: Design, placements: list[Placement]) -> Iterator[str]:
+    if page.sections[1:] and all(section.place == "follows" for section in page.sections):
+        yield "the page keeps its order, as its headings leave the bounds of its sections in doubt"
+    for section, same, template, _ in placements:
+        why = "same concept" if same and same.concept == section.concept != "" else "like heading"
         target = f"{same.name} ({why})" if same else "new section"
-        yield f"{name} -> {target}" + f", in the form of {template.name}" * (template is not same)
-        heads = [entry.head for entry in chapter.entries if entry.head]
-        if heads and template.record:
-            filled, below = assign(heads[0], template.record.slots, design.peers)
-            yield f"  {len(heads)} record{'s' * (len(heads) > 1)}; the first:"
-            for number, slot in enumerate(template.record.slots):
-                said = filled[number].text if number in filled else "(removed)"
-                yield f"    {said} -> {slot.concept or 'heading'}"
-            yield from (f"    {field.text} -> a line below" for field in below)
-    used = {placement.counterpart.line for placement in placements if placement.counterpart}
-    for section in design.sections if not design.plain else ():
-        if section.line not in used:
-            yield f"removed: {section.name}"
+        form = f", in the form of {template.name}" * (template is not same)
+        yield f"{section.name or '(no heading)'} -> {target}{form}"
+        firsts = sorted({paragraph.record for paragraph in section.paragraphs if paragraph.fields})
+        if firsts and template.record:
+            yield f"  {len(firsts)} record{'s' * (len(firsts) > 1)}; the first:"
+            record = [p for p in section.paragraphs if p.record == firsts[0]]
+            filled, _ = assign(record, template.record.slots, design.peers)
+            yield from (f"    {field.text} -> {slot.concept}" for slot, field in filled)
+    for template in design.sections if not design.plain else ():
+        if all(placement.counterpart is not template for placement in placements):
+            yield f"removed: {template.name}"

@@ -1,42 +1,35 @@
-"""Tying a page's DOM tree to its lines: which elements stand around each word."""
+"""Tying a page's DOM tree to its lines: which element stands around each word."""
 
 import re
 from bisect import bisect_left, bisect_right
-from collections import Counter, defaultdict
-from collections.abc import Iterator
-from operator import attrgetter
-from typing import NamedTuple
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from operator import itemgetter
 
-from msgspec import Struct
-
-from ..layout.model import Face, Layout, Line
+from ..layout.model import Layout, Line
 from ..layout.style import Look, Styler
 from ..tree import SCOPE, SLOTTED, TEXT_NODE, Node
-from .model import Path
 
 _NEVER_TEXT = frozenset(["head", "script", "style", "template", "link", "meta"])
-_AT = attrgetter("at")
-_GAP = re.compile(r"\s+")
-_TOKEN = re.compile(r"[^\W_]+|\s+|.")
+_GAP = re.compile(r"\s*")
+_TOKEN = re.compile(r"[^\W_]+|\S")
 
 
-class Branch(Struct):
-    """An element of the page."""
-
-    node: Node
-    path: Path
-    """It is the last on its own path."""
-    look: Look
-    scoped: bool
-    """It is in a frame or a shadow tree, which the page's style sheets do not reach."""
-    children: list[int] = []
-    first: int = -1
-    last: int = -1
+class Element:
     """It holds text of the lines `first` to `last`, the last excluded; -1 if it holds none."""
 
-    @property
-    def block(self) -> bool:
-        return self.look.block or self.look.floats
+    def __init__(self, node: Node, parent: "Element | None", look: Look, number: int) -> None:
+        self.node, self.tag, self.look, self.number = node, node.tag, look, number
+        self.parent: Element = parent or self
+        self.path: tuple[Element, ...] = (*parent.path, self) if parent else (self,)
+        self.children: list[Element] = []
+        self.first = self.last = -1
+        self.box: Element = self if not parent or look.block or look.floats else parent.box
+        in_column = parent and parent.look.context and parent.look.context.axis == "column"
+        self.floats = look.floats and not in_column
+        scoped = parent is not None and (parent.scoped or SCOPE in parent.node.attrs)
+        self.scoped: bool = scoped and SLOTTED not in node.attrs
+        """It is in a frame or a shadow tree, which the page's style sheets do not reach."""
 
     def holds(self, line: int) -> bool:
         return self.first <= line < self.last
@@ -45,15 +38,11 @@ class Branch(Struct):
         return lines.start <= self.first and self.last <= lines.stop
 
 
-class Leaf(NamedTuple):
-    """A word, a sign, a stretch of white space or, without text, an empty element."""
-
-    path: Path
-    text: str
-    at: int
-    """Its offset in the page's text, or the offset reached before it."""
-    shown: bool
-    """It is among the characters of a line."""
+def around(elements: Iterable[Element]) -> Element:
+    """The innermost element that is or holds each of these."""
+    steps = zip(*(element.path for element in elements), strict=False)
+    shared: list[Element] = [step[0] for step in steps if len(set(step)) == 1]
+    return shared[-1]
 
 
 def html_nodes(node: Node) -> Iterator[Node]:
@@ -65,104 +54,68 @@ def html_nodes(node: Node) -> Iterator[Node]:
             yield from html_nodes(child)
 
 
+class Scan:
+    """Reads the tree and the text of the lines side by side."""
+
+    def __init__(self, dom: Node, layout: Layout) -> None:
+        self.lines = layout.lines
+        self.elements: list[Element] = []
+        self.empties: list[tuple[int, Element]] = []
+        """The elements with nothing in them, each after its offset in the page's text."""
+        self._words: list[tuple[int, int, Element]] = []
+        self._text, self._at = "\n".join(map(_own_text, layout.lines)), 0
+        self._moved, self._styler = set(layout.moved), Styler(dom)
+        body = next((node for node in dom.children if node.tag == "body"), Node("body"))
+        self._read(body, None, self._styler.look(dom, Look(), True), "/html/body[1]")
+
+    def line_at(self, offset: int) -> int:
+        return bisect_right(self.lines, offset, key=lambda line: line.offset) - 1
+
+    def element(self, number: int, start: int = 0, end: int | None = None) -> Element:
+        """The one that most of this text of a line is in, and so no link or stressed word."""
+        line = self.lines[number]
+        edges = line.offset + start, line.offset + (end or len(line.text))
+        first, last = (bisect_left(self._words, at, key=itemgetter(0)) for at in edges)
+        sizes: Counter[Element] = Counter()
+        for _, size, element in self._words[first:last]:
+            sizes.update(dict.fromkeys(element.path, size))
+        if not sizes:  # the DOM has no such text, as when an image names a heading
+            return self._words[max(first - 1, 0)][2].box if self._words else self.elements[0]
+        most = (e for e, size in sizes.items() if 3 * size >= 2 * sizes[self.elements[0]])
+        return max(most, key=lambda element: len(element.path))
+
+    def _read(self, node: Node, parent: Element | None, outer: Look, address: str) -> Element:
+        look = self._styler.look(node, outer, shown=not parent)
+        self.elements.append(element := Element(node, parent, look, len(self.elements)))
+        counts: Counter[str] = Counter()
+        for child in node.children if address not in self._moved else ():
+            if child.tag == TEXT_NODE:
+                self._match(child.val, element)
+            elif child.tag not in _NEVER_TEXT:
+                counts[child.tag] += 1
+                inner = f"{address}/{child.tag}[{counts[child.tag]}]"
+                element.children.append(self._read(child, element, look, inner))
+        if element.first < 0 and not element.children:
+            self.empties.append((self._at, element))
+        return element
+
+    def _match(self, text: str, element: Element) -> None:
+        """What the lines leave out, such as a typed rule, fails to match and is passed over."""
+        count = len(self._words)
+        for token in _TOKEN.findall(text):
+            at = gap.end() if (gap := _GAP.match(self._text, self._at)) else self._at
+            if self._text.startswith(token, at):
+                self._words.append((at, len(token), element))
+                self._at = at + len(token)
+        if self._words[count:]:
+            top, bottom = self.line_at(self._words[count][0]), self.line_at(self._at - 1) + 1
+            for outer in element.path:
+                outer.first, outer.last = top if outer.first < 0 else outer.first, bottom
+
+
 def _own_text(line: Line) -> str:
     """With spaces for what the DOM does not hold in that place."""
     letters = list(line.text)
     for run in (run for run in line.runs if run.added):
         letters[run.start : run.end] = " " * (run.end - run.start)
     return "".join(letters)
-
-
-class Scan:
-    """Reads the tree and the text of the lines side by side."""
-
-    def __init__(self, dom: Node, layout: Layout) -> None:
-        self.elements: list[Branch] = []
-        self.leaves: list[Leaf] = []
-        self.layout = layout
-        self._text = "\n".join(map(_own_text, layout.lines))
-        self._moved = set(layout.moved)
-        self._starts = [line.offset for line in layout.lines]
-        self._styler = Styler(dom)
-        self._at = 0
-        body = next((node for node in dom.children if node.tag == "body"), Node("body"))
-        self._element(body, Branch(dom, (), self._styler.look(dom, Look()), False), "/html/body[1]")
-        self._shown = [leaf for leaf in self.leaves if leaf.shown]
-        self._empties: dict[int, list[Path]] = defaultdict(list)
-        for leaf in (leaf for leaf in self.leaves if not leaf.text):
-            self._empties[self.line_at(leaf.at - 1) + 1].append(leaf.path)
-        faces: Counter[Face] = Counter({Face(): 0})
-        for line in layout.lines:
-            faces[line.face] += len(line.text) * (not line.label and not line.zone)
-        self.face = faces.most_common(1)[0][0]
-        """That of most of the page's text."""
-
-    def line_at(self, offset: int) -> int:
-        return bisect_right(self._starts, offset) - 1
-
-    def path(self, line: int, start: int = 0, end: int | None = None) -> Path:
-        """The elements that most of this text is in, which leaves out a link or a stressed word."""
-        held = self.layout.lines[line]
-        low, high = held.offset + start, held.offset + (len(held.text) if end is None else end)
-        first = bisect_left(self._shown, low, key=_AT)
-        weights: Counter[Path] = Counter()
-        for leaf in self._shown[first : bisect_left(self._shown, high, key=_AT)]:
-            weights[leaf.path] += len(leaf.text)
-        if not weights:  # the DOM has no such text, as when an image names a heading
-            return (
-                self.box(self._shown[min(first, len(self._shown) - 1)].path)
-                if self._shown
-                else (0,)
-            )
-        path = max(weights, key=weights.__getitem__)
-        while (
-            3 * sum(n for p, n in weights.items() if p[: len(path)] == path) < 2 * weights.total()
-        ):
-            path = path[:-1]
-        return path
-
-    def empties(self, line: int, tag: str) -> list[Path]:
-        """The empty elements with this tag between a line and the one above."""
-        return [path for path in self._empties.get(line, ()) if self.tag(path[-1]) == tag]
-
-    def tag(self, element: int) -> str:
-        return self.elements[element].node.tag
-
-    def host(self, path: Path) -> Branch:
-        """The innermost element that holds any text."""
-        elements = (self.elements[index] for index in reversed(path))
-        return next((element for element in elements if element.first >= 0), self.elements[0])
-
-    def box(self, path: Path) -> Path:
-        """The path down to its innermost block."""
-        return next((self.elements[i].path for i in reversed(path) if self.elements[i].block), (0,))
-
-    def _element(self, node: Node, parent: Branch, address: str) -> None:
-        path = (*parent.path, len(self.elements))
-        scoped = (parent.scoped or SCOPE in parent.node.attrs) and SLOTTED not in node.attrs
-        element = Branch(node, path, self._styler.look(node, parent.look), scoped)
-        self.elements.append(element)
-        start, counts = len(self.leaves), dict[str, int]()
-        for child in node.children if address not in self._moved else ():
-            if child.tag == TEXT_NODE:
-                self._words(child.val, path)
-            elif child.tag not in _NEVER_TEXT:
-                counts[child.tag] = counts.get(child.tag, 0) + 1
-                element.children.append(len(self.elements))
-                self._element(child, element, f"{address}/{child.tag}[{counts[child.tag]}]")
-        if element.first < 0 and not element.children:
-            self.leaves.insert(start, Leaf(path, "", self._at, False))
-
-    def _words(self, text: str, path: Path) -> None:
-        first = -1
-        for token in _TOKEN.findall(text):
-            at = gap.end() if (gap := _GAP.match(self._text, self._at)) else self._at
-            # What the lines leave out, such as a typed rule, fails to match and is passed over.
-            shown = not token.isspace() and self._text.startswith(token, at)
-            self.leaves.append(Leaf(path, token, at if shown else self._at, shown))
-            if shown:
-                first, self._at = at if first < 0 else first, at + len(token)
-        if first >= 0:
-            top, bottom = self.line_at(first), self.line_at(self._at - 1) + 1
-            for element in (self.elements[index] for index in path):
-                element.first, element.last = top if element.first < 0 else element.first, bottom

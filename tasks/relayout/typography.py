@@ -1,87 +1,58 @@
-"""The tags in which a design sets its text, its lists and its subheadings."""
+"""The tags and the look in which a design sets its text, its lists and its subheadings."""
 
-from collections import Counter, defaultdict
-from itertools import pairwise
+import re
+from collections import Counter
 
-from .model import Body, Paragraph, Path, Tag
+from .model import LOOK, Paragraph, Tag
+from .scan import Element, Scan
 from .skeleton import Skeleton
 
-_LISTS = ("ul", "ol")
-_FONTS = ("font", "span")
-_EMPHASIS = ("b", "strong", "i", "em", "u")
-_STANDS_ANYWHERE = frozenset("address blockquote center div h1 h2 h3 h4 h5 h6 p".split())
-_LARGER = 1.2
+_STANDS_ANYWHERE = frozenset("address center div h1 h2 h3 h4 h5 h6 p".split())
 
 
 class Typography:
-    def __init__(self, skeleton: Skeleton, paragraphs: list[Paragraph], heads: set[int]) -> None:
-        """`heads` are the lines that name records, which are no examples of plain text."""
-        self._heads = heads
-        self._skeleton, self._scan = skeleton, skeleton.scan
-        self._lines, self._face = skeleton.scan.layout.lines, skeleton.scan.face
-        self._usual = self.tags(paragraphs, ())
+    def __init__(self, scan: Scan, skeleton: Skeleton, paragraphs: list[Paragraph]) -> None:
+        self._scan, self._skeleton = scan, skeleton
+        sizes: Counter[tuple[float, bool, bool, str]] = Counter()
+        for one in [p for p in paragraphs if p.kind != "heading" and not p.fields] or paragraphs:
+            style = self._element(one).look.style
+            sizes[style.size, style.bold, style.italic, style.color] += len(one.text)
+        self.size, self._bold, self._italic, self._color = max(sizes, key=sizes.__getitem__)
+        self._usual = {"text": [Tag("div")]}
+        self._usual = self.tags(paragraphs, 1)
 
-    def body(self, path: Path, paragraphs: list[Paragraph], centered: bool = False) -> Body:
-        """Kinds of which these paragraphs have no example are set as elsewhere in the page. A
-        container that is bolder, larger or more centred than the page's text is undone."""
-        tags = self._usual | self.tags(paragraphs, path)
-        style, face = self._skeleton.innermost(path).look.style, self._face
-        resets = {
-            "font-weight:normal": style.bold > face.bold,
-            f"font-size:{face.size:g}px": style.size > _LARGER * face.size,
-            "text-align:start": bool(style.align) and not (centered or face.centered),
-        }
-        if css := ";".join(reset for reset, needed in resets.items() if needed):
-            path = (*path, self._skeleton.add("div", style=css))
-        return Body(path, tags)
+    def tags(self, paragraphs: list[Paragraph], depth: int) -> dict[str, list[Tag]]:
+        """For each kind, those below `depth` of its longest example here, or else in the page."""
+        found = dict(self._usual)
+        for one in sorted(paragraphs, key=lambda p: len(p.text) * (1 if p.kind == "item" else 2)):
+            element = self._element(one)
+            if one.kind != "heading" and (one.fields or not self._is_plain(element)):
+                continue
+            box, css = element.box, self._skeleton.look(element)
+            if element.look.style.color == box.parent.look.style.color:
+                css = re.sub(r"color:[^;]*;", "", css)  # it is that of the place, not of the role
+            look = {LOOK: css}
+            item = next((e for e in element.path[depth:] if e.tag == "li"), None)
+            if one.kind == "item" and item and item.parent.tag in ("ul", "ol"):
+                found[item.parent.tag] = [self._copy(item.parent, {}), self._copy(item, look)]
+            alone = box.tag == "p" or (box.tag in _STANDS_ANYWHERE and box.last - box.first == 1)
+            is_own = alone and box.path[depth:] and not (box.floats or one.kind == "item")
+            block = self._copy(box, look) if is_own else Tag("div", look)
+            found["heading" if one.kind == "heading" else "text"] = [block]
+        return found
 
-    def is_plain(self, paragraph: Paragraph) -> bool:
+    def _copy(self, element: Element, more: dict[str, str]) -> Tag:
+        tag = self._skeleton.tag(element)
+        return Tag(tag.name, {k: value for k, value in tag.attrs.items() if k != "id"} | more)
+
+    def _is_plain(self, element: Element) -> bool:
         """It does not stand out from the page's usual text, so any text may look like it."""
-        line, usual = self._lines[paragraph.line], self._face
-        style = line.style
-        loud = style.bold > usual.bold or style.capitals > usual.capitals or style.struck
-        loud |= paragraph.line in self._heads
-        return not loud and usual.size / 1.5 <= style.size <= _LARGER * usual.size
+        style = element.look.style
+        loud = style.bold > self._bold or style.italic > self._italic or style.align == "right"
+        loud |= style.color not in (self._color, element.box.parent.look.style.color)
+        linked = any(outer.tag in ("a", "button") for outer in element.path)
+        return not (loud or linked) and self.size / 1.5 <= style.size <= 1.2 * self.size
 
-    def tags(self, paragraphs: list[Paragraph], container: Path) -> dict[str, list[Tag]]:
-        """For each kind, the markup that most of its text has."""
-        sizes: dict[str, Counter[str]] = defaultdict(Counter)
-        markups: dict[str, list[Tag]] = {}
-        for paragraph in paragraphs:
-            if markup := self._markup(paragraph, container):
-                kind = markup[0].name if paragraph.kind == "item" else paragraph.kind
-                markups[key := repr(markup)] = markup
-                sizes[kind][key] += 1 if kind == "heading" else len(paragraph.text)
-        return {kind: markups[found.most_common(1)[0][0]] for kind, found in sizes.items()}
-
-    def _markup(self, paragraph: Paragraph, container: Path) -> list[Tag]:
-        """Its block, or its list and item, and the inline elements that set its font."""
-        kind, line, tags = paragraph.kind, self._lines[paragraph.line], self._skeleton.tags
-        fits = kind == "heading" or (kind in ("text", "item") and self.is_plain(paragraph))
-        if not fits or line.style.align == "right":
-            return []
-        path = self._scan.path(paragraph.line, 0 if kind == "heading" else line.label)
-        box = self._scan.box(path)
-        below = [index for index in path[1:] if index not in container]
-        blocks = self._list(below) if kind == "item" else self._block(box, below)
-        if kind == "item" and (not blocks or line.depth > 1):
-            return []
-        if kind == "heading" and not blocks:
-            return [Tag("div", {"style": self._skeleton.css(line.style) + "margin-top:.7em"})]
-        names = _FONTS + _EMPHASIS * (kind == "heading")
-        inline = [tags[i] for i in below if (container or i not in box) and not tags[i].block]
-        found = (blocks or [Tag("div")]) + [tag for tag in inline if tag.name in names]
-        return [Tag(tag.name, {k: v for k, v in tag.attrs.items() if k != "id"}) for tag in found]
-
-    def _list(self, path: list[int]) -> list[Tag]:
-        pairs = pairwise(self._skeleton.tags[index] for index in path)
-        lists = [
-            [outer, item] for outer, item in pairs if outer.name in _LISTS and item.name == "li"
-        ]
-        return lists[-1] if lists else []
-
-    def _block(self, box: Path, below: list[int]) -> list[Tag]:
-        element, tag = self._scan.elements[box[-1]], self._skeleton.tags[box[-1]]
-        own = element.last - element.first == 1 or tag.name == "p"
-        free = tag.name in _STANDS_ANYWHERE and not element.look.floats
-        return [tag] * (own and free and box[-1] in below)
+    def _element(self, one: Paragraph) -> Element:
+        label = self._scan.lines[one.line].label
+        return self._scan.element(one.line, 0 if one.kind == "heading" else label)

@@ -1,6 +1,7 @@
 """Growing a tree from paths of tags, and writing it as HTML."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from copy import deepcopy
 from html import escape
 
 from ..layout.style import BLOCK_TAGS
@@ -12,85 +13,72 @@ _VOID = frozenset(["br", "col", "hr", "img", "link", "meta"])
 
 
 class Writer:
-    """Holds one path open. What is put at another path shares the elements that both begin with.
+    """Holds one path open. What is put at another path shares the elements that both begin with,
+    and always comes after all that was put before.
 
     put (body, ul, li) "a"          body
-    close li                   →    └ ul ┬ li "a"
+    close (body, ul)           →    └ ul ┬ li "a"
     put (body, ul, li) "b"               └ li "b"
     """
 
-    def __init__(self, tags: list[Tag]) -> None:
-        self._tags = tags
-        self.body = self._copy(0)
-        self._open = [(0, self.body)]
-        self._cells: dict[int, int] = {}  # by depth, the last cell that the open row has used
-        self._mid_line = False
+    def __init__(self, body: Tag) -> None:
+        self.body = _copy(body)
+        self._open = [(body, self.body)]
+        self._used: dict[int, int] = {}  # by depth, the cells of the open row that are behind us
+        self._last: Path = ()  # of the last text, while its line goes on
 
-    def put(self, path: Path, nodes: list[Node], new_line: bool = False) -> Node:
+    def put(self, path: Path, nodes: list[Node]) -> Node:
         """Returns the element that now holds the nodes."""
         depth = self._shared(path)
-        self._close_to(depth)
-        if any(self._tags[index].block for index in path[depth:]):
-            self._mid_line = False
-        if new_line and self._mid_line:
-            self._open[-1][1].children.append(Node("br"))
-        for index in path[depth:]:
-            self._enter(index)
-        holder = self._open[-1][1]
-        holder.children += nodes
-        self._mid_line = bool(nodes) and nodes[-1].tag not in BLOCK_TAGS
-        return holder
+        del self._open[depth:]
+        for tag in path[depth:]:
+            self._enter(tag)
+        self._open[-1][1].children += deepcopy(nodes)
+        self._last = path if nodes and nodes[-1].tag not in BLOCK_TAGS else ()
+        return self._open[-1][1]
 
     def separate(self, path: Path, separator: str) -> None:
-        """Put it between the last text and what comes at this path, if the two share a block."""
+        """Put it, or else a line break, between the last text and one in its block at this path."""
         depth = self._shared(path)
-        between = [*path[depth:], *(index for index, _ in self._open[depth:])]
-        if not any(self._tags[index].block for index in between):
-            self.put(path[:depth], [Node(TEXT_NODE, separator)])
+        if self._last and not any(tag.block for tag in (*path[depth:], *self._last[depth:])):
+            self.put(path[:depth], [Node(TEXT_NODE, separator) if separator else Node("br")])
 
-    def close(self, elements: Iterable[int]) -> None:
-        self._close_to(self._depth(elements))
+    def close(self, path: Path) -> None:
+        """Close all that is open below this path."""
+        del self._open[len(path) :]
 
-    def outermost(self, elements: Iterable[int]) -> Node | None:
-        """Of those that are open."""
-        return next((node for _, node in self._open[self._depth(elements) :]), None)
-
-    def _depth(self, elements: Iterable[int]) -> int:
-        wanted = set(elements)
-        depths = (depth for depth, (index, _) in enumerate(self._open) if depth and index in wanted)
-        return next(depths, len(self._open))
+    def below(self, path: Path) -> Node | None:
+        """The open element that is next below this path."""
+        return next((node for _, node in self._open[len(path) :]), None)
 
     def _shared(self, path: Path) -> int:
         pairs = enumerate(zip(path, self._open, strict=False))
-        depth = next((d for d, (index, (held, _)) in pairs if index != held), None)
-        depth = min(len(path), len(self._open)) if depth is None else depth
-        row = self._tags[path[depth - 1]]
-        if depth > 1 and path[depth:] and path[depth] in row.fixed:
-            # A cell that is behind us is in the next row.
-            return depth - (row.fixed.index(path[depth]) <= self._cells[depth - 1])
+        ends = (depth for depth, (tag, (held, _)) in pairs if tag != held)
+        depth = next(ends, min(len(path), len(self._open)))
+        while (
+            depth > 1
+            and path[depth:]
+            and path[depth] in path[depth - 1].cells[: self._used[depth - 1]]
+        ):
+            depth -= 1  # a cell that is behind us is in the next row
         return depth
 
-    def _close_to(self, depth: int) -> None:
-        if any(self._tags[index].block for index, _ in self._open[depth:]):
-            self._mid_line = False
-        del self._open[depth:]
-
-    def _enter(self, index: int) -> None:
-        parent, holder = self._open[-1]
-        if index in (fixed := self._tags[parent].fixed):
-            self._cells[len(self._open) - 1] = fixed.index(index)
-            node = holder.children[fixed.index(index)]
+    def _enter(self, tag: Tag) -> None:
+        (parent, holder), depth = self._open[-1], len(self._open)
+        if tag in parent.cells[self._used.get(depth - 1, 0) :]:
+            self._used[depth - 1] = parent.cells.index(tag) + 1
+            node = holder.children[parent.cells.index(tag)]
         else:
-            tag = self._tags[index]
+            self._used[depth - 1] = len(parent.cells)
             if tag.block and tag.name not in BLOCK_TAGS:  # apart without its style sheet too
                 holder.children.append(Node(TEXT_NODE, " "))
-            holder.children.append(node := self._copy(index))
-        self._cells[len(self._open)] = -1
-        self._open.append((index, node))
+            holder.children.append(node := _copy(tag))
+        self._used[depth] = 0
+        self._open.append((tag, node))
 
-    def _copy(self, index: int) -> Node:
-        tag = self._tags[index]
-        return Node(tag.name, "", [self._copy(i) for i in tag.fixed], dict(tag.attrs))
+
+def _copy(tag: Tag) -> Node:
+    return Node(tag.name, "", list(map(_copy, tag.cells)), dict(tag.attrs))
 
 
 def to_html(root: Node) -> str:

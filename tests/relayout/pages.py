@@ -8,7 +8,7 @@ from unrender.flows import api
 OLD = """<html lang=en><title>Ivo Tan</title><meta name=description content="An editor">
 <h1>Ivo Tan</h1><p><a href="mailto:ivo@example.org">ivo@example.org</a>
 <h2>Education</h2>
-<p><b>Elm College</b>, BA in History, 1998
+<p><b>Elm College</b>, Bachelor of Arts, 1998
 <h2>Experience</h2>
 <p><b>Acme Ltd</b>, Editor, 2001 - 2004<ul><li>Cut <i>long</i> copy<li>Ran the desk</ul>
 <p><b>Bolt Inc</b>, Writer, 2004 - 2006<ul><li>Wrote <a href="work/a.html">features</a></ul>
@@ -35,3 +35,14 @@ def relayout(page=OLD, like=NEW, topic=None):
 
 def body(html):
     return re.search(r"<body[^>]*>(.*)</body>", html.replace("\n", ""))[1]
+
+
+def soup(chance, prefix):
+    tags = "h1 h2 h2 h3 p p div ul ol li li table tr td td b i pre dl dt dd span br hr a".split()
+    signs = ["", "", " 2001 - 2004 ", " (", ") ", ": ", " | ", "• ", "\n", "&nbsp;", "<img src=x>"]
+    return "".join(
+        f"<{'/' * (chance.random() < 0.3)}{chance.choice(tags)}>{chance.choice(signs)}"
+        + f" {prefix}{chr(97 + number % 26)}{chr(97 + number // 26)} "
+        * (chance.random() < 0.7 or not number)
+        for number in range(chance.randrange(1, 90))
+    )

@@ -29,11 +29,11 @@ ALL = ("relayout", "old pages", "--like", "new/like.html", "-o", "out", "--worke
 def test_addresses_and_saved_sheets_follow_the_result(unrender):
     printed = unrender(*ONE).stdout
     assert 'href="work/a.html"' in printed
-    assert "h2 {color:teal;}" in printed
+    assert "h2 {color: teal;}" in printed
     assert unrender(*ONE, "-o", "a/b/ivo.html").exit_code == 0
     written = Path("a/b/ivo.html").read_text()
     assert 'href="../../old%20pages/work/a.html"' in written
-    assert 'url("../../new/css/../fonts/a.woff")' in written
+    assert 'url("../../new/fonts/a.woff")' in written
 
 
 def test_explain_stays_out_of_the_page(unrender):
@@ -50,6 +50,22 @@ def test_explain_stays_out_of_the_page(unrender):
     assert result.stderr.endswith("removed: Skills\n")
 
 
+@pytest.mark.parametrize("old", ["", "<head><style>@layer unrender {\n}</style>"])
+def test_an_empty_file_or_an_earlier_result_is_replaced(unrender, old):
+    Path("ivo.html").write_text(old)
+    for _ in range(2):
+        assert unrender(*ONE, "-o", "ivo.html").exit_code == 0
+    assert "Ivo Tan" in Path("ivo.html").read_text()
+
+
+def test_a_saved_import_is_copied_with_the_sheet(unrender):
+    Path("new/css/look.css").write_text("@import 'dark.css';")
+    Path("new/css/dark.css").write_text("body {background: black}")
+    printed = unrender(*ONE).stdout
+    assert "<style>body {background: black;}" in printed
+    assert '<h2 style="color:#808080!important;">' in printed
+
+
 def test_one_page_needs_no_prefect():
     code = "from unrender.flows.cli import main; import sys; main(standalone_mode=False)\n"
     code += "assert 'prefect' not in sys.modules"
@@ -61,6 +77,7 @@ def test_one_page_needs_no_prefect():
     [
         ((*ONE, "-o", "old pages/ivo.html"), 2, "is one of the inputs"),
         ((*ONE, "-o", "new/like.html"), 2, "is one of the inputs"),
+        ((*ONE, "-o", "new/css/look.css"), 2, "unrender did not write it"),
         ((*ONE, "-o", "new"), 2, "is a folder"),
         (ALL[:4], 2, "give a folder"),
         ((*ALL, "-o", "old pages"), 2, "is one of the inputs"),

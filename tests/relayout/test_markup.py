@@ -29,7 +29,8 @@ def numbered(*items):
         ("<ol type=a><li>mix</ol>",
          numbered('<li style="list-style:&quot;a. &quot;!important">mix</li>')),
         ("<p>Is 10<sup>4</sup>, not <s>9</s>", "<p>Is 10<sup>4</sup>, not <s>9</s></p>"),
-        ("<dl><dt>Oven<dd>hot</dl>", "<dl><dt>Oven</dt><dd>hot</dd></dl>"),
+        ("<dl><dt>Oven<dd>hot</dl>",
+         '<dl><dt style="font-weight:700!important;">Oven</dt><dd>hot</dd></dl>'),
     ],
 )  # fmt: skip
 def test_structure_survives(content, expected):
@@ -57,5 +58,7 @@ def test_code_keeps_its_lines():
 def test_subsections_nest_and_take_the_designs_subheading():
     like = LIKE.replace("<p>", "<h3 class=sub>Arc</h3><p>")
     assert restyled("<h3>Dough</h3><h4>Flour</h4><p>Sift it", like) == (
-        '<h3 class="sub">Dough</h3><h4 data-unrender="minor">Flour</h4><p>Sift it</p>'
+        '<h3 class="sub">Dough</h3>'
+        '<h4 data-unrender="subheading" style="font-style:italic!important;">Flour</h4>'
+        "<p>Sift it</p>"
     )

@@ -7,7 +7,7 @@ from itertools import pairwise
 from pathlib import Path
 
 import pytest
-from relayout.pages import NEW, OLD, relayout
+from relayout.pages import NEW, OLD, relayout, soup
 from selectolax.lexbor import LexborHTMLParser
 
 from unrender.flows import api
@@ -33,23 +33,11 @@ def addresses(html):
 def test_samples_keep_their_words_and_links_and_gain_none(topic):
     pages = sorted((DATA / "resumes").glob("*.html"))
     random.Random(0).shuffle(pages)
-    concepts = {name.capitalize() for name in api.load_topic("resume").concepts}
     for page, like in pairwise(pages):
         own, result = page.read_bytes().decode(errors="replace"), api.relayout(page, like, topic)
         assert not words(own) - words(result), (page.name, like.name)
-        assert set(words(result) - words(own)) <= concepts, (page.name, like.name)
+        assert not words(result) - words(own), (page.name, like.name)
         assert addresses(result) == addresses(own), (page.name, like.name)
-
-
-def soup(chance, prefix):
-    tags = "h1 h2 h2 h3 p p div ul ol li li table tr td td b i pre dl dt dd span br hr a".split()
-    signs = ["", "", " 2001 - 2004 ", " (", ") ", ": ", " | ", "• ", "\n", "&nbsp;", "<img src=x>"]
-    return "".join(
-        f"<{'/' * (chance.random() < 0.3)}{chance.choice(tags)}>{chance.choice(signs)}"
-        + f" {prefix}{chr(97 + number % 26)}{chr(97 + number // 26)} "
-        * (chance.random() < 0.7 or not number)
-        for number in range(chance.randrange(1, 90))
-    )
 
 
 @pytest.mark.parametrize("topic", [None, "resume"])
@@ -81,7 +69,7 @@ def test_nothing_of_the_other_page_survives_in_any_corner():
     assert not re.findall("mara|quill|dune|fern|portrait|me.png|example.net", result.lower())
     alias = re.search(r'<header class="(\w+)"', result)[1]
     assert f".{alias}," in result
-    assert 'content:"§"' in result
+    assert 'content: "§"' in result
 
 
 @pytest.mark.parametrize(

@@ -16,8 +16,9 @@ HEADER = (
 
 def row(date, bold, italic, items="", later=False):
     items = items and f"<ul>{items}</ul>"
-    tr = '<tr data-unrender="record">' if later else "<tr>"
-    return f'{tr}<td class="when">{date}</td><td><b>{bold}</b><br><i>{italic}</i>{items}</td></tr>'
+    tr = '<tr data-unrender="spaced">' if later else "<tr>"
+    head = f"<div><b>{bold}</b></div><div><i>{italic}</i></div>"
+    return f'{tr}<td class="when">{date}</td><td>{head}{items}</td></tr>'
 
 
 def table(heading, *rows):
@@ -45,14 +46,14 @@ def test_concepts_put_each_field_in_its_slot():
             row("2006 - 2009", "Manager", "Crane LLC", "<li>Led a team</li>", later=True),
         )
         + '<section><h2>Hobbies</h2><ul class="tags"><li>Chess</li><li>Rowing</li></ul></section>'
-        + table("Education", row("1998", "BA in History", "Elm College"))
+        + table("Education", row("1998", "Bachelor of Arts", "Elm College"))
     )
 
 
 def test_without_a_topic_sections_move_and_lines_stay_whole():
     result = body(relayout())
     assert result.index("Experience") < result.index("Education")
-    assert "<b>Elm College</b>, BA in History, 1998<" in result
+    assert "<b>Elm College</b>, Bachelor of Arts, 1998<" in result
 
 
 def test_concepts_align_headings_that_share_no_word():
@@ -63,43 +64,56 @@ def test_concepts_align_headings_that_share_no_word():
 
 def test_a_borrowed_form_takes_the_peer_of_each_field():
     like = NEW[: NEW.index("<section><h2>Education")] + NEW[NEW.index("<section><h2>Skills") :]
-    assert row("1998", "BA in History", "Elm College") in body(relayout(like=like, topic="resume"))
+    assert row("1998", "Bachelor of Arts", "Elm College") in body(
+        relayout(like=like, topic="resume")
+    )
 
 
 def test_an_unfilled_cell_stays():
     page = OLD.replace(", 1998", "")
-    assert row("", "BA in History", "Elm College") in body(relayout(page, topic="resume"))
+    assert row("", "Bachelor of Arts", "Elm College") in body(relayout(page, topic="resume"))
 
 
 def test_a_word_that_leads_to_a_field_goes_with_it():
     result = body(relayout(OLD.replace(", 1998", ", 1998, GPA 3.7"), topic="resume"))
-    assert row("1998", "BA in History", "Elm College").removesuffix("</td></tr>") in result
+    assert row("1998", "Bachelor of Arts", "Elm College").removesuffix("</td></tr>") in result
     assert ">GPA 3.7<" in result
 
 
-def test_separate_lines_never_merge():
-    result = body(relayout(NEW, OLD, "resume"))
-    assert "<p><b>Oak University</b><br>MSc in Physics<br>2009</p>" in result
+def test_a_line_takes_no_slot_above_that_of_the_line_before():
+    page = OLD.replace(
+        "<b>Elm College</b>, Bachelor of Arts,", "Elm College<br>Bachelor of Arts<br>"
+    )
+    assert body(relayout(page, topic="resume")).endswith(
+        table(
+            "Education",
+            '<tr><td class="when"></td><td><div><i>Elm College</i></div>'
+            '<div><span style="font-weight:700!important;">Bachelor of Arts</span></div>'
+            '<div><span style="color:grey!important;">1998</span></div></td></tr>',
+        )
+    )
 
 
 @pytest.mark.parametrize(
     "lines",
     [
         ["Elm College, Leeds", "School: Ash Academy, York (1995)"],
-        ["Elm College, BA in History, 1998, MA in Law, 2000"],
-        ["Elm College, BA in History, 1998 &amp; 99"],
+        ["Elm College, Bachelor of Arts, 1998, MA in Law, 2000"],
+        ["Elm College, Bachelor of Arts, 1998 &amp; 99"],
         ["Applied in 1998 for Elm College"],
     ],
 )
 def test_lines_whose_fields_are_in_doubt_stay_whole_and_in_order(lines):
-    page = OLD.replace("<b>Elm College</b>, BA in History, 1998", "<br>".join(lines))
+    page = OLD.replace("<b>Elm College</b>, Bachelor of Arts, 1998", "<br>".join(lines))
     texts = [text for text in re.split("<[^>]*>", body(relayout(page, topic="resume"))) if text]
     assert texts[texts.index("Education") + 1 :] == lines
 
 
 def test_a_run_in_heading_stays_in_its_line():
     page = "<h1>Ivo Tan</h1><p><b>Skills:</b> maps, copy<p><b>Hobbies:</b> chess"
-    label = '<span style="font-size:24px;font-weight:bold;">Hobbies:</span> chess<'
+    label = (
+        '<span style="font-weight:700!important;font-size:24px!important;">Hobbies:</span> chess<'
+    )
     assert label in relayout(page, topic="resume")
 
 
@@ -114,7 +128,7 @@ def test_a_heading_that_spans_rows_leaves_its_column_free():
     <tr><td rowspan=2><h2>Experience</h2><td>2010<td>Analyst, Dune Corp
     <tr><td>2012<td>Engineer, Fern GmbH
     <tr><td><h2>Education</h2><td>2009<td>MSc, Oak University</table>"""
-    assert "<tr><td></td><td>2006 - 2009</td><td>Manager, Crane LLC" in body(
+    assert '<td></td><td data-unrender="spaced">2006 - 2009</td><td>Manager, Crane LLC' in body(
         relayout(OLD, like, "resume")
     )
 
@@ -122,7 +136,7 @@ def test_a_heading_that_spans_rows_leaves_its_column_free():
 def test_a_design_of_line_breaks_keeps_its_rules_and_capitals():
     like = """<font size=6>Mara Quill</font><hr><b>EDUCATION:</b><br>MSc, Oak University, 2009
     <hr><b>HOBBIES:</b><br>• Welding<br>• Fortran"""
-    heading = '<b><span style="text-transform:uppercase">Hobbies</span></b>'
+    heading = '<b style="text-transform:uppercase!important;">Hobbies</b>'
     expected = (
         f'<hr><div style="margin-top:1em">{heading}</div><ul><li>Chess</li><li>Rowing</li></ul>'
     )
@@ -137,16 +151,9 @@ def test_a_new_section_goes_to_the_main_column():
     assert "<aside>" not in result
 
 
-def test_a_long_way_to_the_title_goes_to_the_end():
-    cart = "".join(f"<div>Currency {name}</div>" for name in "ABCDEFG")
-    result = body(relayout(OLD.replace("<h1>", cart + "<h1>")))
-    assert result.startswith(HEADER)
-    assert result.endswith(f'<footer data-unrender="boilerplate">{cart}</footer>')
-
-
 def test_a_tag_left_open_in_the_design_does_not_make_all_text_bold():
     like = NEW.replace("<ul class=tags>", "<b><div><ul>").replace("Welding", "Arc")
-    assert '<div style="font-weight:normal"><ul><li>Chess' in body(
+    assert '<li style="font-weight:400!important;">Chess' in body(
         relayout(like=like, topic="resume")
     )
 
@@ -162,11 +169,7 @@ def test_frames_and_shadow_trees_lend_their_look_and_not_their_sheets(scoped):
     inner = "<style>h2 {color: teal}</style><h2>Skills</h2><p>Arc<h2>Hobbies</h2><p>Golf"
     result = relayout(like="<h1>Mara Quill</h1>" + scoped.format(inner))
     assert (result.count("<html"), result.count("<body"), result.count("<style")) == (1, 1, 1)
-    assert '<h2 style="font-size:24px;font-weight:bold;color:teal;">Hobbies</h2>' in result
-
-
-def test_what_stands_in_for_a_script_stays_in_its_line():
-    assert ">Write to me at home<" in relayout(OLD + "<p>Write to me <noscript>at home</noscript>")
+    assert '<h2 style="color:teal!important;">Hobbies</h2>' in result
 
 
 def test_hidden_text_stays_hidden_unless_it_is_the_content():
@@ -187,11 +190,9 @@ def test_a_lazy_image_arrives_once():
         assert result.count("<img") == result.count('<img src="desk.jpg"') == 1
 
 
-def test_the_photo_takes_the_place_of_the_other_photo():
-    page = OLD.replace("<h1>", "<img src=ivo.jpg alt=Ivo><h1>")
-    like = NEW.replace("<header>", "<header><img class=face src=mara.jpg alt=Mara>")
-    assert 'src="ivo.jpg" alt="Ivo" class="face"><h1' in body(relayout(page, like))
-    assert "<img" not in relayout(OLD, like)
+def test_a_linked_icon_keeps_its_link_and_gains_no_words():
+    page = OLD.replace("</h1>", "</h1><p><a href=https://example.org/ivo><i class=icon></i></a>")
+    assert '<a href="https://example.org/ivo"> ↗ </a>' in relayout(page)
 
 
 @pytest.mark.parametrize(("page", "like"), [("<p>Just one line.", NEW), (OLD, "<p>Just one line.")])
