@@ -132,11 +132,12 @@ class FieldTeacher:
         return Span.field(field.concept, field.why, best)
 
     def _is_marked(self, slot: TemplateSlot) -> bool:
-        return slot.label not in ("", ANY_LABEL) or self._c.places.is_alone(slot)
+        is_counted = slot.nth != EVERY and not self._c.places.is_alone(slot)
+        return slot.label not in ("", ANY_LABEL) or not is_counted
 
     def _slots(self, concept: str, fields: list[Span]) -> Iterator[tuple[Placed, bool]]:
         """Each with whether it is firm. The rules may be right here and wrong on other pages, so
-        that is also one in which they found the value, unless it only counts lines."""
+        that is also one in which they found the value, as long as no lines must be counted."""
         c, role = self._c, self._c.roles.of[concept]
         is_missed = any(self._said(field) not in self._found for field in fields)
         spans, is_single = [field.text_range for field in fields], role.one or role.main
@@ -146,7 +147,8 @@ class FieldTeacher:
             slots = c.places.slots_of_all(spans) if spans[1:] else self._of_one_value(spans[0])
         for slot in slots:
             is_firm = is_missed or bool(is_single and self._usual and self._is_marked(slot))
-            yield (concept, slot), is_firm
+            is_by_path = not is_missed and slot.label in ("", ANY_LABEL) and slot.nth != EVERY
+            yield (concept, replace(slot, among=1) if is_by_path and is_firm else slot), is_firm
 
     def _of_one_value(self, span: TextRange) -> list[TemplateSlot]:
         """A field that may repeat is in every like line, if this page has no other."""

@@ -176,10 +176,14 @@ def _taught(template: Template, lessons: list[FieldLesson]) -> Template:
         like = ((name, one) for name, one in lesson.right if one.nth in (EVERY, slot.nth))
         return (concept, slot.path, slot.label) in {(n, one.path, one.label) for n, one in like}
 
+    def finds(placed: Placed, lesson: FieldLesson) -> bool:
+        concept, slot = placed
+        return any((concept, replace(slot, among=one.among)) == (n, one) for n, one in lesson.right)
+
     def against(placed: Placed) -> int:
         """Pages that have such a line and the field in another place."""
         has = (one for one in lessons if placed[1].path in one.outline.paths)
-        return sum(placed not in one.right and placed[0] in dict(one.right) for one in has)
+        return sum(placed[0] in dict(one.right) and not finds(placed, one) for one in has)
 
     refused = {p for p, n in wrong.items() if n > sum(is_right(p, one) for one in lessons)}
     return replace(

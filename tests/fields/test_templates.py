@@ -73,6 +73,13 @@ def test_a_shortened_value_is_shortened_on_its_site():
         assert ("maker", "Mara Lind") in elements(page("Oak Plane", makers), sites)
 
 
+def test_an_element_with_a_class_is_found_among_more_lines_than_the_corrected_page_had():
+    xml = '<t><title val="Iron Saw"/><maker val="Ivo Tan"/></t>'
+    sites = trained([page("Iron Saw", "<span class=by>Ivo Tan</span>")], xml)
+    later = page("Oak Plane", "New this year<br><span class=by>Mara Lind</span>")
+    assert ("maker", "Mara Lind") in elements(later, sites)
+
+
 def test_the_line_before_a_value_is_no_label_if_it_differs_from_page_to_page():
     def listed(title, town, maker):
         return page(title, f"</p><div class=by><p>{town}</p><p>{maker}</p></div><p>")

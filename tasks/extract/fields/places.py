@@ -127,12 +127,7 @@ class Places:
         if whole := [slot for slot in boxes if self.finds(slot, [span])]:
             return whole
         for line in self._of_line(span, usual):
-            own = list(self._in_line(line, span))
-            links = (slot for slot in own if self._is_set_apart(slot, span))
-            lasts = (slot for slot in own if slot.piece.endswith(" -1"))
-            best = own[:1] if own and own[0].piece.endswith(" 0") else [*lasts, *own][:1]
-            best += (slot for slot in own if slot.after == " " and slot.piece == best[0].piece)
-            found += [*links, *best][:1] + best
+            found += self._best_pieces(list(self._in_line(line, span)), span)
         return [slot for slot in dict.fromkeys(found) if self.finds(slot, [span])]
 
     def slots_of_all(self, spans: list[TextRange]) -> list[TemplateSlot]:
@@ -225,10 +220,19 @@ class Places:
                     if [*map(self._says, self._cut(piece, one))] == [said]:
                         yield one
 
-    def _is_set_apart(self, slot: TemplateSlot, span: TextRange) -> bool:
-        """A link or an element with a class is likely the value, whatever other pages add to it."""
+    def _best_pieces(self, slots: list[TemplateSlot], span: TextRange) -> Iterator[TemplateSlot]:
+        """A link or an element with a class is likely the value, whatever other pages add to it.
+        Else the first or the last of a kind is, and else the piece that varies least."""
         run = self._layout.lines[span.line].run_at(span.start)
-        return slot.piece.startswith("element") and bool(run.href or run.names)
+        for slot in [one for one in slots if one.piece.startswith("element")][:1]:
+            if run.names and slot.label in ("", ANY_LABEL):
+                yield replace(slot, label=ANY_LABEL, nth=EVERY, landmark=0, among=0)
+            if run.names or run.href:
+                yield slot
+        lasts = [one for one in slots if one.piece.endswith(" -1")]
+        for best in slots[:1] if not lasts or slots[0].piece.endswith(" 0") else lasts[:1]:
+            yield best
+            yield from (one for one in slots if one.piece == best.piece and one.after == " ")
 
     def _cut(self, piece: TextRange, slot: TemplateSlot) -> Iterator[TextRange]:
         """after ' and ':  [Ivo Tan] and Mara Lind     [Ivo Tan], Mara Lind and Tove Dahl"""
