@@ -196,9 +196,12 @@ def _sites(
 
     pages, parts = [stages[name] for name in GROUPED], (topic.structure, topic.signs)
     sites = run.once(learn.find_templates, of_all(run.each(learn.outline, stages["style"]))).load()
-    if sites.templates:
+    if sites.templates or any(concept.one for concept in topic.concepts.values()):
         ballots = run.each(learn.vote, *pages, *parts, sites)
         sites = run.once(learn.agree, of_all(ballots), sites, name="fit-slots").load()
+    if fields := {concept for concept, _, _ in sites.forms}:
+        run.say(f"Learnt the usual form of {count(len(fields), 'field')}")
+    if sites.templates:
         sharing = count(sum(template.pages for template in sites.templates), "page")
         run.say(f"Learnt {count(len(sites.templates), 'template')} that {sharing} share")
     if corrected.aligned.refs:
@@ -209,7 +212,7 @@ def _sites(
         slots += sum(len(own.fields) + len(own.refused) for t in sites.templates for own in t.lists)
         labels = count(len(sites.labels), "label")
         run.say(f"Learnt {count(slots, 'slot')} and {labels} of fields from corrections")
-    return sites if sites.templates else None
+    return sites if sites.templates or sites.forms else None
 
 
 def _only_marks(path: Path) -> bool:

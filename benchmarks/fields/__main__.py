@@ -14,7 +14,7 @@ from pathlib import Path
 
 import choices
 import left_out
-from fit import Fit, collect, of_agreement, of_existence, with_sites
+from fit import Fit, collect, of_agreement, of_existence, with_forms, with_sites
 from labelled import real_pages
 from made import made_pages
 from msgspec import json
@@ -32,15 +32,16 @@ def fit_all(folder: Path, listings: Path) -> dict[str, Fit]:
         fits[name], shipped("fields")[name] = fit, fit.model()
 
     titles = collect(choices.of_the_title, pages)
-    keep("title", Fit(titles, 0.5, 2, threshold=0.45))
+    keep("title", Fit(titles, 1, 3, threshold=0.45))
     lists = collect(choices.of_lists, pages)
-    keep("proposals", Fit([one for one in lists if any(one.right)], 0.5, 1, forced=True))
-    keep("list", Fit(of_existence(lists, fits["proposals"]), 0.3, 1, threshold=0.33))
+    keep("proposals", Fit([one for one in lists if any(one.right)], 1.5, 3, forced=True))
+    keep("list", Fit(of_existence(lists, fits["proposals"]), 1, 2, threshold=0.33))
     fields = collect(choices.of_fields, pages)
-    keep("fields", Fit(fields, 1.5, 3, threshold=0.35))
+    keep("fields", Fit(fields, 3, 6, threshold=0.35))
     trained = with_sites([page for page in pages if page.corpus.startswith("sites/")])
-    keep("title", Fit(titles + collect(choices.of_the_title, trained), 0.5, 2, threshold=0.45))
-    keep("fields", Fit(fields + collect(choices.of_fields, trained), 1.5, 3, threshold=0.35))
+    fields = [*fields, *with_forms(fits["fields"]), *collect(choices.of_fields, trained)]
+    keep("title", Fit(titles + collect(choices.of_the_title, trained), 1, 3, threshold=0.45))
+    keep("fields", Fit(fields, 3, 6, threshold=0.35))
     keep("slots", Fit(of_agreement(fits["fields"]), 0.1, 0.1, threshold=0.35))
     return fits
 
@@ -62,6 +63,7 @@ def main() -> None:
         models = {topic: {n: fit.model(topic) for n, fit in fits.items()} for topic in topics}
         args.left_out.write_bytes(json.encode(models))
     left_out.report(args.folder, args.listings, fits)
+    left_out.show_confidence(fits)
 
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@ from labelled import Labelled
 from logit import Outcome, Problem, calibration, outcome, scored
 
 from unrender.flows.rules import GROUPED
+from unrender.tasks.extract.fields.forms import SURE_ENOUGH, form_features, form_of, usual_forms
 from unrender.tasks.extract.fields.score import agreement
 from unrender.tasks.extract.fields.templates import Outline
 from unrender.tasks.extract.linear import LinearModel, score
@@ -42,10 +43,10 @@ class Fit:
                     self.scores[at] = scores
         found = map(outcome, choices, self.scores)
         real = (one for one in found if one.choice.page.corpus != "made")
-        self._taken: list[Outcome] = [one for one in real if one.probability >= threshold]
+        self.taken: list[Outcome] = [one for one in real if one.probability >= threshold]
 
     def model(self, without: str = "") -> LinearModel:
-        seen = [one for one in self._taken if one.choice.page.held_out_as != without]
+        seen = [one for one in self.taken if one.choice.page.held_out_as != without]
         weights = self._weights.get(without, self._weights[""])
         return LinearModel(weights, self._threshold, calibration(seen))
 
@@ -85,6 +86,31 @@ def of_agreement(fields: Fit) -> list[Choice]:
         count = max(Counter(one.concept for one, _ in own).values())
         for (one, _), rows in zip(own, agreement([group for _, group in own], count), strict=True):
             found.append(one._replace(rows=rows, traits=("any",)))
+    return found
+
+
+def with_forms(fields: Fit) -> list[Choice]:
+    """The `one` fields of real pages again, knowing the forms that they have on other sites."""
+    own = [
+        (one, outcome(one, scores))
+        for one, scores in zip(fields.choices, fields.scores, strict=True)
+        if "one" in one.traits and one.page.corpus != "made"
+    ]
+    seen, found = defaultdict(list), []
+    for one, best in own:
+        if best.probability > SURE_ENOUGH and one.page.weight == 1:
+            form = form_of(one.candidates[best.row].text)
+            seen[one.page.corpus, one.concept].append((one.page.site, form))
+    for one, _ in own:
+        others = (pair for pair in seen[one.page.corpus, one.concept] if pair[0] != one.page.site)
+        if usual := usual_forms(others):
+            rows = [
+                c.features | form_features(usual if c.is_shown else {}, c.text)
+                for c in one.candidates
+            ]
+            found.append(
+                one._replace(rows=rows, page=one.page._replace(weight=one.page.weight / 2))
+            )
     return found
 
 

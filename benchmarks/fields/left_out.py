@@ -1,8 +1,11 @@
 """Each corpus converted with weights that did not see its topic, and scored by its own scorer."""
 
 import json
+from bisect import bisect
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from concurrent.futures import ProcessPoolExecutor
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 from statistics import fmean
@@ -12,6 +15,7 @@ from unittest.mock import patch
 from fit import Fit
 from labelled import LISTINGS, SINGLE, TOPICS, letters, load_topic
 from lxml import etree
+from scipy.special import logit
 
 from unrender.flows import api
 from unrender.tasks.extract.linear import LinearModel, shipped
@@ -46,6 +50,19 @@ def report(folder: Path, listings: Path, fits: Mapping[str, Fit], out: Path | No
             "sites",
             {"exact": tool.mean_by(exact)[()][0]} | {n: row[0] for (n,), row in exact.items()},
         )
+
+
+def show_confidence(fits: Mapping[str, Fit]) -> None:
+    print("Confidence, the share that is right, and how many:")
+    for name in "title", "fields", "slots":
+        fit, bins = fits[name], defaultdict(list)
+        models = cache(fit.model)
+        for one in fit.taken:
+            odds = logit(min(one.probability, 1 - 1e-6))
+            confidence = models(one.choice.page.held_out_as).confidence(odds)
+            bins[bisect((0.6, 0.8, 0.9), confidence)].append((confidence, one.is_right))
+        rows = (zip(*bins[at], strict=True) for at in sorted(bins))
+        print(name, *(f"{fmean(c):.2f} → {fmean(r):.2f} ({len(r)})" for c, r in rows), sep=" | ")
 
 
 def _convert(corpus: Path, out: Path, models: dict[str, LinearModel]) -> None:

@@ -16,7 +16,7 @@ from unrender.tasks.extract.fields.score import Group, share
 from unrender.tasks.extract.linear import Weights
 
 SHARED = "any"
-PRIOR = 1.2  # what a weight of known sign is drawn to
+_PRIOR = 1.4  # what a weight of known sign is drawn to
 _LEAST_WEIGHT = 0.02
 _NOISE = 0.02  # Labels lack values and have wrong ones. No one choice should pull too hard.
 
@@ -94,7 +94,7 @@ class Problem:
         )
         pull[:, [id in ("candidate", "list") for id in self._ids]] /= 10
         prior = np.outer(
-            [t == SHARED for t in self._traits], [PRIOR * sign(id) for id in self._ids]
+            [t == SHARED for t in self._traits], [_PRIOR * sign(id) for id in self._ids]
         )
 
         def loss(flat: np.ndarray) -> tuple[float, np.ndarray]:

@@ -21,11 +21,11 @@ def made_pages() -> Iterator[Labelled]:
             topic,
             [("", true)],
             frozenset(topic.concepts),
-            0.5,
+            0.9,
         )
     for number in range(600):
         topic, html, records = (made_lists.listing if number % 3 else made_lists.resume)(random)
         concepts = _RESUME if topic.name == "resume" else frozenset(topic.concepts)
         yield Labelled(
-            "made", f"list {number}", html.encode(), topic, records, concepts, 0.3, listing=True
+            "made", f"list {number}", html.encode(), topic, records, concepts, 0.5, listing=True
         )

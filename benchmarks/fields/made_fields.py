@@ -22,6 +22,7 @@ FIELDS = {
     "builder": Kind({"labels": ["built by", "shipyard"]}, made.firm),
     "skipper": Kind({"labels": ["by", "sailed by"]}, made.person),
     "colour": Kind({}, made.word),
+    "rating": Kind({}, made.choice_of("4.{n}", "{n}", "{n} knots")),
     "berth": Kind({"labels": ["mooring"]}, made.choice_of("{name} Quay {n}", "{name} Dock")),
     "hull": Kind({"patterns": [r"[A-Z]X-\d{4}"]}, made.code, True),
     "serial": Kind(
@@ -79,7 +80,7 @@ _LABELLED = [
 ]
 _MISLEADING = [
     "<p><a href=/p>View {label} Profile</a></p>",
-    "<p>{label}<br>Department of Tides<br>North Wing</p>",
+    *["<p>{label}<br>Office of Tides<br>North Wing</p>"] * 2,
     "<ul><li><a href=1>{label} 1</a><li><a href=2>{label} 2</a><li><a href=3>{label} 3</a></ul>",
     "<form><label>{label}:</label><input><p>Required Field</p><button>Send Now</button></form>",
     "<p>We shall say more of the {name} when the season has begun and all is ready.</p>",

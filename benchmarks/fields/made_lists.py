@@ -28,8 +28,10 @@ _FIELDS: dict[str, tuple[dict[str, Any], Callable[[Random], str]]] = {
     ),
     "mark": ({"patterns": [r"\d+\.\d+"]}, made.choice_of("{n}.{n}")),
     "remark": ({}, made.sentence),
+    "repair": ({"extent": "line"}, made.sentence),
     "summary": ({}, made.prose),
 }
+_TEXTS = "remark", "repair", "summary"
 _JOBS = [
     "<p>{date} {position}, {organization}</p>",
     "<p>{position}, {organization}, {date}</p>",
@@ -56,7 +58,7 @@ def listing(random: Random) -> Page:
     names = [
         first,
         *dict.fromkeys(middle),
-        *random.choice([[], ["remark"], ["summary"]][not middle :]),
+        *random.choice([[], ["remark"], ["repair"], ["summary"]][not middle :]),
     ]
     records = [
         [(name, _FIELDS[name][1](random)) for name in names]
@@ -69,7 +71,7 @@ def listing(random: Random) -> Page:
             record[names.index("date")] = "date", form.format(random.randint(2, 28), year)
     if len({record[0] for record in records}) < len(records):
         return listing(random)
-    forms = [_cards, _cards, _headed, _table, _table] + [_terms] * 4 * (len(names) == 2)
+    forms = [_cards, _headed, _table] * 2 + [_terms] * 4 * (len(names) == 2)
     body = random.choice(forms)(records, random)
     section = {"kind": "section", "record": names, "opening": random.random() < 0.3}
     concepts = {"fleet": section} | {name: _FIELDS[name][0] | {"kind": "field"} for name in names}
@@ -90,7 +92,7 @@ def _line(name: str, value: str, labelled: bool) -> str:
         return f"<p>{'Sailed by' if labelled else 'By'} {value}</p>"
     return (
         f"<p>{name.capitalize()}: {value}</p>"
-        if labelled and name not in ("remark", "summary")
+        if labelled and name not in _TEXTS
         else f"<p>{value}</p>"
     )
 
@@ -144,16 +146,20 @@ def _cards(records: list[Record], random: Random) -> str:
 
 def _headed(records: list[Record], random: Random) -> str:
     """A last field of sentences may be a list, and a record may hold a table of its own."""
-    parts, as_list = [], random.random() < 0.6
+    parts, as_list, grouped = [], random.random() < 0.7, random.random() < 0.4
     for record in records:
         (first, name), *rest = record
         dated = f" ({rest.pop(0)[1]})" if rest[0][0] == "date" else ""
         parts.append(f"<h3>{'Mark ' * (first == 'mark')}{name}{dated}</h3>")
         for field, value in rest:
-            if field == "remark" and as_list:
+            if field in _TEXTS[:2] and as_list:
                 said = [value, *(made.sentence(random) for _ in range(random.choice([0, 1, 1, 3])))]
                 record[-1] = field, " ".join(said)
                 parts.append(f"<ul><li>{'<li>'.join(said)}</ul>")
+                if grouped:
+                    more = made.sentence(random)
+                    parts[-1] = f"<p><b>Hull</b></p>{parts[-1]}<p><b>Rig</b></p><ul><li>{more}</ul>"
+                    record[-1] = field, " ".join(["Hull", *said, "Rig", more])
             else:
                 parts.append(f"<p>{value}</p>")
         if random.random() < 0.15:
@@ -178,7 +184,7 @@ def _terms(records: list[Record], random: Random) -> str:
     for record in records:
         (_, term), (name, text) = record
         more = ""
-        if name in ("remark", "summary") and random.random() < 0.6:
+        if name in _TEXTS and random.random() < 0.6:
             said = [made.sentence(random) for _ in range(random.choice([1, 2, 4]))]
             more = random.choice(
                 [
@@ -190,7 +196,6 @@ def _terms(records: list[Record], random: Random) -> str:
                 name,
                 " ".join([text, *(f"{n} " * ("<dl>" in more) + one for n, one in enumerate(said))]),
             )
-        parts += [f"<dt>{term}</dt>"] * (random.random() < 0.2)
         parts.append(f"<dt>{term}</dt><dd><p>{text}</p>{more}</dd>")
     return f"<dl>{''.join(parts)}</dl>"
 

@@ -7,7 +7,7 @@ _FOR = frozenset(
     label_is_its_name pattern type amount instance share_of_the_pattern ends_in_an_instance
     class_name class_label class_name_in_part class_label_in_part class_around_it
     link_address_names_it marked_up_for_machines a_whole_day stated first_since_the_title
-    the_largest usual_on_its_site only_stated describes_a_term before_the_next_field
+    the_largest usual_on_its_site only_stated of_a_usual_form describes_a_term before_the_next_field
     after_the_last_field a_line_before_the_next_field a_line_after_the_last_field
     between_its_neighbours fills_its_cell is_an_element whole_line opens_its_line first_line
     said_again words_a_record records each_has_a_link found_as_boxes found_as_partition
@@ -52,9 +52,9 @@ _AGAINST = frozenset(
     one_record_is_most an_unlike_record opening_recurs_within same_texts tiny_records too_few_parts
     all_fields_again records_without_fields its_fields_are_missing a_typed_field_again
     a_named_field_again a_typed_field_lacking a_named_field_lacking open_with_a_description
-    fields_after_a_description prose_outside text_before text_after end_in_a_term join_rows_of_data
-    end_in_a_heading cut_a_box holds_the_title above_the_title far_from_the_title scattered
-    its_heading_is_elsewhere
+    fields_after_a_description prose_outside text_before text_after records_left_out
+    join_rows_of_data end_in_a_heading cut_a_box holds_the_title above_the_title far_from_the_title
+    scattered its_heading_is_elsewhere
     """.split()
 )
 # What these say depends on the form of the value: digits speak for a code and against a name.
@@ -62,7 +62,7 @@ _BY_FORM = frozenset(
     """
     one_word many_words very_many_words like_a_name small_words has_digits no_letters like_a_code
     prose ends_a_sentence slot_has_many_words slot_has_digits share_of_the_record several_lines
-    longest_of_the_record its_like_goes_on
+    longest_of_the_record its_like_goes_on share_of_the_description
     """.split()
 )
 _OF_ANY_FORM = ("any", "one", "many", "record")

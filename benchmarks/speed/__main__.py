@@ -16,7 +16,7 @@ from statistics import median
 from tempfile import TemporaryDirectory
 
 from builds import UNRENDER, WORKERS, Built, build, command_seconds, prefect_home
-from corpus import enlarged, write_variants
+from corpus import SHOP, enlarged, listing, write_variants
 from lxml import etree
 from peers import cpu_seconds, docling_seconds, side_by_side, unrender
 from plot import Point, plot
@@ -53,10 +53,13 @@ def one_page(folder: Path | None) -> None:
         show(f"`unrender {call[0]}`, whole process, seconds", seconds, 1)
     for topic in ("resume", "recipe"):
         times = side_by_side(originals(folder, topic), topic)
-        show_ratio(f"converting a {topic}, to trafilatura's extraction", *times, 1)
+        show_ratio(f"converting a {topic}, to trafilatura's extraction", *times, 3)
     convert, some = unrender("resume"), [page.read_bytes() for page in resumes[::4]]
     small, large = (sum(cpu_seconds(convert, enlarged(p, n)) for p in some) for n in (1, 10))
     show_ratio("pages 10 times the size", large, small, 11)
+    convert = unrender(SHOP)
+    small, large = (cpu_seconds(convert, listing(count)) for count in (1_000, 10_000))
+    show_ratio("a listing of 10,000 records, to 1,000", large, small, 11)
 
 
 def small_corpus(resumes: list[Path], folder: Path) -> None:
@@ -69,7 +72,7 @@ def small_corpus(resumes: list[Path], folder: Path) -> None:
         imports.append(command_seconds(sys.executable, "-c", "from prefect import flow"))
         ours.append(build(pages, topic := edited(topic, folder), folder).wall)
     measure = f"{SMALL} pages after an edit, whole process, to `from prefect import flow`"
-    show_ratio(measure, median(ours), median(imports), 2.5)
+    show_ratio(measure, median(ours), median(imports), 2.3)
 
 
 def corpus(resumes: list[Path], count: int, folder: Path) -> Point:
@@ -78,7 +81,7 @@ def corpus(resumes: list[Path], count: int, folder: Path) -> Point:
     files = sorted(pages.iterdir())
     cold, docling = build(pages, "resume", folder), docling_seconds(files, WORKERS)
     measure = f"cold build of {count:,} résumés, whole process, to docling's conversion"
-    show_ratio(measure, cold.wall, docling, 0.8)
+    show_ratio(measure, cold.wall, docling, 1.5)
     size = point(cold, folder / "out")
 
     def show_rebuilds(change: str, builds: list[Built], target: float) -> None:

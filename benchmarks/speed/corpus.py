@@ -9,6 +9,13 @@ from pathlib import Path
 _STRETCH = re.compile(rb"(?is)(<(?:script|style)\b.*?</\w+>|<[^>]*>)([^<]*)")
 _WORD = re.compile(rb"(?<![&\w])[A-Za-z][a-z]{3,}\b")
 _YEAR = re.compile(rb"\b(?:19[6-9]|20[0-2])\d\b")
+SHOP = {
+    "name": "shop",
+    "concepts": {
+        "wares": {"kind": "section", "record": ["name", "price"]},
+        "price": {"type": "money"},
+    },
+}
 _BODY = re.compile(rb"(?is)(.*?<body[^>]*>|)(.*)")
 REPLACED = 0.2  # the share of words
 
@@ -45,6 +52,12 @@ def _vary(page: bytes, vocabulary: list[bytes], chance: random.Random) -> bytes:
 
     rule = b"html{color:#%06x}</style>" % chance.getrandbits(24)
     return _STRETCH.sub(stretch, page).replace(b"</style>", rule)
+
+
+def listing(count: int) -> bytes:
+    """A page for the topic `SHOP`."""
+    card = "<div><h3><a href=/p/{0}>Bowl {0}</a></h3><p>${1}.50</p><button>Buy</button></div>"
+    return "".join(card.format(number, number % 97) for number in range(count)).encode()
 
 
 def enlarged(page: bytes, times: int) -> bytes:

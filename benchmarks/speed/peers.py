@@ -18,7 +18,7 @@ Converter = Callable[[bytes], object]
 WARM_UP = b"<h1>Notes</h1><p>May 2001: a page that makes a converter load what it needs."
 
 
-def unrender(topic: str) -> Converter:
+def unrender(topic: str | dict) -> Converter:
     return partial(api.convert, topic=api.load_topic(topic))
 
 

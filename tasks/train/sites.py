@@ -10,6 +10,7 @@ from ...config.parts import Signs, Structure
 from ..corrections.align import Aligned
 from ..extract.document import Document
 from ..extract.fields.context import Context
+from ..extract.fields.forms import SURE_ENOUGH, form_of, usual_forms
 from ..extract.fields.group import Grouping
 from ..extract.fields.places import EVERY, Places, TemplateSlot
 from ..extract.fields.score import Scorer
@@ -34,6 +35,8 @@ class Ballot(Struct, gc=False):
 
     template: int | None
     votes: list[tuple[str, TemplateSlot, float]]
+    forms: list[tuple[str, str]]
+    """The form of each `one` field that it is sure of."""
 
 
 def outline(layout: Layout) -> Outline:
@@ -86,12 +89,15 @@ def vote(
     signs: tuple[Signs, ...],
     sites: Sites,
 ) -> Ballot:
-    if (template := sites.place_of(Outline.of(document.layout))) is None:
-        return Ballot(None, [])
+    template = sites.place_of(Outline.of(document.layout))
     run = Grouping(document, mentions, title, sections, structure, signs, sites)
+    run.page()
+    taken = (one for one in run.scorer.candidates if "one" in one.traits and not one.lost)
+    forms = [(one.concept, form_of(one.text)) for one in taken if one.support > SURE_ENOUGH]
+    if template is None:
+        return Ballot(None, [], forms)
     titles, places = Scorer(Context(document, mentions, structure, signs, sites)), run.c.places
     find_title(titles)
-    run.page()
     votes: dict[Placed, list[float]] = defaultdict(list)
     for one in (*titles.candidates, *run.scorer.candidates):
         is_listed = "record" in one.traits
@@ -100,7 +106,9 @@ def vote(
             placed = one.concept, replace(slot, nth=EVERY) if is_listed else slot
             votes[placed].append(one.support)
     return Ballot(
-        template, [(*placed, _share(places, placed[1], own)) for placed, own in votes.items()]
+        template,
+        [(*placed, _share(places, placed[1], own)) for placed, own in votes.items()],
+        forms,
     )
 
 
@@ -110,11 +118,15 @@ def _share(places: Places, slot: TemplateSlot, probabilities: list[float]) -> fl
 
 
 def agree(ballots: Iterable[Ballot], sites: Sites) -> Sites:
-    """A slot that has a field on many of a template's pages likely has it on the others."""
+    """A slot that has a field on many of a template's pages likely has it on the others. A
+    field's usual forms hold on any site."""
     pages: Counter[int | None] = Counter()
     sums: dict[int | None, dict[Placed, float]] = defaultdict(lambda: defaultdict(float))
-    for ballot in ballots:
+    seen: dict[str, list[tuple[int, str]]] = defaultdict(list)
+    for number, ballot in enumerate(ballots):
         pages[ballot.template] += 1
+        for concept, form in ballot.forms:
+            seen[concept].append((~number if ballot.template is None else ballot.template, form))
         for concept, slot, probability in ballot.votes:
             sums[ballot.template][concept, slot] += probability
 
@@ -122,7 +134,9 @@ def agree(ballots: Iterable[Ballot], sites: Sites) -> Sites:
         means = ((*placed, round(total / pages[at], 2)) for placed, total in sums[at].items())
         return tuple(sorted(mean for mean in means if mean[-1] >= _USUAL))
 
-    return Sites(tuple(replace(one, usual=usual(at)) for at, one in enumerate(sites.templates)))
+    templates = (replace(one, usual=usual(at)) for at, one in enumerate(sites.templates))
+    forms = ((name, *one) for name in sorted(seen) for one in usual_forms(seen[name]).items())
+    return Sites(tuple(templates), forms=tuple(forms))
 
 
 def compare(
@@ -164,7 +178,7 @@ def learn(lessons: Iterable[FieldLesson], sites: Sites) -> Sites:
         templates[at] = _taught(templates[at], own)
     uses = Counter(label for label, _ in labels.elements())
     sure = (pair for pair, n in labels.items() if pair[1] and 2 * n > uses[pair[0]])
-    return Sites(tuple(templates), tuple(sorted(sure)))
+    return Sites(tuple(templates), tuple(sorted(sure)), sites.forms)
 
 
 def _taught(template: Template, lessons: list[FieldLesson]) -> Template:

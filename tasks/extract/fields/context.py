@@ -48,6 +48,8 @@ class Context:
     def _pieces(self, number: int, record: tuple[str, ...] = ()) -> list[Token]:
         """The line's tokens, joined or split by the mentions in them."""
         found = [one for one in self.mentions.lines[number] if self.roles.is_field(one.concept)]
+        own = {one[:2] for one in found if one.concept in record}
+        found = [one for one in found if one.concept in record or one[:2] not in own]
         text, tokens = self.lines[number].text, self.document.tokens[number]
         return pieces(text, tokens, found, record, self.document.language)
 

@@ -13,6 +13,7 @@ from ..candidate import Candidate
 from ..linear import Features
 from ..mention import Fit, Mention
 from .context import Context
+from .forms import form_features
 from .generate import LEAD
 from .labels import Label
 from .text_features import Measured, collected
@@ -21,6 +22,7 @@ LEADS = ("lead_in", "opening_word", "word_before_its_form", "subject_of_its_clau
 LABELLED = frozenset(["label", "column_header_names_it", *LEADS])
 FORMED = frozenset(["pattern", "type", "amount"])
 
+_SHOWING = FORMED | {"instance"}
 _NAMING = frozenset(["pattern", "instance", "class_name", "class_label", "class_around_it"])
 _STRENGTH = ("classifier", "instance", "amount", "type", "pattern")
 _WORD = re.compile(r"\w+")
@@ -282,7 +284,7 @@ def among_others(c: Context, role: Role, candidates: list[Candidate], values: li
     repeats = Counter(value for _, value in set(zip(places, values, strict=True)))
     texts = {(types[one.at.line], one.label, c.lines[one.at.line].text) for one in candidates}
     alike = Counter((type, label) for type, label, _ in texts)
-    formed = [one for one in candidates if not FORMED.isdisjoint(one.features)]
+    formed = [one for one in candidates if not _SHOWING.isdisjoint(one.features)]
     formed = [one for one in formed if {"hidden", "struck_out"}.isdisjoint(one.features)]
     sizes = sorted({one.features.get("size", 0) for one in formed})
     ranks = ranks_in_order([one for one in formed if one.at.line >= c.title])
@@ -313,6 +315,7 @@ def in_company(c: Context, role: Role, one: Candidate, labelled: bool) -> Measur
     """`labelled` says that some candidate of its field has a label."""
     yield "labelled_elsewhere", labelled and LABELLED.isdisjoint(one.features)
     yield from on_its_site(c, one)
+    yield from form_features(c.site.forms.get(one.concept, {}), one.text).items()
     yield from _neighbours(c, role, one)
 
 

@@ -139,6 +139,8 @@ class Scorer:
             slotted: list[tuple[TextRange, Hashable]] = [(at, record.slot(at)) for at in inside]
             if c.is_long(role) or "record_last" in self._record_traits(role, untyped):
                 slotted += record.long_parts()
+            if c.is_long(role):
+                slotted = [(at, slot) for at, slot in slotted if not record.cuts_a_list(at)]
             for at, slot in slotted:
                 if one := self.candidate(role, at):
                     one.slot = slot

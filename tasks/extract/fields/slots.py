@@ -8,7 +8,8 @@ div.card                       slot 1: h3/a       slot 2: p.price     slot 3: bu
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
-from itertools import islice, pairwise
+from functools import cached_property
+from itertools import accumulate, islice, pairwise
 from math import log1p
 from statistics import fmean
 
@@ -55,6 +56,17 @@ class Record:
     def _describes(self, number: int) -> bool:
         line = self._c.lines[number]
         return line.prose or line.bullet > self._c.lines[self.content[0]].bullet
+
+    @cached_property
+    def _described(self) -> list[int]:
+        """The length of its description before each of its lines."""
+        lines = self._c.lines
+        return [
+            0,
+            *accumulate(
+                len(lines[n].text) * (not lines[n].zone and self._describes(n)) for n in self.lines
+            ),
+        ]
 
     def _head(self) -> list[int]:
         """The lines that may hold short values. In a description, only labels and forms count."""
@@ -148,6 +160,16 @@ class Record:
                 first, last = document.lines[held[0]], document.lines[held[-1]]
                 yield TextRange(held[0], first.start, len(last.text), held[-1]), slot
 
+    def cuts_a_list(self, at: TextRange) -> bool:
+        """Whether it begins or ends between two like items."""
+        lines, types = self._c.lines, self._c.document.markup.types
+        edges = (at.line, at.line - 1), (at.last_line, at.last_line + 1)
+        return any(
+            beside in self.lines and types[edge] == types[beside] and lines[edge].bullet
+            for edge, beside in edges
+            if lines[edge].depth > lines[self.lines.start].depth
+        )
+
     def place(self, one: Candidate) -> Measured:
         """The features of a candidate's place in the record."""
         first = one.at.line
@@ -163,6 +185,12 @@ class Record:
         yield "after_the_description", first > self.description
         yield "opens_the_description", first == self.description
         yield "share_of_the_record", min((one.text.count(" ") + 1) / self.words, 1)
+        if (described := self._described)[-1]:
+            held = (
+                described[one.at.last_line + 1 - self.lines.start]
+                - described[first - self.lines.start]
+            )
+            yield "share_of_the_description", min(held, len(one.text)) / described[-1]
         yield from self._left_out(one.at)
         yield (
             "describes_a_term",

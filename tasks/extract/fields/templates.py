@@ -71,6 +71,8 @@ class Sites(Struct, frozen=True):
     templates: tuple[Template, ...] = ()
     labels: tuple[tuple[str, str], ...] = ()
     """The labels of corrected values, each with its concept. They hold on any site."""
+    forms: tuple[tuple[str, str, float], ...] = ()
+    """The usual forms of each `one` field, with their shares."""
 
     def place_of(self, outline: Outline) -> int | None:
         """The number of a page's template."""
@@ -91,6 +93,8 @@ class SiteEvidence(Struct):
 
     labels: dict[str, list[str]] = {}
     """The concepts that corrections showed each label to name."""
+    forms: dict[str, dict[str, float]] = {}
+    """Each field's usual forms, with their shares."""
     usual: dict[str, dict[TextRange, float]] = {}
     """Where the site's other pages have each concept, and how surely."""
     refused: dict[tuple[str, int], list[TextRange]] = {}
@@ -113,6 +117,8 @@ def site_evidence(document: Document, cells: Cells, roles: Roles, sites: Sites) 
     layout, found = document.layout, SiteEvidence()
     for label, concept in sites.labels:
         found.labels.setdefault(label, []).extend([concept] * roles.is_field(concept))
+    for concept, form, share in sites.forms:
+        found.forms.setdefault(concept, {})[form] = share
     at = sites.place_of(outline := Outline.of(layout))
     own, places = None if at is None else sites.templates[at], Places(document, cells)
     if own:

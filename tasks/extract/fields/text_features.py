@@ -1,7 +1,7 @@
 """The features of a stretch of text that hold for any concept: its form, its look and its place.
 
 No feature knows a topic. To add one, yield it here or in evidence_features.py, and run
-`make weights`. If common sense knows its sign, list it in benchmarks/weights/signs.py.
+`make weights`. If common sense knows its sign, list it in benchmarks/fields/signs.py.
 """
 
 import re

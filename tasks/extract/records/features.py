@@ -87,7 +87,7 @@ class ListFeatures:
         outside = self._prose[stretch.stop] - self._prose[stretch.start]
         outside -= sum(self._prose[r.stop] - self._prose[r.start] for r in records)
         yield "prose_outside", outside / total
-        yield "one_record_is_most", max(sizes) / (sum(sizes) + 1) if len(sizes) > 2 else 0
+        yield "one_record_is_most", max(max(sizes) / (sum(sizes) + 1) - 2 / len(sizes), 0)
         yield "text_before", min(self._words(range(stretch.start, records[0].start)) / 8, 1)
 
     def _regularity(self, records: Sequence[range]) -> Measured:
@@ -120,9 +120,12 @@ class ListFeatures:
         types = self._markup.types
         usual = Counter(types[record.start] for record in some).most_common(1)[0][0]
         like = self._by_type[usual]
-        before = bisect_left(like, records[0].start) - bisect_left(like, stretch.start)
-        after = bisect_left(like, stretch.stop) - bisect_left(like, records[-1].stop)
-        yield "like_openings_outside", (before + after) / (before + after + len(records))
+        outside = like[bisect_left(like, stretch.start) : bisect_left(like, records[0].start)]
+        outside += like[bisect_left(like, records[-1].stop) : bisect_left(like, stretch.stop)]
+        yield "like_openings_outside", len(outside) / (len(outside) + len(records))
+        if shown := self._heads.shown[some[len(some) // 2].start]:
+            same = sum(self._heads.shown[number] == shown for number in outside[:200])
+            yield "records_left_out", min(log1p(same), 2)
 
     def _content(self, records: Sequence[range]) -> Measured:
         words = [self._words(record) for record in records]
@@ -200,7 +203,6 @@ class ListFeatures:
             mean(boxes[n.box].first < r.start for n, r in zip(first, records, strict=True)),
         )
         yield "end_in_a_heading", mean(len(r) > 1 and r[-1] in self._headings for r in records)
-        yield "end_in_a_term", mean(boxes[lines[r[-1]].box].tag == "dt" for r in records)
         yield (
             "join_rows_of_data",
             mean(

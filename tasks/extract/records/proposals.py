@@ -12,9 +12,11 @@ Boxes may be the records themselves. Any of them may open records that run to th
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from functools import cached_property
 from itertools import pairwise
 
+from ....config.language import language
 from ...layout.features import first_run
 from ...layout.partition import RECORD, span
 from ...tree import Node
@@ -98,13 +100,32 @@ class Proposals:
 
     def _add(self, way: str, records: Sequence[range]) -> None:
         words, lines = self._markup.words, self._lines
-        kept = [r for r in records if r and lines[r.start].cell != "column header"]
+        kept = self._joined(r for r in records if r and lines[r.start].cell != "column header")
         held = sum(words[r.stop] - words[r.start] for r in kept)
         total = words[self._stretch.stop] - words[self._stretch.start]
         if len(kept) > (way != "whole") and held >= _LEAST_SHARE * total:
             self._found[tuple(r for r in kept if words[r.stop] > words[r.start] or not total)].add(
                 way
             )
+
+    def _joined(self, records: Iterable[range]) -> list[range]:
+        found: list[range] = []
+        for record in records:
+            if found and found[-1].stop == record.start and record.start in self._continuing:
+                record = range(found.pop().start, record.stop)
+            found.append(record)
+        return found
+
+    @cached_property
+    def _continuing(self) -> set[int]:
+        """The lines that open no record: a term after a term, and 'To: June 2004'."""
+        lines, boxes, to = self._lines, self._boxes, language(self._document.language).to
+        return {
+            number
+            for before, number in pairwise(self._content)
+            if boxes[lines[before].box].tag == boxes[lines[number].box].tag == "dt"
+            or (self._shown[number] and lines[number].text.partition(":")[0].lower() in to)
+        }
 
     def _like_boxes(self) -> Iterator[Records]:
         """Siblings, boxes in one place of several containers, and boxes of one class anywhere."""
