@@ -12,7 +12,7 @@ from ..tasks.read.gaps import gaps
 from ..tasks.read.page import Page
 from ..tasks.read.sources import read_page
 from .engine.batch import cause
-from .rules import PAGE, Step
+from .engine.step import PAGE, Step
 
 
 def apply(

@@ -18,9 +18,9 @@ from .engine.codec import digest, encode
 from .engine.record import Failure, Gap, Skip
 from .engine.results import Corpus, Pages
 from .engine.run import Run, apply_each
+from .engine.step import PAGE, Step
 from .engine.tracker import on_progress
 from .engine.workers import BATCH
-from .rules import PAGE, Step
 
 T = TypeVar("T")
 
@@ -68,8 +68,8 @@ def page_names(sources: Sequence[str | Path | Source], out: Path) -> Iterator[st
 
 def read(run: Run, found: Iterable[Loadable[T]], kind: type[T]) -> Pages[T]:
     """Bring any documents into a run, such as the bytes of XML files."""
-    started, shelf = time.perf_counter(), run.shelf("read", encode, [])
-    index = run.index(shelf)
+    started, store = time.perf_counter(), run.store("read", encode, [])
+    index = run.index(store)
     first: dict[bytes, bytes] = {}  # the lowest id that each page's bytes come under
     new: set[bytes] = set()
 
@@ -86,7 +86,7 @@ def read(run: Run, found: Iterable[Loadable[T]], kind: type[T]) -> Pages[T]:
     def work() -> bool:
         stream = unseen()
         for head in stream:
-            index.update(shelf.add(chain([head], islice(stream, BATCH))))
+            index.update(store.add(chain([head], islice(stream, BATCH))))
         return bool(new)
 
     task = run.tracker.task("read", work)

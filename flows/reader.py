@@ -20,13 +20,13 @@ from .engine.codec import decode, encode, fingerprint
 from .engine.record import Gap, Reading
 from .engine.results import Pages
 from .engine.run import Run
-from .engine.store import Ref, Shelf, mark_used
+from .engine.step import Step
+from .engine.store import Ref, StepStore, mark_used
 from .engine.summary import count
 from .engine.tracker import on_progress
 from .given import wrong_type
 from .hosting.loopback import is_local
 from .relevance import Screening
-from .rules import Step
 
 if TYPE_CHECKING:
     from ..tasks.reader.endpoint import Endpoint
@@ -125,8 +125,8 @@ class Asking:
     ) -> None:
         self.reader, self.questions, self.tally = reader, questions, Reading(reader.where)
         self.limit = READER_LIMIT if reader.limit is None else reader.limit
-        self._shelf = Shelf(cache / "steps" / f"ask-{reader.key.hex()}") if cache else None
-        self._index = self._shelf.index() if self._shelf and reuse else {}
+        self._store = StepStore(cache / "steps" / f"ask-{reader.key.hex()}") if cache else None
+        self._index = self._store.index() if self._store and reuse else {}
         self._fresh, self._busy = dict[bytes, list[str]](), 0
 
     def missing(self, text: MainText) -> dict[str, bytes]:
@@ -149,8 +149,8 @@ class Asking:
             self.tally.failed += 1
             raise PageError(f"the reader failed: {error}") from error
         self._fresh |= {key: found[name] for name, key in missing.items()}
-        if self._shelf:
-            self._shelf.add((key, encode(found[name])) for name, key in missing.items())
+        if self._store:
+            self._store.add((key, encode(found[name])) for name, key in missing.items())
 
     def _known(self, text: MainText) -> Quotations:
         found = {}

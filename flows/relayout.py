@@ -22,10 +22,11 @@ from ..tasks.relayout.urls import locate
 from .convert import apply
 from .engine.output import claim
 from .engine.run import Run, apply_each
+from .engine.step import Step, step
 from .hosting.job import Plan, flow
 from .model import Model, load_model
 from .read import page_names, read_pages
-from .rules import Step, check_choices, full_rules, layout_rules, step
+from .rules import check_choices, full_rules, layout_rules
 
 _NAMES_SHOWN = 5
 _MARK = f"<style>{RULES.splitlines()[0]}".encode()

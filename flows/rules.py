@@ -4,8 +4,7 @@ Each is given only what it reads, of earlier results and of the topic, as those 
 returns only what it adds.
 """
 
-from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple, get_args
+from typing import get_args
 
 from ..config.errors import UsageError
 from ..config.settings import Rules
@@ -14,38 +13,13 @@ from ..tasks.layout.headers import headers
 from ..tasks.layout.lines import lines
 from ..tasks.layout.partition import partition
 from ..tasks.read.parse import Parser, parse
+from .engine.step import PAGE, Step, step
 from .model import Model
 
-PAGE = "read"
-"""The name under which the first step finds the page."""
 OBSERVED = ["tokenize", "identify", "candidates", "match"]
 """The steps whose results the decoder reads, in the order of `Evidence`."""
 GROUPED = ["tokenize", "identify", "title", "records"]
 """Those that `group` reads."""
-
-
-class Narrowing(NamedTuple):
-    """Cuts a rule's first part down to what bears on a page, as `keep(read(*inputs), part)`. The
-    rule's result must be the same for it, so this only narrows the page's cache key."""
-
-    read: Callable[..., object]
-    keep: Callable[..., object]
-
-
-class Step(NamedTuple):
-    """`rule(*inputs, *parts)`, where `inputs` name earlier steps and stand for their results."""
-
-    rule: Callable[..., Any]
-    inputs: Sequence[str]
-    parts: tuple[object, ...]
-    narrowing: Narrowing | None = None
-
-    def narrowed(self, read: Callable[..., object], keep: Callable[..., object]) -> "Step":
-        return self._replace(narrowing=Narrowing(read, keep))
-
-
-def step(rule: Callable[..., Any], inputs: Sequence[str], *parts: object) -> Step:
-    return Step(rule, inputs, parts)
 
 
 def conversion(topic: Topic, rules: Rules, parser: Parser, model: Model) -> dict[str, Step]:
@@ -82,14 +56,14 @@ def full_rules(topic: Topic, parser: Parser, model: Model) -> dict[str, Step]:
     """Layout decides where things begin and end; concepts decide what they are called."""
     from ..tasks.extract import consolidate, identify, tokenize
     from ..tasks.extract.fields import group, title
-    from ..tasks.extract.narrowing import within_reach
+    from ..tasks.extract.narrowing import terms_on_the_page
     from ..tasks.extract.records import find
     from ..tasks.extract.sections import decode, headings, near_matches
 
     return layout_rules(parser, model, topic=topic) | {
         "tokenize": step(tokenize.tokenize, ["style", "headers", "partition"]),
         "identify": step(identify.identify, ["tokenize"], topic.terms, model.bayes).narrowed(
-            identify.wording, within_reach
+            identify.wording, terms_on_the_page
         ),
         "candidates": step(headings.candidates, ["tokenize"]),
         "match": step(near_matches.match, ["candidates"], near_matches.section_terms(topic)),

@@ -10,8 +10,9 @@ from ...config.load import load_topic
 from ...tasks.review.evaluate import Score, score
 from ..convert import apply
 from ..correction_files import files_of
+from ..engine.step import PAGE
 from ..model import load_model
-from ..rules import PAGE, conversion
+from ..rules import conversion
 from .corrector import Corrector
 from .project import Project
 

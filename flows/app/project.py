@@ -21,7 +21,6 @@ from ...tasks.review.next_pages import NextPages, next_pages, page_confidence
 from ...tasks.schema.foreign import find_xml
 from ...tasks.train.sites import outline
 from ..build import MODEL, build
-from ..cli import options
 from ..engine.files import replace_text
 from ..engine.ledger import MARK
 from ..engine.record import Record
@@ -168,7 +167,8 @@ class Project:
 
 
 def _threshold_flags(thresholds: Thresholds) -> list[str]:
-    given = thresholds.model_dump(include=set(options.THRESHOLDS), exclude_defaults=True)
+    flagged = {"support", "ratio", "target", "form", "compare"}
+    given = thresholds.model_dump(include=flagged, exclude_defaults=True)
     return [f"--{name}" if value is True else f"--{name}={value}" for name, value in given.items()]
 
 

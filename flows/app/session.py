@@ -16,12 +16,11 @@ from ...tasks.review.columns import ColumnValue, columns
 from ...tasks.review.page_stats import page_stats
 from ...tasks.suggest.accept import accept, add_concept, dismiss
 from ...tasks.tree import Node
-from ..cli.terminal import STAGES
 from ..engine.codec import file_digest
 from ..engine.results import Result
 from ..engine.store import DamageError
 from ..engine.summary import problems
-from ..engine.tracker import on_progress
+from ..engine.tracker import STAGES, on_progress
 from .corrector import Corrector
 from .estimate import estimate
 from .history import THRESHOLDS, TOPIC

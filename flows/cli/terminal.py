@@ -8,28 +8,12 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ..engine.tracker import on_progress, waiting
+from ..engine.tracker import STAGES, on_progress, waiting
 
 if TYPE_CHECKING:
     from ..engine.record import Record
 
 EXIT_FAILED, EXIT_USAGE, EXIT_REFUSED = 1, 2, 3
-
-# The work in the user's words, by the step with which each stage begins. run.json has every step.
-STAGES = {
-    "read": "Reading",
-    "parse": "Parsing",
-    "style": "Finding headings",
-    "tokenize": "Finding concepts",
-    "identify": "Finding concepts",
-    "ask": "Asking the reader",
-    "answer": "Finding concepts",
-    "paths": "Finding the schema",
-    "map": "Fitting pages to the schema",
-    "rows": "Making tables",
-    "sheet": "Making the report",
-    "write": "Writing",
-}
 
 
 class Notices(logging.Handler):

@@ -26,7 +26,7 @@ from .terminal import progress, tell
 def train(out: str, **settings: Any) -> None:
     """Fit a model for --model.
 
-    Pages, given as SOURCE with a --topic, teach each concept's wording and habits. They need no
+    Pages, given as SOURCE with a --topic, teach each concept's wording. They need no
     labels, but ten pages of corrected XML teach more than all the others.
     """
     from ..train import train

@@ -9,11 +9,11 @@ from ...config.errors import PageError, UnrenderError
 from .codec import decode, encode
 from .keys import code_digest
 from .results import Result, Stream
-from .store import DamageError, Index, Ref, Refusal, Shelf
+from .store import DamageError, Index, Ref, Refusal, StepStore
 
 # What earlier steps made of one page, or of one group of pages.
 Inputs = list[Ref | Stream[Any]]
-# The pages or groups of a batch: each one's key on the shelf, and its inputs.
+# The pages or groups of a batch: each one's key in the store, and its inputs.
 Batch = list[tuple[bytes, Inputs]]
 
 
@@ -29,7 +29,7 @@ class Call(Struct):
     kinds: list[Any]
     """The types of each page's inputs."""
     parts: list[object]
-    shelf: Shelf
+    store: StepStore
 
     def run(self, batch: Batch) -> Index:
         if code_digest(self.rule) != self.code:
@@ -38,7 +38,7 @@ class Call(Struct):
                 "or the worker has another version of unrender, Python or a library"
             )
         parts = [part.load() if isinstance(part, Result) else part for part in self.parts]
-        return self.shelf.add((key, self._apply(refs, parts)) for key, refs in batch)
+        return self.store.add((key, self._apply(refs, parts)) for key, refs in batch)
 
     def _apply(self, inputs: Inputs, parts: list[object]) -> bytes | Refusal:
         try:

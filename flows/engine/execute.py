@@ -10,7 +10,7 @@ from ...config.settings import Resources, cache_folder
 from .output import publish
 from .record import Record
 from .run import Run
-from .store import DamageError, Shelf
+from .store import DamageError, StepStore
 from .summary import artifacts
 from .tracker import Tracker, asked_at, on_progress
 from .workers import start_workers
@@ -54,7 +54,7 @@ def _mending(
         return _attempt(run, steps, out, flow)
     except DamageError:
         for folder in run.cache.glob("steps/*"):
-            Shelf(folder).drop_damaged()
+            StepStore(folder).drop_damaged()
         return _attempt(start(), steps, out, flow)
 
 

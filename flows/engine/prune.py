@@ -26,8 +26,8 @@ def prune(cache: Path, days: float) -> int:
         if stat.st_mtime <= cutoff:
             file.unlink(missing_ok=True)
             freed += stat.st_size
-    for shelf in cache.glob(f"steps/{_KEYED}"):
-        for folder in sorted([shelf, *shelf.rglob("*")], reverse=True):
+    for store in cache.glob(f"steps/{_KEYED}"):
+        for folder in sorted([store, *store.rglob("*")], reverse=True):
             with suppress(OSError):  # It is a file, or still holds one.
                 folder.rmdir()
     return freed

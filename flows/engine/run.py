@@ -24,13 +24,13 @@ from typing import Any, TypeVar
 from msgspec.structs import replace
 
 from ...config.errors import UnrenderError
-from ..rules import PAGE, Step
 from .batch import Call, Inputs, pages_in
 from .codec import digest, encode, fingerprint, result_type
 from .keys import code_digest
 from .record import Failure, Record, Tally
 from .results import Corpus, Files, Pages, Result, Stream
-from .store import Index, Ref, Refusal, Shelf, mark_used
+from .step import PAGE, Step
+from .store import Index, Ref, Refusal, StepStore, mark_used
 from .tracker import Tracker, on_progress
 from .workers import Workers
 
@@ -63,7 +63,7 @@ class Run:
         ids = [id for id in pages.refs if all(id in other.refs for other in inputs[1:])]
         keys = {id: b"".join([given.refs[id].digest for given in inputs]) for id in ids}
         call = self._call(name, rule, [given.kind for given in inputs], shared)
-        index = self.index(call.shelf)
+        index = self.index(call.store)
         missing: dict[bytes, Inputs] = {
             key: [given.refs[id] for given in inputs]
             for id, key in keys.items()
@@ -78,9 +78,9 @@ class Run:
     def given(self, corpus: Corpus, values: Mapping[bytes, T], kind: type[T]) -> Pages[T]:
         """Values that no step made, by the ids of their pages, as input to steps."""
         encoded = {id: encode(value) for id, value in values.items()}
-        index = self.index(shelf := self.shelf("given", encode, []))
+        index = self.index(store := self.store("given", encode, []))
         if new := {key: data for data in encoded.values() if (key := digest(data)) not in index}:
-            index.update(shelf.add(new.items()))
+            index.update(store.add(new.items()))
         refs = self.sort_out({id: index[digest(data)] for id, data in encoded.items()})
         return Pages(corpus, refs, kind)
 
@@ -90,7 +90,7 @@ class Run:
         """`step(group, *parts)` for the groups that it has not met: results for `once` to merge."""
         started, name = time.perf_counter(), _name(step)
         call = self._call(name, step, [None], parts)
-        index, keys = self.index(call.shelf), [group.digest() for group in groups]
+        index, keys = self.index(call.store), [group.digest() for group in groups]
         missing: dict[bytes, Inputs] = {
             key: [replace(group, task=None)]
             for key, group in zip(keys, groups, strict=True)
@@ -110,7 +110,7 @@ class Run:
     def once(self, step: Callable[..., T], *arguments: object, name: str = "") -> Result[T]:
         """`step(*arguments)`, in this process."""
 
-        def results(shelf: Shelf) -> Iterator[tuple[bytes, bytes]]:
+        def results(store: StepStore) -> Iterator[tuple[bytes, bytes]]:
             yield _WHOLE, encode(step(*map(_value, arguments)))
 
         refs, task = self._whole(name or _name(step), step, arguments, results)
@@ -119,8 +119,8 @@ class Run:
     def files(self, step: Callable[..., object], *arguments: object, name: str = "") -> Files:
         """The files that `step(folder, *arguments)` writes into an empty folder."""
 
-        def results(shelf: Shelf) -> Iterator[tuple[bytes, bytes | Path]]:
-            with TemporaryDirectory(".draft", dir=shelf.folder) as scratch:
+        def results(store: StepStore) -> Iterator[tuple[bytes, bytes | Path]]:
+            with TemporaryDirectory(".draft", dir=store.folder) as scratch:
                 step(Path(scratch), *map(_value, arguments))
                 for file in sorted(filter(Path.is_file, Path(scratch).rglob("*"))):
                     yield file.relative_to(scratch).as_posix().encode(), file
@@ -155,12 +155,12 @@ class Run:
         """Attach Markdown to the run in Prefect's UI. Keys are of `[a-z0-9-]`."""
         self.tracker.show(key, markdown)
 
-    def shelf(self, name: str, code: Callable[..., object], parts: Iterable[object]) -> Shelf:
+    def store(self, name: str, code: Callable[..., object], parts: Iterable[object]) -> StepStore:
         key = digest(code_digest(code), *map(_digest, parts))
-        return Shelf(self.cache / "steps" / f"{name}-{key.hex()}")
+        return StepStore(self.cache / "steps" / f"{name}-{key.hex()}")
 
-    def index(self, shelf: Shelf) -> Index:
-        return shelf.index() if self.tracker.reuse else {}
+    def index(self, store: StepStore) -> Index:
+        return store.index() if self.tracker.reuse else {}
 
     def all_refused(self) -> bool:
         return replace(self.record, failed=self.failures()).all_refused
@@ -184,7 +184,7 @@ class Run:
         self, name: str, rule: Callable[..., object], kinds: list[Any], parts: Sequence[object]
     ) -> Call:
         sent = [replace(part, task=None) if isinstance(part, Result) else part for part in parts]
-        return Call(rule, code_digest(rule), kinds, sent, self.shelf(name, rule, parts))
+        return Call(rule, code_digest(rule), kinds, sent, self.store(name, rule, parts))
 
     def _compute(
         self,
@@ -203,7 +203,7 @@ class Run:
                 index.update(results)
                 on_progress.get()(name, done := done + len(results), len(missing))
 
-        key = digest(call.shelf.folder.name.encode(), *sorted(keys))
+        key = digest(call.store.folder.name.encode(), *sorted(keys))
         return self.tracker.task(name, work, _tasks(arguments), key, cached=not missing)
 
     def _whole(
@@ -211,17 +211,17 @@ class Run:
         name: str,
         step: Callable[..., object],
         arguments: Sequence[object],
-        results: Callable[[Shelf], Iterable[tuple[bytes, bytes | Path]]],
+        results: Callable[[StepStore], Iterable[tuple[bytes, bytes | Path]]],
     ) -> tuple[dict[bytes, Ref], object]:
-        started, shelf = time.perf_counter(), self.shelf(name, step, arguments)
-        index = self.index(shelf)
+        started, store = time.perf_counter(), self.store(name, step, arguments)
+        index = self.index(store)
         cached = _WHOLE in index
 
         def work() -> None:
             on_progress.get()(name, 0, None)
-            index.update(shelf.add(results(shelf)))
+            index.update(store.add(results(store)))
 
-        key = digest(shelf.folder.name.encode())
+        key = digest(store.folder.name.encode())
         task = self.tracker.task(name, work, _tasks(arguments), key, cached)
         mark_used(index.values())
         pages = len(self.origins) or 1  # Training on labels has no pages.

@@ -1,6 +1,6 @@
 """The cache on disk: CACHE/steps/STEP-KEY/NAME.pack.
 
-A shelf holds what one step made with one version of its code and parts. A pack holds one batch
+A store holds what one step made with one version of its code and parts. A pack holds one batch
 of those results, then an index of them by their input, then a checksum of the index. Packs are
 written whole, renamed into place and never changed, so the cache needs no lock, on any machine.
 """
@@ -72,7 +72,7 @@ class Ref(Struct, array_like=True, tag=True, gc=False):
 Index = dict[bytes, Ref | Refusal]
 
 
-class Shelf(Struct, frozen=True):
+class StepStore(Struct, frozen=True):
     folder: Path
 
     def index(self) -> Index:

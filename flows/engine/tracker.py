@@ -6,6 +6,22 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 
 # Called with a step's name, the pages that it has done and the pages that it has to do, if known.
+STAGES = {
+    "read": "Reading",
+    "parse": "Parsing",
+    "style": "Finding headings",
+    "tokenize": "Finding concepts",
+    "identify": "Finding concepts",
+    "ask": "Asking the reader",
+    "answer": "Finding concepts",
+    "paths": "Finding the schema",
+    "map": "Fitting pages to the schema",
+    "rows": "Making tables",
+    "sheet": "Making the report",
+    "write": "Writing",
+}
+"""The work in the user's words, by the step with which each stage begins."""
+
 on_progress: ContextVar[Callable[[str, int, int | None], None]] = ContextVar(
     "on_progress", default=lambda step, done, total: None
 )

@@ -5,6 +5,7 @@ import logging
 import signal
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from importlib import import_module
 from importlib.metadata import version
 from typing import TYPE_CHECKING
 
@@ -55,11 +56,12 @@ def _own_server(servers: Registry, port: int) -> Iterator[Server]:
 async def _run_deployments(server: Server, login: str) -> None:
     from prefect.types.entrypoint import EntrypointType
 
-    from ..deployments import FLOWS
+    from .flows import ENTRY_POINTS
     from .runner import KeepingRunner
 
+    flows = import_module(ENTRY_POINTS).FLOWS  # by name, as Prefect will load them
     runner = KeepingRunner(name="unrender", pause_on_shutdown=False)
-    for flow in FLOWS:
+    for flow in flows:
         await runner.aadd_flow(
             flow,
             DEPLOYMENT,
@@ -68,7 +70,7 @@ async def _run_deployments(server: Server, login: str) -> None:
             entrypoint_type=EntrypointType.MODULE_PATH,
         )
     log.info(
-        f"Serving {', '.join(f'{flow.name}/{DEPLOYMENT}' for flow in FLOWS)}\n"
+        f"Serving {', '.join(f'{flow.name}/{DEPLOYMENT}' for flow in flows)}\n"
         f"The UI is at {server.address}\n"
         f"For the prefect command: export PREFECT_API_URL={server.address}/api\n{login}".strip()
     )

@@ -21,7 +21,7 @@ class PageWords(Struct, array_like=True, gc=False):
     language: str
 
 
-def within_reach(page: PageWords, terms: tuple[Term, ...]) -> tuple[Term, ...]:
+def terms_on_the_page(page: PageWords, terms: tuple[Term, ...]) -> tuple[Term, ...]:
     """The terms, less the instances that do not stand on the page.
 
     page says "Oak College":  institution: college, polytechnic  →  institution: college

@@ -1,4 +1,4 @@
-"""The evidence that a block is a header. Each cue gives log-odds, and they add up."""
+"""The evidence that a block is a header. Each feature gives log-odds, and they add up."""
 
 import re
 from collections import defaultdict
@@ -38,7 +38,7 @@ class BlockPlace(Struct, gc=False):
 
 
 def weigh(place: BlockPlace) -> float:
-    return _PRIOR + sum([cue(place) for cue in CUES])
+    return _PRIOR + sum([feature(place) for feature in FEATURES])
 
 
 def places(layout: Layout, found: list[Block], classes: list[Classes]) -> Iterator[BlockPlace]:
@@ -191,7 +191,7 @@ def link(place: BlockPlace) -> float:
     return -2 if place.block.linked else 0
 
 
-CUES: list[Callable[[BlockPlace], float]] = [
+FEATURES: list[Callable[[BlockPlace], float]] = [
     markup,
     style,
     separator,

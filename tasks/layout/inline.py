@@ -5,7 +5,7 @@ from functools import cache
 
 from ...config.language import languages
 from ..tree import Node
-from .model import Ink, Style, Zone
+from .model import InlineContext, Style, Zone
 
 _LIGATURE_FONT = re.compile(
     r"material[- ]?(?:icons|symbols)|google[- ]symbols|\bm(?:at|d)-icon\b", re.I
@@ -35,12 +35,12 @@ def is_icon(node: Node, names: str, style: Style) -> bool:
     return bool(_LIGATURE_FONT.search(said) or (unspoken and _ICON.search(said)))
 
 
-def is_cents(node: Node, ink: Ink, outer: Style) -> bool:
+def is_cents(node: Node, context: InlineContext, outer: Style) -> bool:
     """Two digits that are set apart by their size or their class, where they follow a number."""
     text = node.children[0].val if len(node.children) == 1 else ""
-    if len(text) != 2 or not text.isdecimal() or ink.style.shift == "sub":
+    if len(text) != 2 or not text.isdecimal() or context.style.shift == "sub":
         return False
-    return ink.style.size < 0.9 * outer.size or bool(_CENTS.search(ink.names))
+    return context.style.size < 0.9 * outer.size or bool(_CENTS.search(context.names))
 
 
 def aside(node: Node, names: str, style: Style, before: str, in_heading: bool) -> Zone:

@@ -19,7 +19,7 @@ from .features import MOST_LINES_IN_A_HEADING, describe
 from .formulas import formula
 from .inline import alternative, aside, is_cents, is_icon, shifted, text_of
 from .lists import Counter, mark_lists
-from .model import LEVELS, Box, Ink, Layout, Line, Style, TextRange, Zone
+from .model import LEVELS, Box, InlineContext, Layout, Line, Style, TextRange, Zone
 from .split_headings import join_split_headings
 from .stated import statements
 from .style import Look, Styler
@@ -63,7 +63,7 @@ def lines(
 
 
 def _read(dom: Node, reader: "_LineReader", language: str | None) -> Layout:
-    reader.element(dom, "/html", Ink(Style()))
+    reader.element(dom, "/html", InlineContext(Style()))
     layout = Layout(_metadata(dom), reader.boxes, reader.setter.lines)
     layout.locale = page_locale(dom, (line.text for line in layout.lines), language)
     layout.moved, layout.base = reader.moved, dom.attrs.get(BASE_URL, "")
@@ -141,7 +141,7 @@ class _LineReader:
         self._indent = 0.0
         self._heading = ""
         """The text of the heading or term that is being read."""
-        self._notes: list[tuple[str, Ink, Zone]] = []
+        self._notes: list[tuple[str, InlineContext, Zone]] = []
         self.moved: list[str] = []
         self._ignore = {id(node) for selector in ignore for node in select(dom, selector)}
         self._marked: dict[int, list[str]] = defaultdict(list)
@@ -159,47 +159,49 @@ class _LineReader:
         self._cells: set[tuple[int, int]] = set()
         """Each cell that holds one line, as its parent and that line."""
 
-    def element(self, node: Node, step: str, ink: Ink, after: Sequence[Node] = ()) -> None:
+    def element(
+        self, node: Node, step: str, context: InlineContext, after: Sequence[Node] = ()
+    ) -> None:
         """`step` is its path from the box around it, and `after` are its next siblings."""
         names, tag = (names_of(node), tag_of(node)) if node.attrs else ("", node.tag)
         shown = node.tag in ("html", "body") or id(node) in self._shown
         seen = self._styler.look(node, self._above[-1], shown)
-        href = node.attrs.get("href", ink.href) if node.tag == "a" else ink.href
-        tags = f"{ink.tags}/{node.tag}" if ink.tags else node.tag
-        own = Ink(seen.style, tags, _join(ink.names, names), href)
+        href = node.attrs.get("href", context.href) if node.tag == "a" else context.href
+        tags = f"{context.tags}/{node.tag}" if context.tags else node.tag
+        own = InlineContext(seen.style, tags, _join(context.names, names), href)
         self._above.append(seen)
         start = self.setter.reached
         if self._replaced(node, names, own):
             self.moved.append("".join([box.step for box in self._around()][::-1]) + step)
         elif seen.block or tag != node.tag or (tag in WIDGETS and node.text().strip()):
-            self._block(node, Box(tag, self._box, step, names, 0), seen, ink.tags, href)
+            self._block(node, Box(tag, self._box, step, names, 0), seen, context.tags, href)
         elif tag not in WIDGETS:
-            self._inline(node, step, own, ink.style, after)
+            self._inline(node, step, own, context.style, after)
         if node.attrs and (value := machine_value(node).strip()):
             self.machine_values.append((start, self.setter.reached, value))
         for selector in self._marked.get(id(node), ()):
             self.selected[selector].append((start, self.setter.reached))
         self._above.pop()
-        if seen.style.hidden and not (shown or ink.style.hidden):
+        if seen.style.hidden and not (shown or context.style.hidden):
             self.hidden.append(Hidden(node, start, self.setter.reached))
 
     def _around(self) -> Iterator[Box]:
         return Layout({}, self.boxes, []).around(self._box)
 
-    def _replaced(self, node: Node, names: str, ink: Ink) -> bool:
+    def _replaced(self, node: Node, names: str, context: InlineContext) -> bool:
         """Deal with an element whose text does not belong in the line as it stands."""
         if id(node) in self._ignore and not self._above[-1].block:
             if ignored := text_of(node).strip("\u200b"):
-                self._notes.append((ignored, replace(ink, added=True), "ignored"))
+                self._notes.append((ignored, replace(context, added=True), "ignored"))
             self.setter.closed = self.setter.opened = True
-        elif node.tag == "rp" or is_icon(node, names, ink.style):
+        elif node.tag == "rp" or is_icon(node, names, context.style):
             self.setter.closed = self.setter.opened = True
         elif (text := formula(node, names)) is not None:
-            self.setter.write(text, replace(ink, added=True))
-        elif zone := self._aside(node, names, ink.style):
-            href = next((n.attrs["href"] for n in node.walk() if "href" in n.attrs), ink.href)
+            self.setter.write(text, replace(context, added=True))
+        elif zone := self._aside(node, names, context.style):
+            href = next((n.attrs["href"] for n in node.walk() if "href" in n.attrs), context.href)
             if text := text_of(node).strip("\u200b"):
-                self._notes.append((text, replace(ink, href=href, added=True), zone))
+                self._notes.append((text, replace(context, href=href, added=True), zone))
         else:
             return False
         return True
@@ -216,24 +218,26 @@ class _LineReader:
         before = setter.tail if marks else ""
         return aside(node, names, style, before, False) if names or marks else ""
 
-    def _inline(self, node: Node, step: str, ink: Ink, outer: Style, after: Sequence[Node]) -> None:
+    def _inline(
+        self, node: Node, step: str, context: InlineContext, outer: Style, after: Sequence[Node]
+    ) -> None:
         setter, floats = self.setter, self._above[-1].floats
         opening = closing = ""
-        if is_cents(node, ink, outer) and setter.tail[-1:].isdigit():
+        if is_cents(node, context, outer) and setter.tail[-1:].isdigit():
             opening = "^"
-        elif ink.style.shift not in ("", outer.shift) and not ink.style.hidden:
+        elif context.style.shift not in ("", outer.shift) and not context.style.hidden:
             following = "".join(
                 inner.val for sibling in after for inner in islice(sibling.walk(), 3)
             )
-            opening, closing = shifted(text_of(node), ink.style.shift, setter.tail, following)
+            opening, closing = shifted(text_of(node), context.style.shift, setter.tail, following)
         setter.opened = True
         if floats:
             setter.tab()
         if opening:
-            setter.write(opening, replace(ink, added=True))
-        self._children(node, step, ink)
+            setter.write(opening, replace(context, added=True))
+        self._children(node, step, context)
         if closing:
-            setter.write(closing, replace(ink, added=True))
+            setter.write(closing, replace(context, added=True))
         if floats:
             setter.tab()
         setter.closed = True
@@ -246,12 +250,12 @@ class _LineReader:
         self._box, self._indent = len(self.boxes), self._indent + seen.margin
         self.boxes.append(box)
         self._open(node, box, seen)
-        ink = Ink(seen.style, href=href)
+        context = InlineContext(seen.style, href=href)
         if not (seen.style.preformatted and self._code(node, box, seen, tags)):
-            self._children(node, "", ink)
+            self._children(node, "", context)
         self._end_line()
         if box.tag in LEVELS:
-            self._close_heading(node, box, ink)
+            self._close_heading(node, box, context)
         box.last = len(setter.lines)
         if id(node) in self._ignore:
             self.ignored.append((box.first, box.last))
@@ -282,11 +286,11 @@ class _LineReader:
         self.setter.in_cell = self.setter.in_cell or box.tag in ("td", "th", "li")
         self.setter.ruled = self.setter.ruled or box.tag == "hr"
 
-    def _close_heading(self, node: Node, box: Box, ink: Ink) -> None:
+    def _close_heading(self, node: Node, box: Box, context: InlineContext) -> None:
         """A heading of pictures is named by them, and one with line breaks is one line."""
         held = self.setter.lines[box.first :]
         if not held:
-            self.setter.write(alternative(node), replace(ink, added=True))
+            self.setter.write(alternative(node), replace(context, added=True))
             self._end_line()
         elif 1 < len(held) <= MOST_LINES_IN_A_HEADING and self.setter.join(box.first, self._box):
             del self.boxes[self._box + 1 :]
@@ -307,18 +311,18 @@ class _LineReader:
         text, runs, left_out = verbatim(node, seen, self._styler)
         for inner, look in left_out:
             if said := text_of(inner).strip("\u200b"):
-                self._notes.append((said, Ink(look.style, added=True), "widget"))
+                self._notes.append((said, InlineContext(look.style, added=True), "widget"))
         if text:
             box.language = language_of(node, names)
             self.setter.add(Line(text, runs, self._box, indent=self._indent, code=True))
         return True
 
-    def _children(self, node: Node, path: str, ink: Ink) -> None:
+    def _children(self, node: Node, path: str, context: InlineContext) -> None:
         counts: dict[str, int] = {}
         for index, child in enumerate(node.children, 1):
             tag = child.tag
             if tag == TEXT_NODE:
-                self._text(child.val, ink)
+                self._text(child.val, context)
             elif tag == "br":
                 self.setter.break_line(self._box, self._indent)
                 self._end_line()
@@ -330,21 +334,21 @@ class _LineReader:
                     or "cell" in child.attrs.get("role", "")
                 ):
                     after = node.children[index : index + 2]
-                    self.element(child, f"{path}/{tag}[{count}]", ink, after)
+                    self.element(child, f"{path}/{tag}[{count}]", context, after)
                 elif tag in ("img", "input"):
                     self.setter.closed = self.setter.opened = True
                 elif self.setter.busy and self._styler.look(child, self._above[-1]).block:
                     self.setter.tab()  # it may be an icon, so the words are parted but not the line
 
-    def _text(self, text: str, ink: Ink) -> None:
-        if not ink.style.preformatted and self._above[-1].white_space != "pre-line":
+    def _text(self, text: str, context: InlineContext) -> None:
+        if not context.style.preformatted and self._above[-1].white_space != "pre-line":
             if self.setter.busy or text.strip(" \t\r\n"):
-                self.setter.write(text, ink)
+                self.setter.write(text, context)
             return
         for i, row in enumerate(text.split("\n")):
             if i:
                 self.setter.break_line(self._box, self._indent)
-            self.setter.write(row, ink)
+            self.setter.write(row, context)
 
     def _end_line(self) -> None:
         if self.setter.busy:

@@ -62,7 +62,7 @@ class Position(NamedTuple):
     column: int
 
 
-class Ink(Struct, frozen=True, gc=False):
+class InlineContext(Struct, frozen=True, gc=False):
     """What the inline elements around a piece of text make of it."""
 
     style: Style

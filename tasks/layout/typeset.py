@@ -6,7 +6,7 @@ from operator import itemgetter
 
 from msgspec.structs import replace
 
-from .model import Ink, Line, TextRun, Zone
+from .model import InlineContext, Line, TextRun, Zone
 
 _SPACES = re.compile(r"[ \t\n\r\f]+")
 _INVISIBLE = re.compile("[\u200b\ufeff\u00ad]")
@@ -36,7 +36,7 @@ class Typesetter:
         self._length = 0
         self._runs: list[TextRun] = []
         self._tabs: list[int] = []
-        self._ink: Ink | None = None
+        self._context: InlineContext | None = None
         self._space = ""
         self._lead = 0
 
@@ -66,61 +66,73 @@ class Typesetter:
         if self._parts:
             self._space += "\t"
 
-    def write(self, text: str, ink: Ink) -> None:
-        if not ink.style.preformatted and ("  " in text or not text.isprintable()):
+    def write(self, text: str, context: InlineContext) -> None:
+        if not context.style.preformatted and ("  " in text or not text.isprintable()):
             text = _SPACES.sub(" ", text)
         if not text.isascii():
             text = _INVISIBLE.sub("", text)
         body = text.strip()
         if not body:
-            self._add_space(text, ink)
+            self._add_space(text, context)
             return
         before, _, after = text.partition(body)
         if before:
-            self._add_space(before, ink)
+            self._add_space(before, context)
         if body.isprintable() and "  " not in body:  # words and single spaces
-            self._set(body, ink)
+            self._set(body, context)
         else:
             for i, stretch in enumerate(_WIDE.split(body)):
                 if i:
                     self._space = "\t"
-                self._set(" ".join(stretch.split()), ink)
+                self._set(" ".join(stretch.split()), context)
         self._space = after
 
-    def _add_space(self, space: str, ink: Ink) -> None:
-        collapses = not ink.style.preformatted and (self._space[-1:] == " " or not self.busy)
+    def _add_space(self, space: str, context: InlineContext) -> None:
+        collapses = not context.style.preformatted and (self._space[-1:] == " " or not self.busy)
         self._space += space.lstrip(" ") if collapses else space
 
-    def _set(self, words: str, ink: Ink) -> None:
+    def _set(self, words: str, context: InlineContext) -> None:
         if not words:
             return
         if not self._parts:
             self._lead = len(self._space.expandtabs())
-        elif self._space or self._is_seam(words[0], ink):
+        elif self._space or self._is_seam(words[0], context):
             if not self._space or _WIDE.search(self._space):
                 self._tabs.append(self._length)
             self._parts.append(" ")
             self._length += 1
         start, self._length = self._length, self._length + len(words)
-        if ink == self._ink:
+        if context == self._context:
             self._runs[-1].end = self._length
         else:
-            run = TextRun(start, self._length, ink.style, ink.tags, ink.names, ink.href, ink.added)
+            run = TextRun(
+                start,
+                self._length,
+                context.style,
+                context.tags,
+                context.names,
+                context.href,
+                context.added,
+            )
             self._runs.append(run)
         self._parts.append(words)
-        self._ink, self._space, self.closed, self.opened = ink, "", False, False
+        self._context, self._space, self.closed, self.opened = context, "", False, False
 
-    def _is_seam(self, right: str, ink: Ink) -> bool:
+    def _is_seam(self, right: str, context: InlineContext) -> bool:
         """`<span>Editor</span><span>May 2001</span>` is two texts; `<b>E</b>ditor` is one."""
         left = self._parts[-1][-1]
-        if self._ink and self._ink.style.struck > ink.style.struck and right not in ".,;:!?)":
+        if (
+            self._context
+            and self._context.style.struck > context.style.struck
+            and right not in ".,;:!?)"
+        ):
             # What replaces struck text is apart from it, unless both are within one word.
             start = self._runs[-1].start
             within = len(self._runs) > 1 and self._runs[-2].end == start
-            return not (within and left.isalpha() and right.islower() and "ins" not in ink.tags)
-        if self._ink and self._ink.style.struck < ink.style.struck and left.isdigit():
+            return not (within and left.isalpha() and right.islower() and "ins" not in context.tags)
+        if self._context and self._context.style.struck < context.style.struck and left.isdigit():
             return True
-        if ink.style.shift or (self._ink and self._ink.style.shift):
+        if context.style.shift or (self._context and self._context.style.shift):
             return False
         if left.islower() and right.isupper():
             return self.closed or self.opened
@@ -176,15 +188,17 @@ class Typesetter:
         self._offset += len(line.text) + 1
         self.blank = self.ruled = False
 
-    def add_notes(self, notes: list[tuple[str, Ink, Zone]], box: int, indent: float) -> None:
+    def add_notes(
+        self, notes: list[tuple[str, InlineContext, Zone]], box: int, indent: float
+    ) -> None:
         """What was taken out of the line above, on a line for each zone."""
         for zone, group in groupby(notes, itemgetter(2)):
             text, runs = "", []
-            for words, ink, _ in group:
+            for words, context, _ in group:
                 text += " " * bool(text) + words
-                style = replace(ink.style, shift="", bold=False)
+                style = replace(context.style, shift="", bold=False)
                 runs.append(
-                    TextRun(len(text) - len(words), len(text), style, href=ink.href, added=True)
+                    TextRun(len(text) - len(words), len(text), style, href=context.href, added=True)
                 )
             self.add(Line(text, runs, box, indent=indent, zone=zone))
 

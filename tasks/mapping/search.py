@@ -35,7 +35,7 @@ def search(
     items = _positions(nodes, deep)
     ways: list[dict[int, _Way]] = [{0: _Way()}, *({} for _ in items)]
 
-    def offer(position: int, state: int, way: _Way) -> None:
+    def relax(position: int, state: int, way: _Way) -> None:
         if state not in ways[position] or way[:2] < ways[position][state][:2]:
             ways[position][state] = way
 
@@ -49,8 +49,8 @@ def search(
             passing = tuple(("delete", inner) for inner in dropped)
         for state, way in ways[position].items():
             for to, fill in place.steps[state].get(node.tag, {}).items() if child else ():
-                offer(end, to, way.then(fill.size + keeping, (*_inserting(fill), ("keep", node))))
-            offer(position + 1, state, way.then(deleting, passing, len(items) - position))
+                relax(end, to, way.then(fill.size + keeping, (*_inserting(fill), ("keep", node))))
+            relax(position + 1, state, way.then(deleting, passing, len(items) - position))
     endings = ((place.endings[state], way) for state, way in ways[-1].items())
     finished = (way.then(fill.size, _inserting(fill)) for fill, way in endings)
     return _traced(min(finished, key=lambda way: way[:2]))

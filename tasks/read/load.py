@@ -27,7 +27,7 @@ _MIME = re.compile(
 _TYPE_FIELD = re.compile(rb"^content-type:.*+(?:\n[ \t].*+)*+", re.IGNORECASE | re.MULTILINE)
 
 
-def load(page: Page, path: str, saved: Saved, shelf: SheetLoader) -> Page:
+def load(page: Page, path: str, saved: Saved, load_sheet: SheetLoader) -> Page:
     """The file at `path`, with the frames and the style sheets that were saved with it."""
     page = _unzipped(page)
     if _is_mhtml(page.data):
@@ -36,9 +36,9 @@ def load(page: Page, path: str, saved: Saved, shelf: SheetLoader) -> Page:
 
     def frame(place: str) -> Page | None:
         found = saved(place)
-        return found and _document(_unzipped(found), place, shelf)
+        return found and _document(_unzipped(found), place, load_sheet)
 
-    return with_frames(_document(page, path, shelf), path, frame)
+    return with_frames(_document(page, path, load_sheet), path, frame)
 
 
 def load_file(root: Path, path: str) -> Page:
@@ -51,7 +51,7 @@ def load_file(root: Path, path: str) -> Page:
             return None
         return file if file.is_relative_to(root) and file.is_file() else None
 
-    def shelf(place: str) -> bytes | None:
+    def load_sheet(place: str) -> bytes | None:
         return read_file(file) if is_sheet(place) and (file := within(place)) else None
 
     def saved(place: str) -> Page | None:
@@ -60,7 +60,7 @@ def load_file(root: Path, path: str) -> Page:
             return Page(read_file(file))
         return None
 
-    return load(Page(read_file(root / path)), path, saved, shelf)
+    return load(Page(read_file(root / path)), path, saved, load_sheet)
 
 
 def _unzipped(page: Page) -> Page:
@@ -73,10 +73,10 @@ def _unzipped(page: Page) -> Page:
         raise PageError(f"damaged gzip file: {error}") from error
 
 
-def _document(page: Page, path: str, shelf: SheetLoader) -> Page:
+def _document(page: Page, path: str, load_sheet: SheetLoader) -> Page:
     if not page.content_type and _XHTML_ENDING.search(path):
         page = replace(page, content_type=XHTML_TYPE)
-    return with_sheets(page, path, shelf)
+    return with_sheets(page, path, load_sheet)
 
 
 def file_start(path: Path) -> bytes:

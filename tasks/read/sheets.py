@@ -59,8 +59,8 @@ def resolve(base: str, href: str) -> str:
     return posixpath.normpath(posixpath.join(folder, path)) + mark + query
 
 
-def with_sheets(page: Page, path: str, shelf: SheetLoader) -> Page:
-    """The page at `path`, with those of its linked and imported sheets that are on the shelf."""
+def with_sheets(page: Page, path: str, load_sheet: SheetLoader) -> Page:
+    """The page at `path`, with those of its linked and imported sheets that `load_sheet` finds."""
     html = decode(page)
     base, keys = _links(html)
     keys += _imports(html, "")
@@ -71,7 +71,7 @@ def with_sheets(page: Page, path: str, shelf: SheetLoader) -> Page:
         tried.add(key)
         href = key.removeprefix(IMPORTED)
         with suppress(ValueError, PageError):  # a malformed link, or a sheet that cannot be read
-            sheet = next(filter(None, map(shelf, places(href, base, path, page.url))), None)
+            sheet = next(filter(None, map(load_sheet, places(href, base, path, page.url))), None)
             if sheet and len(sheet) <= room:
                 sheets[key] = sheet
                 room -= len(sheet)

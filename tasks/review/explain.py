@@ -18,7 +18,7 @@ from .sheet import Finder
 
 _MOST_PLACES = 3
 _MOST_CANDIDATES = 5
-_MOST_CUES = 3  # for, and as many against
+_MOST_FEATURES = 3  # for, and as many against
 _LEAST_CHANCE = 0.1
 _LEAST_WEIGHT = 0.05
 _BASE = {"candidate", "a_heading", "no_heading"}  # every candidate starts from one of these
@@ -129,20 +129,20 @@ def _sections(decoder: Decoder, sections: list[Span], number: int) -> Iterator[s
 
 def _likeliest(level: LevelDecoder, lines: range, number: int, above: str) -> Iterator[str]:
     candidates, table = level.candidates, level.table
-    spans, last, chances = level.probabilities(lines)
+    spans, last, probabilities = level.probabilities(lines)
     over = (table.first[spans] <= number) & (number < last)
-    spans, last, chances = spans[over], last[over], chances[over]
+    spans, last, probabilities = spans[over], last[over], probabilities[over]
     named = (
         {match.concept for match in candidates.namings[number].matches}
         if number in candidates.namings
         else ()
     )
-    total = chances.sum(0)
+    total = probabilities.sum(0)
     for column in (-total).argsort(kind="stable").tolist() if len(spans) else ():
         concept = candidates.roles[column].concept
         opens = (table.first[spans] == number) * (concept in named)
         if total[column] >= _LEAST_CHANCE or opens.any():
-            best = int((chances[:, column] + opens).argmax())
+            best = int((probabilities[:, column] + opens).argmax())
             first = int(table.first[spans[best]])
             opener = excerpt(candidates.page.document.lines[first].text)
             extent = f"lines {first + 1} to {last[best]}, from {opener!r}"
@@ -166,9 +166,9 @@ def _fields(candidates: list[Candidate], place: LinePlace) -> Iterator[str]:
 
 
 def _weighed(shares: Mapping[str, float]) -> Iterator[str]:
-    """The cues that count most, in log-odds."""
+    """The features that count most, in log-odds."""
     for side, sign in ("for", 1), ("against", -1):
-        names = sorted(shares.keys() - _BASE, key=lambda n: (-sign * shares[n], n))[:_MOST_CUES]
+        names = sorted(shares.keys() - _BASE, key=lambda n: (-sign * shares[n], n))[:_MOST_FEATURES]
         if told := [
             f"{in_words(n)} {shares[n]:+.1f}" for n in names if sign * shares[n] >= _LEAST_WEIGHT
         ]:

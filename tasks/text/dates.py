@@ -225,9 +225,11 @@ class _DateReader:
     def _introduced(self, date: Date, done: int) -> Date:
         """The date with the word before it: 'since', 'until', 'von'."""
         words, single = self._words, date.first == date.last
-        cues = [(words.since, date._replace(last=None) if single else date)]
-        cues += [(words.until, date._replace(first=None))] if single else [(words.starting, date)]
-        for vocabulary, reading in cues:
+        readings = [(words.since, date._replace(last=None) if single else date)]
+        readings += (
+            [(words.until, date._replace(first=None))] if single else [(words.starting, date)]
+        )
+        for vocabulary, reading in readings:
             if found := vocabulary.ending(self._text, before_space(self._text, date.start)):
                 start, code = found
                 initials = code != self._code and self._written[start : date.start].isupper()

@@ -36,7 +36,7 @@ def test_a_damaged_cache_gives_the_cold_bytes(project, damage):
         assert project.files() == files
 
 
-def test_a_pack_on_the_wrong_shelf_is_not_believed(project):
+def test_a_pack_on_the_wrong_store_is_not_believed(project):
     project.build()
     (old,) = project.cache.glob("steps/within-reach-*")
     project.teach_polytechnic()

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from unrender.flows.engine.store import DamageError, Shelf
+from unrender.flows.engine.store import DamageError, StepStore
 
 TABLE = random.Random(0).randbytes(2_500_000)
 
@@ -13,9 +13,9 @@ TABLE = random.Random(0).randbytes(2_500_000)
 @pytest.fixture
 def stored(tmp_path):
     (tmp_path / "table").write_bytes(TABLE)
-    shelf = Shelf(tmp_path / "shelf")
-    shelf.add([(b"before", b"a"), (b"table", tmp_path / "table"), (b"after", b"z")])
-    return shelf.index()[b"table"]
+    store = StepStore(tmp_path / "store")
+    store.add([(b"before", b"a"), (b"table", tmp_path / "table"), (b"after", b"z")])
+    return store.index()[b"table"]
 
 
 def test_a_large_file_comes_back_whole(stored, tmp_path):

@@ -7,7 +7,7 @@ from unrender.flows.convert import apply
 from unrender.flows.model import Model
 from unrender.flows.rules import layout_rules
 from unrender.tasks.extract.identify import identify, wording
-from unrender.tasks.extract.narrowing import within_reach
+from unrender.tasks.extract.narrowing import terms_on_the_page
 from unrender.tasks.extract.tokenize import tokenize
 
 WORDS = "work history working course coursework oak college school days e mail activités".split()
@@ -34,12 +34,12 @@ def tokenized(html):
 def test_instances_stay_if_the_page_has_their_words():
     page = tokenized("<h2>Teaching</h2><p>Oak Colleges")
     instances = ("college", "oak college", "elm college", "teach art", "polytechnic")
-    assert within_reach(wording(page), (Term("x", instances, ("a+",), labels=("place",)),)) == (
-        Term("x", ("college", "oak college"), ("a+",), labels=("place",)),
-    )
+    assert terms_on_the_page(
+        wording(page), (Term("x", instances, ("a+",), labels=("place",)),)
+    ) == (Term("x", ("college", "oak college"), ("a+",), labels=("place",)),)
 
 
-def test_the_instances_within_reach_identify_what_all_of_them_do():
+def test_the_instances_terms_on_the_page_identify_what_all_of_them_do():
     chance = random.Random(0)
 
     def phrases(count):
@@ -55,4 +55,6 @@ def test_the_instances_within_reach_identify_what_all_of_them_do():
         page = tokenized(
             html := f"<html lang={chance.choice(['en', 'de', 'ja'])}>" + block() + block()
         )
-        assert identify(page, within_reach(wording(page), terms)) == identify(page, terms), html
+        assert identify(page, terms_on_the_page(wording(page), terms)) == identify(page, terms), (
+            html
+        )

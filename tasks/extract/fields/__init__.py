@@ -1,1 +1,1 @@
-"""Finding fields: candidates compete under one scorer, whose cues know no topic."""
+"""Finding fields: candidates compete under one scorer, whose features know no topic."""
