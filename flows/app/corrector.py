@@ -14,6 +14,7 @@ from ...config.load import load_topic
 from ...config.parts import Structure
 from ...tasks.corrections.align import Aligned, align, align_within
 from ...tasks.corrections.edit import UserEdit, edited, side_effects
+from ...tasks.corrections.mends import Mends, mends
 from ...tasks.corrections.merge import merge
 from ...tasks.corrections.rewrite import LEAST_FIT, remarks, rewrite
 from ...tasks.review.sheet import CALL, sheet
@@ -42,6 +43,7 @@ class View(Struct):
     """Of its correction."""
     note: str = ""
     """What the last change did that the user may not expect."""
+    mends_a_record: bool = False
 
 
 class Current(NamedTuple):
@@ -119,7 +121,9 @@ class Corrector:
             new = edited(old, edit, layout, headings, self.structure)
             self.touch(name)
             save_correction(file, old.page, new, self._id(name), layout, headings, self.structure)
-        return self.view(name, side_effects(old.page, new.page, edit, layout))
+        view = self.view(name, side_effects(old.page, new.page, edit, layout))
+        view.mends_a_record = mends(old.page, new.page, layout, self.structure) != Mends()
+        return view
 
     def discard(self, name: str) -> View:
         """Leave the page to the rules again."""

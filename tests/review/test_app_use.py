@@ -286,6 +286,31 @@ def test_the_schema_preview_is_what_applying_it_builds(app):
     assert built() == before
 
 
+def test_a_listing_is_corrected_by_mending_one_record(app):
+    def listing(*rows):
+        card = "<div class=card><b>{}</b><p class=place>{}</p><p class=who>{}</p></div>"
+        return "<h1>Pottery</h1><h2>Schedule</h2>" + "".join(card.format(*r.split()) for r in rows)
+
+    listed = "section, record: [task, year]}\n  title"
+    topic = app.courses.topic
+    topic.write_text(
+        topic.read_text().replace("section}\n  title", listed) + "  host: {kind: field}\n"
+    )
+    tab = app.open(
+        pottery=listing("Clay Shed Mara", "Glaze Loft Ivo", "Fire Yard Una", "Sell Hall Per"),
+        weaving=listing("Spin Barn Ada", "Dye Mill Bo", "Weave Attic Cy"),
+    )
+    tab.name("a record", "Clay", "Mara")
+    tab.name("host", "Mara")
+    tab.click("Train on it")
+    expect(tab.frame.locator("unrender-tags b", has_text="host")).to_have_count(4)
+    tab.view("Columns")
+    tab.page.locator("#column-names").get_by_text("host").click()
+    hosts = tab.page.locator("#values td:nth-child(2)")
+    expect(hosts).to_have_count(7)
+    assert sorted(hosts.all_inner_texts()) == ["Ada", "Bo", "Cy", "Ivo", "Mara", "Per", "Una"]
+
+
 def test_the_cache_may_be_deleted(app, tmp_path):
     app.cache = tmp_path / "cache"
     tab = app.open()

@@ -39,11 +39,7 @@ async function reread() {
 }
 
 // Training carries a mended record over to the rest of its list, so the user need mend no other.
-function spreading({ start, stated }) {
-  const records = opened.elements.filter(({ tag }) => tag === "entry");
-  if (stated || !records.some(({ from, to }) => from <= start && start < to)) return [];
-  return [" Is this record right now? Then the others can follow it.", button(train, "Train on it")];
-}
+const spreading = () => [" Is this record right now? Then the others can follow it.", button(train, "Train on it")];
 
 function changePage(path, body, then) {
   const { name, version, elements } = opened ?? {};
@@ -52,7 +48,7 @@ function changePage(path, body, then) {
     const view = await ask(path, { page: name, version }, body);
     const sheet = adopt(name, view);
     if (opened?.name === name) unpick(), showSheet(sheet);
-    notify(view.note, ...(opened?.name === name ? spreading(body) : []));
+    notify(view.note, ...(view.mends_a_record ? spreading() : []));
     await then?.();
   });
 }
