@@ -13,7 +13,7 @@ from ...config.errors import UsageError
 from ...config.load import load_topic
 from ...config.parts import Structure
 from ...tasks.corrections.align import Aligned, align, align_within
-from ...tasks.corrections.edit import UserEdit, edited, side_effects
+from ...tasks.corrections.edit import UserEdit, edited, side_effects, unlisted_fields
 from ...tasks.corrections.mends import Mends, mends
 from ...tasks.corrections.merge import merge
 from ...tasks.corrections.rewrite import LEAST_FIT, remarks, rewrite
@@ -44,6 +44,8 @@ class View(Struct):
     note: str = ""
     """What the last change did that the user may not expect."""
     mends_a_record: bool = False
+    unlisted: list[tuple[str, str]] = []
+    """The fields of mended records that their section's `record` lacks, each after the section."""
 
 
 class Current(NamedTuple):
@@ -122,7 +124,10 @@ class Corrector:
             self.touch(name)
             save_correction(file, old.page, new, self._id(name), layout, headings, self.structure)
         view = self.view(name, side_effects(old.page, new.page, edit, layout))
-        view.mends_a_record = mends(old.page, new.page, layout, self.structure) != Mends()
+        mended = mends(old.page, new.page, layout, self.structure)
+        view.mends_a_record = mended != Mends()
+        earlier = old.mends.fields if old.mends else frozenset()
+        view.unlisted = unlisted_fields(new.page, mended.fields | earlier, self.structure)
         return view
 
     def discard(self, name: str) -> View:

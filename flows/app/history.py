@@ -16,7 +16,7 @@ from ...config.errors import UsageError
 from ..engine.codec import digest
 from ..engine.files import replace_file
 
-TOPIC, THRESHOLDS = "/topic", "/thresholds"
+TOPIC, THRESHOLDS, ON_TOPIC = "/topic", "/thresholds", "/on-topic"
 """The subjects that are not pages. No page's name begins with a slash."""
 _KEPT = 2000  # steps
 
@@ -27,7 +27,7 @@ Digest = Annotated[str, Meta(pattern="^[0-9a-f]*$")]
 class Step(Struct):
     label: str
     subject: str
-    """The page whose correction it changed, `TOPIC` or `THRESHOLDS`."""
+    """The page whose correction it changed, or one of the other subjects."""
     shown: str
     """The subject that was on show."""
     before: list[Digest]
@@ -84,7 +84,7 @@ class History:
             return step
 
     def _next(self, steps: list[Step], shown: str, redo: bool) -> Step | None:
-        """A concept that was added on a page is a step of that too, until the topic changes."""
+        """A concept or a mark that was added on a page is its step, until their file changes."""
         waiting = (step for step in (steps if redo else reversed(steps)) if step.undone == redo)
         own = (s for s in waiting if s.subject == shown or (s.shown == shown and self._fits(s)))
         return next(own, None)

@@ -28,9 +28,10 @@ from ..engine.results import Corpus, Pages, Stream
 from ..engine.run import Run
 from ..engine.summary import problems
 from ..engine.tracker import Tracker
+from ..marks import MARKS, marks_file
 from ..review import Built
 from ..train import train
-from .history import THRESHOLDS, TOPIC
+from .history import ON_TOPIC, THRESHOLDS, TOPIC
 
 SAMPLE = 2000
 """Templates are found among so many pages, picked by their content, so that this stays quick."""
@@ -46,6 +47,8 @@ class Edition(NamedTuple):
     record: Record
     next_pages: NextPages
     columns: dict[str, list[ColumnValue]]
+    files: dict[str, str]
+    """The origin of each page, by which it is marked."""
 
 
 @dataclass(frozen=True)
@@ -72,7 +75,11 @@ class Project:
     @property
     def settings(self) -> dict[str, list[Path]]:
         """The files other than corrections that the user can change, by their subject in undo."""
-        return {TOPIC: [self._own_topic], THRESHOLDS: [self.history / "thresholds.json"]}
+        return {
+            TOPIC: [self._own_topic],
+            THRESHOLDS: [self.history / "thresholds.json"],
+            ON_TOPIC: [self.corrections / MARKS],
+        }
 
     @property
     def topic(self) -> str:
@@ -110,7 +117,9 @@ class Project:
         self.thresholds.update(saved)
 
     def has_corrections(self) -> bool:
-        return self.corrections.is_dir() and any(find_xml(self.corrections, []))
+        """Or marks, which are kept with them."""
+        folder = self.corrections
+        return folder.is_dir() and bool(marks_file(folder) or any(find_xml(folder, [])))
 
     def build(self) -> Edition:
         """The flow of `unrender build`, and a few more cached steps."""
@@ -193,7 +202,8 @@ def _edition(run: Run, built: Built, structure: Structure) -> Edition:
             merged.setdefault(concept, []).extend(values)
     for values in merged.values():
         values.sort()
-    return Edition(built, run.record, order.load(), merged)
+    files = {name: origin for name, (origin, _) in run.origins.items()}
+    return Edition(built, run.record, order.load(), merged, files)
 
 
 def _once_each(pages: Pages[Any], built: Built) -> Stream[tuple[str, Any]]:

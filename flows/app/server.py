@@ -51,6 +51,10 @@ class _Thresholds(Struct):
     ratio: float
 
 
+class _Mark(Struct):
+    on_topic: bool
+
+
 def _app(session: Session, token: str) -> App:
     def route(path: str, handle: Callable[..., object], body: Any = None) -> Route:
         """`handle` takes the query, and for a POST a body of that type."""
@@ -85,6 +89,7 @@ def _app(session: Session, token: str) -> App:
         route("/edit", lambda q, edit: pages.edit(q.page, q.version, edit), UserEdit),
         route("/undo", lambda q, undo: session.revert(q.page, undo.revision, undo.redo), _Undo),
         route("/discard", lambda q, _: pages.discard(q.page), dict),
+        route("/mark", lambda q, mark: session.mark(q.page, mark.on_topic), _Mark),
         route("/topic", lambda q, edit: session.edit_topic(q.page, edit), TopicEdit),
         route(
             "/thresholds", lambda _, t: session.apply_thresholds(t.support, t.ratio), _Thresholds

@@ -21,9 +21,10 @@ from ..engine.results import Result
 from ..engine.store import DamageError
 from ..engine.summary import problems
 from ..engine.tracker import STAGES, on_progress
+from ..marks import mark, read_marks
 from .corrector import Corrector
 from .estimate import estimate
-from .history import THRESHOLDS, TOPIC
+from .history import ON_TOPIC, THRESHOLDS, TOPIC
 from .outcomes import Outcomes, outcome
 from .project import Project
 
@@ -34,7 +35,8 @@ TRAINING = "training"
 
 
 class TopicEdit(Struct, forbid_unknown_fields=True):
-    action: Literal["accept", "dismiss", "add"]
+    action: Literal["accept", "dismiss", "add", "list"]
+    """`list` adds the field `instance` to the `record` of the section `concept`."""
     concept: str = ""
     instance: str = ""
     kind: Literal["section", "field"] = "section"
@@ -69,8 +71,10 @@ class Session:
         """
         progress, jobs = self._progress, self._jobs  # first, so that the rest is no older
         edition, corrected = self.edition, self.corrector.remarks()
-        if self._offered[0] != (key := (jobs, set(corrected))):
-            self._offered = key, edition.next_pages.after(corrected, OFFERED)
+        marks = read_marks([self.project.corrections])
+        if self._offered[0] != (key := (jobs, set(corrected), marks)):
+            off = (name for name, file in edition.files.items() if not marks.get(file, True))
+            self._offered = key, edition.next_pages.after({*corrected, *off}, OFFERED)
         is_known = page in self.project.settings or self.corrector.has(page)
         instances = (instance for term in self._topic.terms for instance in term.instances)
         return {
@@ -82,6 +86,7 @@ class Session:
             "error": self._error,
             "concepts": [(role.concept, role.kind) for role in self._topic.structure.roles],
             "corrected": corrected,
+            "marks": marks,
             "counts": {name: self._counts(name) for name in self.corrector.edited()},
             "next": self._offered[1],
             "settled": [*instances, *self._topic.dismissed],
@@ -110,6 +115,14 @@ class Session:
             self.project.edit_topic(lambda text: self._changed_topic(text, edit))
         self._follow(TOPIC, edit.label)
 
+    def mark(self, page: str, on_topic: bool) -> None:
+        """As a correction does, it shows in the tables after the next build."""
+        if page not in self.edition.files:
+            raise UsageError(f"No page is named {page!r}.")
+        label = f"marking the page as {'on' if on_topic else 'off'} topic"
+        with self._history.step(label, ON_TOPIC, page):
+            mark(self.project.corrections, self.edition.files[page], on_topic)
+
     def apply_thresholds(self, support: float, ratio: float) -> None:
         self._check_cache()
         label = f"applying support {support:g} and ratio {ratio:g}"
@@ -121,9 +134,9 @@ class Session:
         """Undo or redo a step, if the tab has seen the files as they are. Says what it did."""
         self._check_cache()
         step = self._history.revert(page, revision, redo)
-        if step.subject in self.project.settings:
+        if step.subject in (TOPIC, THRESHOLDS):
             self._follow(step.subject, step.label if redo else f"undoing {step.label}")
-        else:
+        elif step.subject == page:
             self.corrector.touch(page)
         return f"{'Redid' if redo else 'Undid'} {step.label}."
 
@@ -160,6 +173,8 @@ class Session:
     def _changed_topic(self, text: str, edit: TopicEdit) -> str:
         if edit.action == "dismiss":
             return text if edit.instance in self._topic.dismissed else dismiss(text, edit.instance)
+        if edit.action == "list":
+            return accept(text, [(edit.concept, edit.instance)], "record")
         if edit.action == "accept" and edit.concept:
             return accept(text, [(edit.concept, edit.instance)])
         name = "-".join((edit.concept or edit.instance).lower().split())

@@ -1,7 +1,7 @@
 """What the user can do to a page in the review, one change at a time."""
 
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from typing import Literal
 
 from msgspec import Struct
@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from ...config.errors import UsageError
 from ...config.parts import ROOT, Structure
+from ..extract.roles import roles_of
 from ..extract.span import Span, page_span
 from ..layout.model import Heading, Layout, TextRange
 from ..tree import ENTRY, OTHER, SECTION
@@ -67,6 +68,20 @@ def side_effects(before: Span, after: Span, edit: UserEdit, layout: Layout) -> s
             fate = f"is now {now}" if left else "was removed"
             told.append(f"The {old.concept} {_quoted(old, layout)} {fate}.")
     return " ".join(told[:3]) + f" {len(told) - 3} more fields changed." * (len(told) > 3)
+
+
+def unlisted_fields(page: Span, lines: Set[int], structure: Structure) -> list[tuple[str, str]]:
+    """What the topic's `record` lists need for the records with these lines, as section and field.
+    Training spreads only the fields that are listed."""
+    roles, needed = roles_of(structure), []
+    for section in (one for one in page.below() if one.concept in roles.sections):
+        mended = (entry for entry in section.entries if not lines.isdisjoint(entry.lines))
+        fields = [f.concept for entry in mended for f in entry.fields if f.first in lines]
+        known = roles.record[section.concept]
+        if new := [name for name in fields if name not in known and not structure.role(name).one]:
+            listed = structure.role(section.concept).record
+            needed += [(section.concept, name) for name in (*known, *new) if name not in listed]
+    return list(dict.fromkeys(needed))
 
 
 def _quoted(field: Span, layout: Layout) -> str:

@@ -16,20 +16,22 @@ _ALIAS = re.compile(r"\*[^\s,\]}]+")
 _PLAIN = re.compile(r"(?!(?:null|true|false|yes|no|on|off)$)[^\W\d][\w ./-]*", re.IGNORECASE)
 
 
-def accept(text: str, instances: Iterable[tuple[str, str]]) -> str:
-    """The topic with each `(concept, instance)` added, in the form that its list has."""
+def accept(text: str, instances: Iterable[tuple[str, str]], key: str = "instances") -> str:
+    """The topic with each `(concept, item)` added to the concept's list `key`, in its form."""
     bodies = _concepts(text)
     for concept, instance in instances:
         concepts = _entry(compose(text), "concepts")
         if not (concepts and (entry := _entry(concepts[1], concept))):
             raise UsageError(f"write the concept as a line '{concept}:', so it can hold instances")
-        old = words(_keys(bodies.pop(concept.lower(), None)).get("instances"))
-        start, end, insertion = _edit(text, *entry, quoted(instance), [*map(str, old)])
+        if key != "instances" and not isinstance(entry[1], MappingNode):
+            raise UsageError(f"write the concept as '{concept}: {{{key}: [{instance}]}}'")
+        old = words(_keys(bodies.pop(concept.lower(), None)).get(key))
+        start, end, insertion = _edit(text, *entry, key, quoted(instance), [*map(str, old)])
         text = text[:start] + insertion + text[end:]
         others, bodies = bodies, _concepts(text)
         if not others.items() <= bodies.items():
             raise UsageError(
-                f"{concept!r} shares its instances with another concept, by & and *; "
+                f"{concept!r} shares its {key} with another concept, by & and *; "
                 "give each a list of its own"
             )
     return text
@@ -87,18 +89,20 @@ def _entry(node: Node | None, name: str) -> tuple[Node, Node] | None:
     return next(((k, value) for k, value in entries if k.value.lower() == name.lower()), None)
 
 
-def _edit(text: str, key: Node, value: Node, item: str, old: list[str]) -> tuple[int, int, str]:
-    """The stretch to replace, and what with. The value is a concept or its instances."""
+def _edit(
+    text: str, key: Node, value: Node, name: str, item: str, old: list[str]
+) -> tuple[int, int, str]:
+    """The stretch to replace, and what with. The value is a concept, or its list `name`."""
     start, end, indent = value.start_mark.index, value.end_mark.index, " " * key.start_mark.column
     whole = f"[{', '.join([*map(quoted, old), item])}]"
     if isinstance(value, MappingNode):
-        if listed := _entry(value, "instances"):
-            return _edit(text, *listed, item, old)
+        if listed := _entry(value, name):
+            return _edit(text, *listed, name, item, old)
         if not value.value:
-            return end - 1, end - 1, f"instances: {whole}"
+            return end - 1, end - 1, f"{name}: {whole}"
         first = value.value[0][0].start_mark
         gap = ", " if value.flow_style else f"\n{' ' * first.column}"
-        return first.index, first.index, f"instances: {whole}{gap}"
+        return first.index, first.index, f"{name}: {whole}{gap}"
     if not value.value and not text[start:end].strip():
         colon = text.index(":", key.end_mark.index) + 1
         return colon, colon, f" [{item}]"

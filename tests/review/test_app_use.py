@@ -1,5 +1,7 @@
 """What a new user of the review tries, each in a browser."""
 
+import json
+import re
 import shutil
 from contextlib import ExitStack
 
@@ -302,13 +304,39 @@ def test_a_listing_is_corrected_by_mending_one_record(app):
     )
     tab.name("a record", "Clay", "Mara")
     tab.name("host", "Mara")
-    tab.click("Train on it")
+    tab.click("Add host to the topic's record, and train")
+    assert "record: [task, year, host]" in topic.read_text()
     expect(tab.frame.locator("unrender-tags b", has_text="host")).to_have_count(4)
     tab.view("Columns")
     tab.page.locator("#column-names").get_by_text("host").click()
-    hosts = tab.page.locator("#values td:nth-child(2)")
+    hosts = tab.page.locator("#values tr", has_text=re.compile("pottery|weaving")).locator(
+        "td:nth-child(2)"
+    )
     expect(hosts).to_have_count(7)
     assert sorted(hosts.all_inner_texts()) == ["Ada", "Bo", "Cy", "Ivo", "Mara", "Per", "Una"]
+
+
+def test_a_page_is_marked_as_off_topic_and_back(app):
+    def off_topic():
+        return json.loads((app.courses.out / "run.json").read_text())["off_topic"]
+
+    marks, tab = app.courses.out / "corrections/on-topic.json", app.open()
+    tab.press("0")
+    expect(tab.page.locator("#remarks")).to_contain_text("off topic")
+    tab.press("Control+z")
+    assert not marks.exists()
+    tab.click("Off topic")
+    tab.press("Enter")
+    expect(tab.page.locator("#name")).not_to_have_text("pottery")
+    assert (json.loads(marks.read_text()), app.saved()) == ({"pottery.html": False}, None)
+    tab.click("Train")
+    assert off_topic() == ["pottery.html"]
+    tab.page.get_by_label("Filter by concept").select_option("off topic")
+    tab.page.locator("#list a").click()
+    tab.shows("pottery")
+    tab.click("On topic")
+    expect(tab.page.locator("#remarks")).to_be_hidden()
+    assert json.loads(marks.read_text()) == {"pottery.html": True}
 
 
 def test_the_cache_may_be_deleted(app, tmp_path):

@@ -24,6 +24,9 @@ function load(figures) {
   pages = data.pages.map(([strength, name, index, placed, held, file]) => {
     return { strength, name, index, placed, held, file, gap: gaps.get(file) };
   });
+  const offTopic = new Set(data.off_topic);
+  const marks = new Map(Object.entries(data.marks ?? {}));
+  for (const page of pages) Object.assign(page, { setAside: offTopic.has(page.file), mark: marks.get(page.file) });
   pagesByName = new Map(pages.map((page) => [page.name, page]));
   data.corrected = new Map(Object.entries(data.corrected));
   document.title = `${($("topic").textContent = data.topic)} · unrender`;
@@ -39,9 +42,12 @@ function showTotals() {
     total(number(pages.length), pages.length === 1 ? "page" : "pages"),
     total(data.identified, "of tokens identified"),
     data.corrected.size ? total(number(data.corrected.size), "corrected") : "",
+    pages.some(isOffTopic) ? total(number(pages.filter(isOffTopic).length), "off topic") : "",
   );
 }
 
+// The user's mark wins, then a correction, and then what the build found.
+const isOffTopic = (page) => (page.mark === undefined ? page.setAside && !data.corrected.has(page.name) : !page.mark);
 const holds = (page, name) => page.held[concepts.get(name)?.index] === "1";
 
 function make(tag, className, ...children) {

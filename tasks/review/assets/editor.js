@@ -132,6 +132,7 @@ const COMMANDS = {
   Backspace: remove,
   "/": () => reshape("split"),
   "+": () => reshape("join"),
+  0: () => toggleTopic(),
   Escape: unpick,
   Enter: () => confirmPage(),
 };

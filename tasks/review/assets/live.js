@@ -39,7 +39,15 @@ async function reread() {
 }
 
 // Training carries a mended record over to the rest of its list, so the user need mend no other.
-const spreading = () => [" Is this record right now? Then the others can follow it.", button(train, "Train on it")];
+function spreading({ unlisted }) {
+  const fields = unlisted.map(([, field]) => field).join(", ");
+  const listAndTrain = () => {
+    for (const [concept, instance] of unlisted) editTopic({ action: "list", concept, instance });
+    train();
+  };
+  const label = fields ? `Add ${fields} to the topic's record, and train` : "Train on it";
+  return [" Is this record right now? Then the others can follow it.", button(listAndTrain, label)];
+}
 
 function changePage(path, body, then) {
   const { name, version, elements } = opened ?? {};
@@ -48,7 +56,7 @@ function changePage(path, body, then) {
     const view = await ask(path, { page: name, version }, body);
     const sheet = adopt(name, view);
     if (opened?.name === name) unpick(), showSheet(sheet);
-    notify(view.note, ...(view.mends_a_record ? spreading() : []));
+    notify(view.note, ...(view.mends_a_record ? spreading(view) : []));
     await then?.();
   });
 }
@@ -68,8 +76,18 @@ function confirmPage() {
   const page = opened;
   if (!page?.elements || page.leaving) return;
   page.leaving = true;
-  save({ action: "confirm" }, () => nextPage(page.name)).then(() => (page.leaving = false));
+  const next = () => nextPage(page.name);
+  // A correction would put the page on the topic.
+  const saved = isOffTopic(pagesByName.get(page.name)) ? mark(false, next) : save({ action: "confirm" }, next);
+  saved.then(() => (page.leaving = false));
 }
+
+function mark(onTopic, then) {
+  const page = opened.name;
+  return change(() => ask("mark", { page }, { on_topic: onTopic }).then(then));
+}
+
+const toggleTopic = () => pagesByName.has(opened?.name) && mark(isOffTopic(pagesByName.get(opened.name)));
 
 const train = () => change(() => ask("train", {}, {}));
 const editTopic = (edit, page = subject()) => change(() => ask("topic", { page }, edit));
@@ -93,7 +111,7 @@ source = {
   moved: () => state.page !== subject() && refresh(),
   column: (concept, start, stop) => ask("column", { concept, start, stop }),
   first: () => pagesByName.get(state.next[0]),
-  unseen: () => pages.find(({ name }) => !passed.has(name) && !data.corrected.has(name))?.name,
+  unseen: () => pages.find(({ name }) => !passed.has(name) && !data.corrected.has(name) && !isOffTopic(pagesByName.get(name)))?.name,
   settled: (instance) => state.settled.map(comparable).includes(comparable(instance)),
   choices: (concept, instance) => [
     button(() => editTopic({ action: "accept", concept, instance }), concept ? "Accept" : "Add as a section"),
@@ -110,6 +128,8 @@ source = {
     $("pages").classList.toggle("wide", side !== "keys");
     $("saved").textContent = data.corrected.has(opened.name) ? "saved" : "";
     $("discard").hidden = !data.corrected.has(opened.name);
+    $("relevant").hidden = !pagesByName.has(opened.name);
+    $("relevant").lastChild.data = $("relevant").hidden || !isOffTopic(pagesByName.get(opened.name)) ? " Off topic" : " On topic";
     const focused = document.activeElement;
     if (opened.elements && (focused === document.body || !focused.offsetParent)) focusPage();
     drawTags();
@@ -132,6 +152,7 @@ source = {
 
 $("train").onclick = () => state.progress || train();
 $("discard").onclick = () => changePage("discard", {});
+$("relevant").onclick = toggleTopic;
 $("skip").onclick = () => inTurn(nextPage.bind(null, opened.name));
 $("confirm").onclick = confirmPage;
 $("add").onsubmit = (event) => {

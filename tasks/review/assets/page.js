@@ -7,7 +7,6 @@ async function openPage(name, at) {
   if (opened?.name !== name) {
     const asked = (opened = { name });
     $("name").textContent = $("name").title = name;
-    $("remarks").hidden = true;
     try {
       const sheet = await source.sheet(pageNamed(name));
       if (opened !== asked) return;
@@ -24,6 +23,17 @@ function pageNamed(name) {
   const [, cause] = data.refused.find(([file]) => file === name) ?? [];
   if (pagesByName.has(name)) return pagesByName.get(name);
   throw new Error(cause ? `This page was refused: ${cause}` : `No page is named “${name}”.`);
+}
+
+function showRemarks() {
+  const [page, misfits] = [pagesByName.get(opened.name), data.corrected.get(opened.name)];
+  const remarks = [
+    page && isOffTopic(page) && "This page is off topic, so a build leaves it out of the schema.",
+    misfits === undefined && data.labelled.includes(opened.name) && "This page is model-labelled.",
+    page?.gap && opened.letters?.length && `This page is incomplete: ${page.gap}.`,
+    misfits && `Its correction does not fit in full: ${misfits}.`,
+  ].filter(Boolean);
+  Object.assign($("remarks"), { textContent: remarks.join(" "), hidden: !remarks.length });
 }
 
 function showAbsence(message) {
@@ -51,12 +61,9 @@ function showSheet(sheet) {
   const owners = new Array(letters.length);
   for (const element of elements) if (element.val) owners.fill(element, element.start, element.end);
   Object.assign(opened, { letters, elements, owners, lines: sheet.lines });
-  const [{ gap }, misfits] = [pagesByName.get(opened.name), data.corrected.get(opened.name)];
+  showRemarks();
+  const { gap } = pagesByName.get(opened.name);
   if (!letters.length) return showAbsence(`This page has ${gap?.startsWith("no text") ? gap : "no text"}.`);
-  const remarks = [gap && `This page is incomplete: ${gap}.`, misfits && `Its correction does not fit in full: ${misfits}.`];
-  if (misfits === undefined && data.labelled.includes(opened.name)) remarks.push("This page is model-labelled.");
-  $("remarks").textContent = remarks.filter(Boolean).join(" ");
-  $("remarks").hidden = !remarks.some(Boolean);
   $("tree").replaceChildren(treeOf(elements));
   $("text").replaceChildren(textOf(sheet.lines, letters, owners));
   source.shown?.();

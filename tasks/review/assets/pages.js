@@ -8,6 +8,7 @@ const plain = (text) => text.normalize("NFC").toLowerCase();
 
 function weakness(page) {
   if (page.cause) return `refused: ${page.cause}`;
+  if (isOffTopic(page) && !page.gap) return "off topic";
   if (data.corrected.has(page.name)) return data.corrected.get(page.name) || "corrected";
   if (page.gap) return `incomplete: ${page.gap}`;
   if (data.labelled.includes(page.name)) return "model-labelled";
@@ -45,7 +46,8 @@ function nearness(page, wanted) {
 
 function matching(search, filter) {
   const [sign, name] = filter.split(" ");
-  const passes = (page) => (name ? holds(page, name) === (sign === "with") : data.corrected.has(page.name));
+  const named = new Map([["corrected", (page) => data.corrected.has(page.name)], ["off topic", isOffTopic]]);
+  const passes = named.get(filter) ?? ((page) => holds(page, name) === (sign === "with"));
   const refused = data.refused.map(([file, cause]) => ({ name: file, file, cause }));
   const kept = filter ? pages.filter(passes) : search ? [...pages, ...refused] : pages;
   if (!search) return kept;
@@ -79,7 +81,7 @@ function step(by) {
 views.pages = {
   fill() {
     const signed = ["without", "with"].flatMap((sign) => [...concepts.keys()].map((c) => `${sign} ${c}`));
-    const options = ["corrected", ...signed].map((filter) => new Option(filter));
+    const options = ["corrected", "off topic", ...signed].map((filter) => new Option(filter));
     $("holding").replaceChildren(new Option("All pages", ""), ...options);
     listedFor = undefined;
   },
@@ -91,6 +93,7 @@ views.pages = {
     if (!page) return go({ page: ((filter && listed[0]) || source.first?.() || pages[0]).name }, true);
     markCurrent(page);
     openPage(page, at);
+    showRemarks();
     source.arrange?.();
   },
 };

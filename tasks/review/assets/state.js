@@ -25,7 +25,7 @@ function currentFigures() {
     const has = ([concept]) => counts.get(name)?.[1].has(concept) ?? held[places.get(concept)] === "1";
     return page.with(4, rows.map((row) => +has(row)).join(""));
   });
-  return { ...built, concepts: rows, pages, corrected: state.corrected };
+  return { ...built, concepts: rows, pages, corrected: state.corrected, marks: state.marks };
 }
 
 async function catchUp() {
@@ -34,7 +34,7 @@ async function catchUp() {
   const changed = (...keys) => keys.some((key) => differ(now[key], before?.[key]));
   if (changed("build")) built = await ask("overview");
   state = { ...now, page };
-  if (changed("build", "concepts", "corrected", "counts")) load(currentFigures());
+  if (changed("build", "concepts", "corrected", "counts", "marks")) load(currentFigures());
   else if (changed("jobs", "settled")) followAddress();
   if (opened?.elements && changed("build", "concepts")) opened.stale = true;
   if (opened?.elements && (opened.stale || (opened.name === page && opened.revision !== now.revision))) await reread();
