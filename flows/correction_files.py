@@ -44,7 +44,7 @@ class Provenance(Struct, frozen=True, omit_defaults=True):
 
     @property
     def scope(self) -> Scope:
-        return Scope(self.concepts, self.omitted, self.mends)
+        return Scope(self.concepts, self.omitted, self.mends, bool(self.reader))
 
 
 class Correction(NamedTuple):

@@ -12,11 +12,9 @@ from ..tasks.layout.model import Layout
 from ..tasks.read.page import Page
 from ..tasks.reader.teacher import (
     as_answers,
-    disputed,
     pages_to_label,
     questions_for,
     template_of,
-    without,
 )
 from ..tasks.train.sites import find_templates, outline
 from ..tasks.xml import to_xml
@@ -87,11 +85,9 @@ def teach(
             replace_file(file, xml)
             note(file, Provenance(digest(xml).hex(), id.hex(), concepts, [], reader.name))
         _, labels = with_labels([], model, topic.structure)
-    kept = {id: one for id, one in labels.items() if id in templates}
+    kept = [one for id, one in labels.items() if id in templates]
     run.say(f"Model-labelled: {count(len(kept), 'page')}, in {labels_of(model)}")
-    aligned = corrected_pages(run, [*kept.values()], layouts, topic.structure).aligned
-    lone = disputed({id: one.tree for id, one in kept.items()}, templates, topic.structure)
-    aligned = run.each(without, aligned, run.given(layouts.corpus, lone, list[str]), name="agreed")
+    aligned = corrected_pages(run, kept, layouts, topic.structure).aligned
     return replace(corrected, refs=aligned.refs | corrected.refs)
 
 

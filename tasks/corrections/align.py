@@ -50,6 +50,7 @@ class Scope(Struct, frozen=True):
     default they are inferred from the page as it is now."""
     mends: Mends | None = None
     """As stored, if they are known."""
+    by_model: bool = False
 
 
 class Aligned(Struct, gc=False):
@@ -68,6 +69,8 @@ class Aligned(Struct, gc=False):
     omitted: list[int] = []
     """As in `Scope`."""
     mends: Mends | None = None
+    by_model: bool = False
+    """A model made the label, so any part of it may be wrong."""
 
 
 def align(layout: Layout, corrected: Node, structure: Structure) -> Aligned:
@@ -112,6 +115,7 @@ def align_within(layout: Layout, corrected: Node, scope: Scope, structure: Struc
         sorted({*_later(corrected, structure, scope), *reader.restated}),
         omitted,
         scope.mends and scope.mends.placed(layout),
+        scope.by_model,
     )
 
 

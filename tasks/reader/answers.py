@@ -28,6 +28,8 @@ class Answers(Struct):
     why: str
     quotations: dict[str, list[str]]
     """By concept. With an empty list the page has none, and without a key the rules decide."""
+    yields: bool = False
+    """These are a teacher's, and the rules that it has trained keep what they are sure of."""
 
 
 def answer(
@@ -47,12 +49,21 @@ def answer(
     `select`, `reject`, `ignore`, constraints and corrections all overrule an answer.
     """
     c = Context(document, mentions, structure, signs, sites)
-    fixed = settled(c)
+    fixed = settled(c) | (_sure(c, page) if answers.yields else set())
     asked = {name: found for name, found in answers.quotations.items() if name not in fixed}
     placer = _Placer(c, page, answers.why, set(asked))
     for concept in sorted(asked, key=lambda name: name not in c.roles.sections):
         placer.place(concept, questions.get(concept, ""), asked[concept])
     return page_span(document.layout, placer.blocks, placer.leaves)
+
+
+def _sure(c: Context, page: Span) -> set[str]:
+    """The single fields without `ask` that the rules are surer of than a reader can be, or have
+    found on the other pages of the site too."""
+    fields = (span for span in page.below() if span.is_field)
+    sure = {f.concept for f in fields if f.confidence >= CONFIDENCE or f.concept in c.site.usual}
+    single = (name for name in sure if c.roles.of[name].one or c.roles.of[name].main)
+    return {name for name in single if not c.signs[name].is_asked}
 
 
 class _Placer:

@@ -1,15 +1,11 @@
 """The reader as a teacher: what it is asked, of which pages, and what its labels say."""
 
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping
-
-from msgspec.structs import replace
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
 
 from ...config.parts import Structure
 from ...config.topic import Topic
-from ..corrections.align import Aligned
 from ..extract.fields.templates import Outline, Sites
-from ..extract.span import Span
 from ..mapping.parts import whole_text
 from ..tree import OTHER, Node
 from .answers import Answers
@@ -56,30 +52,6 @@ def pages_to_label(templates: dict[bytes, int | None], labelled: Collection[byte
     return shared + others[:OTHERS]
 
 
-def disputed(
-    labels: Mapping[bytes, Node], templates: Mapping[bytes, int | None], structure: Structure
-) -> dict[bytes, list[str]]:
-    """For each label, the fields that only one of its template's several labels has."""
-    fields = {role.concept for role in structure.roles if role.kind != "section"}
-    tags = {page: {node.tag for node in label.walk()} & fields for page, label in labels.items()}
-    sizes = Counter(templates[page] for page in labels)
-    uses = Counter((templates[page], tag) for page in labels for tag in tags[page])
-    lone = [
-        pair for pair, n in uses.items() if n == 1 and pair[0] is not None and sizes[pair[0]] > 1
-    ]
-    return {page: sorted(tag for at, tag in lone if at == templates[page]) for page in labels}
-
-
-def without(label: Aligned, concepts: list[str]) -> Aligned:
-    """The label as one that says nothing of these fields."""
-
-    def pruned(block: Span) -> Span:
-        kept = (span for span in block.children if not (span.is_field and span.concept in concepts))
-        return replace(block, children=[span if span.is_field else pruned(span) for span in kept])
-
-    return replace(label, page=pruned(label.page), undecided=sorted({*label.undecided, *concepts}))
-
-
 def as_answers(label: Node, concepts: Iterable[str], reader: str, structure: Structure) -> Answers:
     """What a label says of these concepts, as the quotations that would give it."""
     nodes = [node for top in label.children if top.tag != OTHER for node in top.walk()]
@@ -87,7 +59,7 @@ def as_answers(label: Node, concepts: Iterable[str], reader: str, structure: Str
     quotations: dict[str, list[str]] = {concept: [] for concept in sorted(known)}
     for node in (node for node in nodes if node.tag in known):
         quotations[node.tag] += _texts(node, structure)
-    return Answers(f"model-labelled by the reader {reader}", quotations)
+    return Answers(f"model-labelled by the reader {reader}", quotations, yields=True)
 
 
 def _texts(node: Node, structure: Structure) -> Iterator[str]:

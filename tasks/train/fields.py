@@ -40,6 +40,7 @@ class FieldLesson(Struct, gc=False):
     lists: list[TemplateList]
     mends: Mends
     """As they are stored."""
+    by_model: bool = False
 
 
 class FieldTeacher:
@@ -84,6 +85,7 @@ class FieldTeacher:
             [c.places.texts[n] for n in self._corrected.apart if not c.lines[n].zone],
             [teacher.lesson(self._ruled, seen) for teacher in self._lists],
             self._mends.stored(self._layout),
+            self._corrected.by_model,
         )
 
     def _lists_of(self, is_templated: bool) -> Iterator[list[Span]]:

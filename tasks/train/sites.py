@@ -173,12 +173,30 @@ def learn(lessons: Iterable[FieldLesson], sites: Sites) -> Sites:
             at = len(templates)
             templates.append(_template([lesson.outline]))
         by_template[at].append(lesson)
-        labels.update(lesson.labels)
-    for at, own in by_template.items():
+    for at, given in by_template.items():
+        own = [_borne_out(lesson, given) if lesson.by_model else lesson for lesson in given]
+        labels.update(pair for lesson in own for pair in lesson.labels)
         templates[at] = _taught(templates[at], own)
     uses = Counter(label for label, _ in labels.elements())
     sure = (pair for pair, n in labels.items() if pair[1] and 2 * n > uses[pair[0]])
     return Sites(tuple(templates), tuple(sorted(sure)), sites.forms)
+
+
+def _borne_out(lesson: FieldLesson, lessons: list[FieldLesson]) -> FieldLesson:
+    """A model errs too often to teach a site from one page. It seldom errs alike on two.
+
+    Two that differ on where a field is do not show that the rules have it wrong.
+    """
+    others = [one for one in lessons if one is not lesson]
+    agreed = [placed for placed in lesson.right if any(placed in one.right for one in others)]
+    disputed = {concept for one in lessons for concept, _ in one.right} - dict(agreed).keys()
+    wrong = (placed for placed in lesson.wrong if placed[0] not in disputed)
+    return replace(
+        lesson,
+        firm=[placed for placed in lesson.firm if placed in agreed],
+        wrong=[placed for placed in wrong if any(placed in one.wrong for one in others)],
+        labels=[pair for pair in lesson.labels if any(pair in one.labels for one in others)],
+    )
 
 
 def _taught(template: Template, lessons: list[FieldLesson]) -> Template:
