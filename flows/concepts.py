@@ -71,7 +71,7 @@ def suggestions_for(
     corpus = surveys.corpus
     firsts = {id: name for name, id in reversed(corpus.ids.items()) if id not in corpus.repeats}
     groups = surveys.groups(lambda name: name if firsts.get(corpus.ids[name]) == name else "")
-    seen = run.each_group(sightings, groups, proposals, topic.terms)
+    seen = run.each_group(sightings, groups, proposals, topic.terms, topic.structure)
     return run.once(suggest, seen, proposals, topic.dismissed)
 
 

@@ -14,7 +14,6 @@ Pages = Sequence[Sequence[Passage]]
 Row = list[dict[str, float]]
 """The features of a passage, in groups."""
 
-_FOLDS = 5
 _NO_LINES = np.empty(0)
 
 
@@ -32,23 +31,23 @@ LABELS = Prior(0.3, may_be_missing=False)
 """Most of a page's headings open one of the topic's sections, but few labels name its fields."""
 
 
-def by_text(pages: Pages, labels: Sequence[Array], prior: Prior) -> list[Array]:
+def by_text(pages: Pages, labels: Sequence[Array], prior: Prior, folds: int = 1) -> list[Array]:
     """For each page and passage, the probability of each class, and last that of none.
 
-    A page's `labels` have a row for each passage and a column for each class. A page is classified
-    by a fit that has not seen it.
+    A page's `labels` have a row for each passage and a column for each class. With several `folds`,
+    a page is classified by a fit that has not seen it, as is needed to check those labels.
     """
     samples = _samples((map(_text_features, page) for page in pages), labels, prior)
-    classifier = fit_classifier(samples, _FOLDS, least=2, penalty=0.3)
+    classifier = fit_classifier(samples, folds, least=2, penalty=0.3)
     return [predict(classifier, sample.bag, sample.fold) for sample in samples]
 
 
 def by_heading(pages: Pages, labels: Sequence[Array], prior: Prior) -> list[Array]:
     """The factors by which the words of each heading change those probabilities."""
     samples = _samples((map(_heading_features, page) for page in pages), labels, prior)
-    classifier = fit_classifier(samples, _FOLDS, least=1, penalty=0.1)
-    priors = [predict(classifier, Bag([[]], _NO_LINES), fold) for fold in range(_FOLDS)]
-    return [predict(classifier, one.bag, one.fold) / priors[one.fold] for one in samples]
+    classifier = fit_classifier(samples, 1, least=1, penalty=0.1)
+    wordless = predict(classifier, Bag([[]], _NO_LINES), 0)
+    return [predict(classifier, sample.bag, 0) / wordless for sample in samples]
 
 
 def _samples(pages: Iterable[Iterable[Row]], labels: Sequence[Array], prior: Prior) -> list[Sample]:
@@ -59,7 +58,7 @@ def _samples(pages: Iterable[Iterable[Row]], labels: Sequence[Array], prior: Pri
             Bag(rows, _NO_LINES),
             np.column_stack([own * examples.mean() / examples, prior.weight * ~own.any(1)]),
             np.logical_and(own.sum(0) == 0, prior.may_be_missing),
-            number % _FOLDS,
+            number,
         )
         for number, (rows, own) in enumerate(zip(pages, labels, strict=True))
     ]

@@ -22,6 +22,7 @@ SAMPLE = 500
 _LEAST_SHARE = 0.06  # of the pages, for a heading to recur
 _MOST_CONCEPTS = 25
 _CONFUSED = 0.6  # the odds of a synonym on a heading's text, to those of the heading itself
+_FOLDS = 5
 _NAME_PART = re.compile(r"[^\W\d_]+")
 
 PagePassage = tuple[int, Passage]
@@ -130,7 +131,7 @@ def _confusion(drafts: list[_Draft], pages: list[list[Passage]]) -> Array:
             used[page].append(passage)
             classes[page].append(number)
     labels = [np.eye(len(drafts))[own] for own in classes if own]
-    guessed, true = np.vstack(by_text([*filter(None, used)], labels, HEADINGS)), np.vstack(labels)
+    guessed, true = np.vstack(by_text([*filter(None, used)], labels, HEADINGS, _FOLDS)), np.vstack(labels)
     return np.asarray(true.T @ guessed[:, :-1] / true.sum(0)[:, None])
 
 

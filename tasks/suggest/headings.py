@@ -15,9 +15,10 @@ from .classify import HEADINGS, LABELS, Prior, by_heading, by_text
 from .passages import Passage, Passages, excerpt, telling_words
 from .proposal import Proposal
 
-_LIKELY = 0.45  # the least probability of a concept that is proposed
+_LIKELY = 0.5  # the least probability of a concept that is proposed
 _AGREED = 0.6  # the share of the headings with a word that must be of its concept
-_SECOND = 0.3  # the odds of a concept that the page has already, to one that it lacks
+_SECOND = 0.6  # the odds of a concept that the page has already, to one that it lacks
+_SECOND_LABEL = 0.03
 _NAMED = 0.15  # of the headings of a look, for the others to be sections for certain
 _LABEL_WEIGHT = 0.1  # as that of a short section
 
@@ -44,7 +45,8 @@ def heading_proposals(
     pages: Sequence[Passages], terms: tuple[Term, ...], structure: Structure
 ) -> Iterator[Proposal]:
     """Headings for sections, and labels for fields."""
-    roles, names = roles_of(structure), with_labels(terms)
+    roles = roles_of(structure)
+    names = tuple(Term(term.concept, term.instances + term.labels) for term in terms)
     sections, labels = [], []
     for number, page in enumerate(pages):
         sections.append(headings := list[_Use]())
@@ -59,11 +61,6 @@ def heading_proposals(
     familiar = _familiar(pages)
     yield from _proposals([*map(_sections, sections)], familiar, HEADINGS)
     yield from _proposals(labels, familiar, LABELS)
-
-
-def with_labels(terms: tuple[Term, ...]) -> tuple[Term, ...]:
-    """All that names a concept in a heading or a label, as instances."""
-    return tuple(Term(term.concept, term.instances + term.labels) for term in terms)
 
 
 def _named(passage: Passage, names: Lexicon, sections: tuple[str, ...]) -> set[str]:
@@ -157,7 +154,7 @@ def _classify(pages: list[list[_Use]], concepts: list[str], prior: Prior) -> Non
     passages = [[use.passage for use in page] for page in pages]
     views = by_text(passages, labels, prior), by_heading(passages, labels, prior)
     for page, own, text, heading in zip(pages, labels, *views, strict=True):
-        second = [[_SECOND ** (1 + 2 * use.passage.is_label)] for use in page]
+        second = [[_SECOND_LABEL if use.passage.is_label else _SECOND] for use in page]
         odds = text * heading * np.where(np.append(own.any(0), False), second, 1)
         odds[own.any(1)] = np.pad(own[own.any(1)], ((0, 0), (0, 1)))
         for use, row in zip(page, odds / odds.sum(1, keepdims=True), strict=True):

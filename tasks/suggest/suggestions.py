@@ -10,9 +10,10 @@ from msgspec import Struct
 
 from ...config.parts import Structure, Term
 from ..extract.lexicon import lexicon
+from ..extract.roles import roles_of
 from ..publish.cells import as_text
 from ..text.words import lemmas
-from .headings import heading_proposals, with_labels
+from .headings import heading_proposals
 from .passages import Passages
 from .proposal import Proposal
 from .survey import Survey
@@ -57,7 +58,7 @@ def propose(
         *heading_proposals(list(pages), terms, structure),
         *value_proposals(list(surveys), terms),
     ]
-    taken = {tuple(lemmas(instance)) for term in with_labels(terms) for instance in term.instances}
+    taken = {tuple(lemmas(instance)) for term in terms for instance in term.instances}
     placed, unplaced = list[Proposal](), list[Proposal]()
     for proposal in sorted(found, key=lambda one: (bool(one.concept), one), reverse=True):
         if (phrase := tuple(lemmas(proposal.instance))) not in taken:
@@ -67,19 +68,23 @@ def propose(
 
 
 def sightings(
-    surveys: Iterable[tuple[str, Survey]], proposals: list[Proposal], terms: tuple[Term, ...]
+    surveys: Iterable[tuple[str, Survey]],
+    proposals: list[Proposal],
+    terms: tuple[Term, ...],
+    structure: Structure,
 ) -> dict[str, Sighting]:
     """Where each proposal would identify something anew. A duplicate page has no name."""
     in_headings, in_values = (
         tuple(Term(p.instance, (p.instance,)) for p in proposals if p.in_values == kind)
         for kind in (False, True)
     )
-    known, names = with_labels(terms), defaultdict(list)
+    sections = tuple(term for term in terms if term.concept in roles_of(structure).sections)
+    names = defaultdict(list)
     for name, page in (pair for pair in surveys if pair[0]):
         found = {
             instance
             for text, instance in _held(in_headings, page.headings, page.language)
-            if not lexicon(known, page.language).instances(text)
+            if not lexicon(sections, page.language).instances(text)
         }
         values = {value.text: value for value in page.values if value.is_open}
         found |= {
