@@ -11,9 +11,11 @@ from ..config.files import read_text
 from ..config.load import load_topic, topic_path
 from ..config.settings import Resources
 from ..config.topic import Topic
+from ..tasks.extract.tokenize import tokenize
 from ..tasks.read.parse import Parser
 from ..tasks.suggest import draft, suggestions
 from ..tasks.suggest.accept import accept
+from ..tasks.suggest.listing import listing
 from ..tasks.suggest.passages import Passages, passages
 from ..tasks.suggest.suggestions import Suggestion, Suggestions, propose, sightings, suggest
 from ..tasks.suggest.survey import survey
@@ -35,9 +37,12 @@ def draft_topic(
     drafts = [""]
 
     def steps(run: Run) -> None:
-        stages = apply_each(run, layout_rules(parser, model, "headers"), read_pages(run, sources))
+        stages = apply_each(run, layout_rules(parser, model), read_pages(run, sources))
+        layouts = stages["style"].sample(draft.LISTING_SAMPLE)
+        documents = run.each(tokenize, layouts, stages["headers"], stages["partition"])
+        listings = run.each(listing, documents).distinct()
         if (found := _sampled(run, stages, draft.SAMPLE)).refs:
-            drafts.append(run.once(draft.draft, found.distinct(), name).load())
+            drafts.append(run.once(draft.draft, found.distinct(), listings, name).load())
 
     record = execute(steps, None, resources)
     return drafts[-1], record

@@ -36,7 +36,7 @@ def init(
     parser: Any,
     **resources: Any,
 ) -> None:
-    """Draft a topic file from the headings that recur in the pages, or copy a shipped one."""
+    """Draft a topic file from the pages' recurring headings and listings, or copy a shipped one."""
     from ...config.settings import Resources
     from ..concepts import copy_topic, draft_topic
     from ..model import load_model

@@ -1,8 +1,8 @@
-"""A first topic file, from the headings that recur in a corpus."""
+"""A first topic file, from the headings that recur in a corpus and the slots of its listings."""
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from unicodedata import normalize
@@ -16,9 +16,15 @@ from ..text.words import lemmas
 from ..tree import SECTION
 from .accept import quoted
 from .classify import HEADINGS, by_text
+from .listing import Listing, Slot
 from .passages import Passage, Passages, excerpt
 
 SAMPLE = 500
+LISTING_SAMPLE = 40
+_LISTED = 0.5  # the share of the pages that must be listings
+_USUAL_SLOT = 0.3  # the share of those that must have a slot
+_MOST_SLOTS = 8
+_LIST = "items"
 _LEAST_SHARE = 0.06  # of the pages, for a heading to recur
 _MOST_CONCEPTS = 25
 _CONFUSED = 0.6  # the odds of a synonym on a heading's text, to those of the heading itself
@@ -46,15 +52,34 @@ class _Draft:
         return 2 * sum(passage.is_label for _, passage in self.uses) >= len(self.uses)
 
 
-def draft(corpus: Iterable[Passages], name: str) -> str:
-    pages = [page.passages for page in corpus]
+def draft(corpus: Iterable[Passages], sample: Collection[Listing | None], name: str) -> str:
+    """In a corpus of listings, what recurs within the records is no section."""
+    listings, root = [*filter(None, sample)], element_name(name)
+    record = _record(listings, root) if len(listings) >= _LISTED * len(sample) else {}
+    pages = [page.passages for page in ([one.around for one in listings] if record else corpus)]
     least = max(2, round(_LEAST_SHARE * len(pages)))
     drafts = _merged(list(islice(_recurring(pages, least), _MOST_CONCEPTS)), pages)
-    if not drafts:
+    if not (drafts or record):
         raise UnrenderError(
             f"no heading recurs on {least} of these pages; give more pages, or copy a shipped topic"
         )
-    return "\n".join(_lines(element_name(name), drafts, len(pages))) + "\n"
+    return "\n".join(_lines(root, drafts, record, len(pages))) + "\n"
+
+
+def _record(listings: list[Listing], root: str) -> dict[str, Slot]:
+    """The usual slots, by the names of their fields."""
+    found: dict[str, list[Slot]] = {}
+    for one in listings:
+        for name, slot in {_field_name(slot, root): slot for slot in reversed(one.slots)}.items():
+            found.setdefault(name, []).append(slot)
+    usual = [name for name in reversed(found) if len(found[name]) >= _USUAL_SLOT * len(listings)]
+    usual.sort(key=lambda name: -len(found[name]))
+    return {name: found[name][0] for name in usual[:_MOST_SLOTS]}
+
+
+def _field_name(slot: Slot, root: str) -> str:
+    name = element_name(slot.name)
+    return f"{name}-item" if name in (root, _LIST) else name
 
 
 def element_name(text: str) -> str:
@@ -131,7 +156,10 @@ def _confusion(drafts: list[_Draft], pages: list[list[Passage]]) -> Array:
             used[page].append(passage)
             classes[page].append(number)
     labels = [np.eye(len(drafts))[own] for own in classes if own]
-    guessed, true = np.vstack(by_text([*filter(None, used)], labels, HEADINGS, _FOLDS)), np.vstack(labels)
+    guessed, true = (
+        np.vstack(by_text([*filter(None, used)], labels, HEADINGS, _FOLDS)),
+        np.vstack(labels),
+    )
     return np.asarray(true.T @ guessed[:, :-1] / true.sum(0)[:, None])
 
 
@@ -147,15 +175,17 @@ def _spellings(uses: Iterable[PagePassage]) -> list[str]:
     return [text for text, _ in Counter(p.heading.lower() for _, p in uses).most_common()]
 
 
-def _lines(name: str, drafts: list[_Draft], pages: int) -> Iterator[str]:
+def _lines(name: str, drafts: list[_Draft], record: dict[str, Slot], pages: int) -> Iterator[str]:
     named = {element_name(one.instances[0]): one for one in reversed(drafts)}
     named = {f"{n}-item" if n == name else n: one for n, one in reversed(named.items())}
+    named = {n: one for n, one in named.items() if not (record and n in (_LIST, *record))}
     yield f"# Drafted from the headings of {pages:,} pages. Rename, merge or delete concepts."
     yield "# A concept's own name always counts as an instance, so list the old name if you rename."
     yield f"name: {quoted(name)}\n\nconcepts:"
     yield "  # The line that stands out most."
-    yield f"  {'main-' * ('title' in (name, *named))}title:"
+    yield f"  {'main-' * ('title' in (name, *named, *record))}title:"
     yield "    kind: field\n    main: true\n    extent: line"
+    yield from _record_lines(record, _LIST + "-list" * (name == _LIST))
     for concept, one in sorted(named.items(), key=lambda item: item[1].is_field):
         seen = f"On {len(one.pages)} pages, as: {', '.join(_spellings(one.uses))}"
         example = f"Such as: {one.uses[0][1].example}"
@@ -166,3 +196,13 @@ def _lines(name: str, drafts: list[_Draft], pages: int) -> Iterator[str]:
     if fields := [concept for concept, one in named.items() if one.is_field]:
         yield "\n# These fields may also stand outside any section.\nconstraints:"
         yield from (f"  - parent({name}, {field})" for field in fields)
+
+
+def _record_lines(record: dict[str, Slot], section: str) -> Iterator[str]:
+    if record:
+        yield f"\n  # The list of like things, and the fields that each has.\n  {section}:"
+        yield f"    kind: section\n    record: [{', '.join(map(quoted, record))}]"
+    for name, slot in record.items():
+        yield f"\n  # {excerpt(f'Such as: {slot.example}')}\n  {quoted(name)}:\n    kind: field"
+        yield from [f"    type: {slot.type}"] * bool(slot.type)
+        yield from [f"    labels: [{quoted(slot.name)}]"] * (lemmas(slot.name) != lemmas(name))

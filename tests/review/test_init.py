@@ -1,4 +1,8 @@
+import pytest
+
 from unrender.config.load import load_topic
+from unrender.flows import api
+from unrender.tasks.xml import from_xml
 
 
 def test_recurring_headings_become_sections_and_labels_become_fields(courses, unrender, tmp_path):
@@ -44,3 +48,35 @@ def test_pages_that_are_all_refused_are_named(unrender, tmp_path):
 def test_one_page_is_too_few(courses, unrender):
     result = unrender("init", courses.pages / "logic.html")
     assert (result.exit_code, "no heading recurs" in result.stderr) == (1, True)
+
+
+CHAIRS = [
+    ("Alder Chair", "$120", "oiled"),
+    ("Birch Stool", "$45", "waxed"),
+    ("Cedar Desk", "$300", "painted"),
+    ("Elm Bench", "$210", "bare"),
+]
+CARD = "<div class=card><h3><a href=/x>{}</a></h3><p>{}<p>Finish: {}<p>Add to cart</div>"
+ROW = "<tr><td><a href=/x>{}</a><td>{}<td>{}"
+
+
+@pytest.mark.parametrize(
+    ("around", "record"),
+    [("{}", CARD), ("<table><tr><th>Name<th>Price<th>Finish{}</table>", ROW)],
+    ids=["cards", "table"],
+)
+def test_a_listing_gives_a_record_that_finds_its_values(unrender, tmp_path, around, record):
+    page, topic = tmp_path / "shop.html", tmp_path / "shop.yaml"
+    page.write_text("<h1>Seats</h1>" + around.format("".join(record.format(*c) for c in CHAIRS)))
+    assert unrender("init", page, "--out", topic).exit_code == 0
+    concepts = load_topic(topic).concepts
+    assert list(concepts) == ["title", "items", "name", "price", "finish"]
+    assert (concepts["items"].record, concepts["price"].type) == (
+        ("name", "price", "finish"),
+        "money",
+    )
+    entries = from_xml(api.convert(page, topic).encode()).walk()
+    values = (
+        [n for n in entry.children if n.tag != "text"] for entry in entries if entry.tag == "entry"
+    )
+    assert [tuple(node.val for node in nodes) for nodes in values] == CHAIRS
