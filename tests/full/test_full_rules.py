@@ -6,15 +6,13 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
+from shown import shown_text
 from trees import shape
 
 from unrender.config.errors import PageError
 from unrender.config.load import load_topic
 from unrender.config.topic import Topic
 from unrender.flows import api
-from unrender.tasks.layout.lines import lines
-from unrender.tasks.read.page import Page
-from unrender.tasks.read.parse import parse
 from unrender.tasks.xml import from_xml
 
 RESUME, RECIPE = load_topic("resume"), load_topic("recipe")
@@ -340,10 +338,9 @@ def test_any_page_keeps_each_letter_once_and_every_element_has_a_source(seed):
     ]
     pieces += ["<h2>Ingredients</h2>", "<li>2 eggs", "<h3>Method</h3>", "<li>Mix", "<p hidden>"] * 6
     for chosen in (RESUME, RECIPE) * 3:
-        html = "<p>x</p>" + "".join(rng.choices(pieces, k=150))
+        html = "\ufeff<p>x</p>" + "".join(rng.choices(pieces, k=150))
         page = convert(html, chosen)
-        seen = lines(parse(Page(html.encode()))).lines
-        assert letters(page.text()) == letters(" ".join(n.text[n.marker :] or n.text for n in seen))
+        assert letters(page.text()) == letters(shown_text(html))
         assert {node.tag for node in page.walk() if "source" not in node.attrs} <= {
             page.tag,
             "other",

@@ -9,18 +9,15 @@ from pathlib import Path
 import pytest
 from relayout.pages import NEW, OLD, relayout, soup
 from selectolax.lexbor import LexborHTMLParser
+from shown import shown_text
 
 from unrender.flows import api
-from unrender.tasks.layout.lines import lines
-from unrender.tasks.read.page import Page
-from unrender.tasks.read.parse import parse
 
 DATA = Path(__file__).parents[2] / "data"
 
 
 def words(html):
-    text = " ".join(line.text[line.marker :] for line in lines(parse(Page(html.encode()))).lines)
-    return Counter(re.findall(r"[^\W\d_]+|\d+", text))
+    return Counter(re.findall(r"[^\W\d_]+|\d+", shown_text(html)))
 
 
 def addresses(html):
