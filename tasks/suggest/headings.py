@@ -15,9 +15,9 @@ from .classify import HEADINGS, LABELS, Prior, by_heading, by_text
 from .passages import Passage, Passages, excerpt, telling_words
 from .proposal import Proposal
 
-_LIKELY = 0.5  # the least probability of a concept that is proposed
+_LIKELY = 0.47  # the least probability of a concept that is proposed
 _AGREED = 0.6  # the share of the headings with a word that must be of its concept
-_SECOND = 0.6  # the odds of a concept that the page has already, to one that it lacks
+_SECOND = 0.8  # the odds of a concept that the page has already, to one that it lacks
 _SECOND_LABEL = 0.03
 _NAMED = 0.15  # of the headings of a look, for the others to be sections for certain
 _LABEL_WEIGHT = 0.1  # as that of a short section
