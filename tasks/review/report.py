@@ -56,6 +56,10 @@ def overview(
     names = [role.concept for role in structure.roles]
     least = _USUAL * max(len(pages) - len(off_topic), 1)
     usual = {name: holders[name] for name in names if holders[name] >= least}
+    rows = [
+        (_strength(stats, usual), name, i, round(stats.placed, 2), _held(stats, names), files[i])
+        for i, (name, stats) in enumerate(pages)
+    ]
     return inert(
         {
             "topic": structure.name,
@@ -65,10 +69,7 @@ def overview(
                 for r in structure.roles
             ],
             "usual": list(usual),
-            "pages": sorted(
-                (_strength(v, usual), name, i, round(v.placed, 2), _held(v, names), files[i])
-                for i, (name, v) in enumerate(pages)
-            ),
+            "pages": sorted(rows, key=lambda row: (row[0], row[-1] not in incomplete, row[1])),
             "paths": _paths(paths, structure, frozen),
             "thresholds": None if frozen else thresholds,
             "dtd": dtd,
