@@ -15,6 +15,7 @@ from ..tasks.extract.tokenize import tokenize
 from ..tasks.read.parse import Parser
 from ..tasks.suggest import draft, suggestions
 from ..tasks.suggest.accept import accept
+from ..tasks.suggest.headings import heading_proposals, named_concepts
 from ..tasks.suggest.listing import listing
 from ..tasks.suggest.passages import Passages, passages
 from ..tasks.suggest.suggestions import Suggestion, Suggestions, propose, sightings, suggest
@@ -71,8 +72,9 @@ def suggestions_for(
     read = (stages[name] for name in ("style", "headers", "consolidate"))
     surveys = run.each(survey, *read, topic.structure)
     sample = _sampled(run, stages, suggestions.SAMPLE)
-    learnt_from = sample.distinct(), surveys.only(sample.refs).distinct()
-    proposals = run.once(propose, *learnt_from, topic.terms, topic.structure)
+    named = run.once(named_concepts, sample.distinct(), topic.terms, topic.structure)
+    of_headings = run.once(heading_proposals, sample.distinct(), named, topic.structure)
+    proposals = run.once(propose, of_headings, surveys.only(sample.refs).distinct(), topic.terms)
     corpus = surveys.corpus
     firsts = {id: name for name, id in reversed(corpus.ids.items()) if id not in corpus.repeats}
     groups = surveys.groups(lambda name: name if firsts.get(corpus.ids[name]) == name else "")

@@ -1,13 +1,13 @@
 """Which class a passage resembles, by the classifier that `train` fits to sections."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from ..extract.columns import Array
 from ..extract.sections.bags import Bag
-from ..extract.sections.classifier import Sample, fit_classifier, predict
 from .passages import Passage
 
 Pages = Sequence[Sequence[Passage]]
@@ -37,31 +37,36 @@ def by_text(pages: Pages, labels: Sequence[Array], prior: Prior, folds: int = 1)
     A page's `labels` have a row for each passage and a column for each class. With several `folds`,
     a page is classified by a fit that has not seen it, as is needed to check those labels.
     """
-    samples = _samples((map(_text_features, page) for page in pages), labels, prior)
-    classifier = fit_classifier(samples, folds, least=2, penalty=0.3)
-    return [predict(classifier, sample.bag, sample.fold) for sample in samples]
+    bags = [Bag(map(_text_features, page), _NO_LINES) for page in pages]
+    predict = _fitted(bags, labels, prior, folds, least=2, penalty=0.3)
+    return [predict(bag, number) for number, bag in enumerate(bags)]
 
 
 def by_heading(pages: Pages, labels: Sequence[Array], prior: Prior) -> list[Array]:
     """The factors by which the words of each heading change those probabilities."""
-    samples = _samples((map(_heading_features, page) for page in pages), labels, prior)
-    classifier = fit_classifier(samples, 1, least=1, penalty=0.1)
-    wordless = predict(classifier, Bag([[]], _NO_LINES), 0)
-    return [predict(classifier, sample.bag, 0) / wordless for sample in samples]
+    bags = [Bag(map(_heading_features, page), _NO_LINES) for page in pages]
+    predict = _fitted(bags, labels, prior, folds=1, least=1, penalty=0.1)
+    wordless = predict(Bag([[]], _NO_LINES), 0)
+    return [predict(bag, 0) / wordless for bag in bags]
 
 
-def _samples(pages: Iterable[Iterable[Row]], labels: Sequence[Array], prior: Prior) -> list[Sample]:
+def _fitted(
+    bags: list[Bag], labels: Sequence[Array], prior: Prior, folds: int, least: int, penalty: float
+) -> Callable[[Bag, int], Array]:
     """All classes weigh the same, or the commonest would get every doubtful passage."""
+    from ..extract.sections.classifier import Sample, fit_classifier, predict  # slow to import
+
     examples = np.sum([page.sum(0) for page in labels], 0) + 0.5
-    return [
+    samples = [
         Sample(
-            Bag(rows, _NO_LINES),
+            bag,
             np.column_stack([own * examples.mean() / examples, prior.weight * ~own.any(1)]),
             np.logical_and(own.sum(0) == 0, prior.may_be_missing),
             number,
         )
-        for number, (rows, own) in enumerate(zip(pages, labels, strict=True))
+        for number, (bag, own) in enumerate(zip(bags, labels, strict=True))
     ]
+    return partial(predict, fit_classifier(samples, folds, least, penalty))
 
 
 def _text_features(passage: Passage) -> Row:

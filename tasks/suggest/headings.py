@@ -1,7 +1,7 @@
 """Instances from headings and labels. Those that name a concept are examples for the others."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from math import sqrt
 
@@ -41,26 +41,40 @@ class _Use:
     """Of each concept that has an example, and last of none."""
 
 
-def heading_proposals(
-    pages: Sequence[Passages], terms: tuple[Term, ...], structure: Structure
-) -> Iterator[Proposal]:
-    """Headings for sections, and labels for fields."""
-    roles = roles_of(structure)
+Named = list[list[str]]
+"""For each passage of a page, the concepts that its heading names."""
+
+
+def named_concepts(
+    pages: Iterable[Passages], terms: tuple[Term, ...], structure: Structure
+) -> list[Named]:
+    """A step of its own: most edits of a topic leave its result as it was, and so need no fit."""
     names = tuple(Term(term.concept, term.instances + term.labels) for term in terms)
+    sections = roles_of(structure).sections
+    return [
+        [sorted(_named(one, lexicon(names, page.language), sections)) for one in page.passages]
+        for page in pages
+    ]
+
+
+def heading_proposals(
+    sample: Iterable[Passages], concepts: list[Named], structure: Structure
+) -> list[Proposal]:
+    """Headings for sections, and labels for fields."""
+    pages, roles = list(sample), roles_of(structure)
     sections, labels = [], []
     for number, page in enumerate(pages):
         sections.append(headings := list[_Use]())
         labels.append(own := list[_Use]())
-        for passage in page.passages:
-            named = _named(passage, lexicon(names, page.language), roles.sections)
+        for passage, named in zip(page.passages, map(set[str], concepts[number]), strict=True):
             words = telling_words(passage.heading, page.language)
             if passage.is_label and named <= roles.loose:
                 own.append(_Use(number, passage, named, words, _LABEL_WEIGHT))
             if (found := named.intersection(roles.sections)) or not named:
                 headings.append(_Use(number, passage, found, words))
     familiar = _familiar(pages)
-    yield from _proposals([*map(_sections, sections)], familiar, HEADINGS)
-    yield from _proposals(labels, familiar, LABELS)
+    of_sections = _proposals([*map(_sections, sections)], familiar, HEADINGS)
+    return [*of_sections, *_proposals(labels, familiar, LABELS)]
 
 
 def _named(passage: Passage, names: Lexicon, sections: tuple[str, ...]) -> set[str]:

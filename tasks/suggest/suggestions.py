@@ -13,8 +13,6 @@ from ..extract.lexicon import lexicon
 from ..extract.roles import roles_of
 from ..publish.cells import as_text
 from ..text.words import lemmas
-from .headings import heading_proposals
-from .passages import Passages
 from .proposal import Proposal
 from .survey import Survey
 from .values import is_unnamed, value_proposals
@@ -48,16 +46,10 @@ class Sighting(NamedTuple):
 
 
 def propose(
-    pages: Iterable[Passages],
-    surveys: Iterable[Survey],
-    terms: tuple[Term, ...],
-    structure: Structure,
+    of_headings: list[Proposal], surveys: Iterable[Survey], terms: tuple[Term, ...]
 ) -> list[Proposal]:
-    """A step of its own, as a page that is added to a large corpus is seldom in the sample."""
-    found = [
-        *heading_proposals(list(pages), terms, structure),
-        *value_proposals(list(surveys), terms),
-    ]
+    """The best of a sample's proposals, each instance once."""
+    found = [*of_headings, *value_proposals(list(surveys), terms)]
     taken = {tuple(lemmas(instance)) for term in terms for instance in term.instances}
     placed, unplaced = list[Proposal](), list[Proposal]()
     for proposal in sorted(found, key=lambda one: (bool(one.concept), one), reverse=True):

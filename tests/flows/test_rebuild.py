@@ -40,7 +40,7 @@ def test_an_edited_instance_keeps_the_surveys_of_pages_that_it_misses(project):
     project.build()
     project.teach_polytechnic()
     computed = project.build()
-    assert "sample" not in computed and computed["survey"] == 1
+    assert computed.keys().isdisjoint(["sample", "heading-proposals"]) and computed["survey"] == 1
 
 
 def test_a_comment_in_the_topic_computes_nothing(project):
