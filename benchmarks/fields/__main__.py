@@ -37,11 +37,11 @@ def fit_all(folder: Path, listings: Path) -> dict[str, Fit]:
     keep("proposals", Fit([one for one in lists if any(one.right)], 1.5, 3, forced=True))
     keep("list", Fit(of_existence(lists, fits["proposals"]), 1, 2, threshold=0.33))
     fields = collect(choices.of_fields, pages)
-    keep("fields", Fit(fields, 3, 6, threshold=0.35))
+    keep("fields", Fit(fields, 3, 6, threshold=0.4))
     trained = with_sites([page for page in pages if page.corpus.startswith("sites/")])
     fields = [*fields, *with_forms(fits["fields"]), *collect(choices.of_fields, trained)]
     keep("title", Fit(titles + collect(choices.of_the_title, trained), 1, 3, threshold=0.45))
-    keep("fields", Fit(fields, 3, 6, threshold=0.35))
+    keep("fields", Fit(fields, 3, 6, threshold=0.4))
     keep("slots", Fit(of_agreement(fits["fields"]), 0.1, 0.1, threshold=0.35))
     return fits
 

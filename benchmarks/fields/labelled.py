@@ -23,7 +23,7 @@ from unrender.tasks.extract.fields.templates import Sites
 Record = list[tuple[str, str]]
 
 SINGLE = ("product", "article", "blog")
-LISTINGS = ("shop", "articles", "directory", "publications", "jobs", "changelog")
+LISTINGS = ("shop", "articles", "directory", "publications", "jobs", "changelog", "options")
 # Corpora of one topic are left out of a fit together.
 TOPICS = {"blog": "article", "changelog-held-out": "changelog"}
 # The fields that pages of another corpus surely lack.
@@ -143,6 +143,7 @@ def real_pages(shared: Path, listings: Path) -> Iterator[Labelled]:
     ]
     own = {name: corpus(name, corpora / name) for name in (*SINGLE, "contact", "forum", *verticals)}
     own |= {name: corpus(name, corpora / name, load_topic(name)) for name in ("resume", "recipe")}
+    own["resume"] = [page._replace(weight=2.5) for page in own["resume"]]  # a shipped topic
     own |= {name: corpus(name, listings / name) for name in LISTINGS if (listings / name).exists()}
     for pages in own.values():
         yield from pages

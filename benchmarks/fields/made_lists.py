@@ -37,7 +37,7 @@ _JOBS = [
     "<p>{position}, {organization}, {date}</p>",
     "<p>{position}, {organization}</p>",
     "<p>{position} at {organization}</p>",
-    "<p><i>{position}</i><br><b>{organization}</b><br>{date}</p>",
+    *["<p><i>{position}</i><br><b>{organization}</b><br>{date}</p>"] * 2,
     "<h4>{position}</h4><p>{organization}, {date}</p><ul><li>Kept the log in order.</ul>",
     "<p>Role: {position}<br>Employer: {organization}</p>",
     "<p>{organization}, {date}</p><p>Weather in Palm Bay.</p>",
@@ -220,6 +220,8 @@ def resume(random: Random) -> Page:
         {n: value(random) for n, value in values.items() if n in form}
         for _ in range(random.randint(1, 3))
     ]
+    for job in jobs[1:] if "<i>" in form else ():  # Their slots tell what these are.
+        job["position"] = random.choice(["Ringer", "Scribe", "Net Mender"])
     top = random.choice(
         [
             "<h1>{}</h1>",

@@ -85,8 +85,10 @@ def _stated(layout: Layout, names: tuple[Term, ...]) -> dict[str, list[tuple[Fit
                 fits | {hit.concept: "label"} if hit[:2] == (0, len(turned)) and said[1:] else fits
             )
         for concept, fit in fits.items():
-            found[concept].append((fit, statement))
-    return {name: sorted(own, key=lambda one: "part" in one[0]) for name, own in found.items()}
+            found[concept] += [(fit, statement)] * (fit != "label_in_part")  # itemReviewed
+    return {
+        name: sorted(own, key=lambda one: "part" in one[0]) for name, own in found.items() if own
+    }
 
 
 def _markup(page: Document, names: tuple[Term, ...]) -> dict[str, dict[str, Fit]]:

@@ -262,9 +262,9 @@ def _is_anothers(features: Features) -> bool:
     return not is_own and (fills or "within_another_fields_pattern" in features)
 
 
-def stated(c: Context, role: Role, one: Candidate, value: str) -> Measured:
+def stated(c: Context, role: Role, one: Candidate) -> Measured:
     """What the page states for machines is strongest where its text agrees."""
-    statements = c.statements(role.concept)
+    statements, value = c.statements(role.concept), one.value
     if value in statements:
         fit, one.statement = statements[value]
         where = "stated" if one.is_shown else "only_stated"
@@ -278,21 +278,21 @@ def stated(c: Context, role: Role, one: Candidate, value: str) -> Measured:
         yield "another_value_is_stated", any("part" not in fit for fit, _ in statements.values())
 
 
-def among_others(c: Context, role: Role, candidates: list[Candidate], values: list[str]) -> None:
+def among_others(c: Context, role: Role, candidates: list[Candidate]) -> None:
     """Add the features that compare the candidates for a page's one value, in reading order."""
-    types, places = c.document.markup.types, [one.at.line for one in candidates]
-    repeats = Counter(value for _, value in set(zip(places, values, strict=True)))
+    types = c.document.markup.types
+    repeats = Counter(value for _, value in {(one.at.line, one.value) for one in candidates})
     texts = {(types[one.at.line], one.label, c.lines[one.at.line].text) for one in candidates}
     alike = Counter((type, label) for type, label, _ in texts)
-    formed = [one for one in candidates if not _SHOWING.isdisjoint(one.features)]
+    formed = [one for one in candidates if one.label or not _SHOWING.isdisjoint(one.features)]
     formed = [one for one in formed if {"hidden", "struck_out"}.isdisjoint(one.features)]
     sizes = sorted({one.features.get("size", 0) for one in formed})
     ranks = ranks_in_order([one for one in formed if one.at.line >= c.title])
     is_name = not (role.main or role.type)
-    for one, number, value in zip(candidates, places, values, strict=True):
+    for one in candidates:
         features = {
-            "said_again": log(repeats[value]),
-            "one_of_like_lines": log(alike[types[number], one.label]),
+            "said_again": log(min(repeats[one.value], 3)),
+            "one_of_like_lines": log(alike[types[one.at.line], one.label]),
             "first_since_the_title": ranks.get(one.at) == 0,
             "after_others": log1p(ranks.get(one.at, 0)),
             "the_largest": len(sizes) > 1 and one.features.get("size", 0) >= sizes[-1],

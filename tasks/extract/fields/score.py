@@ -72,22 +72,21 @@ class Scorer:
         found = [one for at in sorted(places) if (one := self.candidate(role, at))]
         if role.type and c.roles.of_type[role.type][0] != role.concept:
             found = [one for one in found if is_named(one) or c.statements(role.concept)]
-        values = [c.value(role, one.text) if single else "" for one in found]
         labelled = (single or c.signs[role.concept].has_labels) and any(
             not LABELLED.isdisjoint(one.features) for one in found
         )
         for one in found:
+            one.value = c.value(role, one.text) if single else ""
             one.features |= collected(in_company(c, role, one, labelled))
             one.features |= self._text.of_place(one.at.line) if single else {}
         if single:
-            among_others(c, role, found, values)
+            among_others(c, role, [n for n in found if not rejects(c.signs[role.concept], n.text)])
         for value, (_, statement) in c.statements(role.concept).items() if role.one else ():
             features = {} if role.type else dict(self._text.of_wording(statement.text))
-            found.append(Candidate(role.concept, _NOWHERE, statement.text, features))
-            values.append(value)
-        for one, value in zip(found, values, strict=True):
-            one.features |= collected(stated(c, role, one, value) if single else iter(()))
-            one.value, one.traits = value, self.traits(role, "one" if single else "many")
+            found.append(Candidate(role.concept, _NOWHERE, statement.text, features, value=value))
+        for one in found:
+            one.features |= collected(stated(c, role, one) if single else ())
+            one.traits = self.traits(role, "one" if single else "many")
         return found
 
     def in_records(self, fields: Sequence[str], records: Sequence[Record]) -> list[Group]:

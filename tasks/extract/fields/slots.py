@@ -197,7 +197,10 @@ class Record:
             0 <= self._c.lines[first].term < first and not self._is_term(first),
         )
         yield "ends_the_record", one.at.last_line >= self.content[-1]
-        yield "is_a_term", self._is_term(first)
+        yield (
+            "is_a_term" if "whole_line" in one.features else "part_of_a_term",
+            self._is_term(first),
+        )
 
     def _is_term(self, number: int) -> bool:
         line = self._c.lines[number]

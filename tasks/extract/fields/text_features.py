@@ -84,7 +84,7 @@ class TextFeatures:
             r for r in line.runs_in(at.start, at.end) if _WORDED.search(line.text, r.start, r.end)
         ]
         before, after = line.text[: at.start], line.text[at.end :]
-        tokens = self._c.document.tokens[at.line]
+        tokens = self._c.pieces(at.line)
         yield "fills_its_cell", min(len(text) / (end - start), 1)
         yield "whole_line", not (_WORDED.search(before, line.start) or _WORDED.search(after))
         yield "opens_its_line", not _WORDED.search(before, line.start)

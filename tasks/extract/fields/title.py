@@ -119,7 +119,8 @@ class _Titles:
             yield subject(line.text, line.start, len(line.text), self._code)
         if len(line.runs) > 1:
             for run in line.runs[0], main_run(line, line.start, len(line.text)):
-                yield trimmed(line.text, max(run.start, line.start), run.end)
+                start, end = trimmed(line.text, max(run.start, line.start), run.end)
+                yield from [(start, end)] * (not line.text.startswith("(", start))
         for hit in self._c.mentions.labels.get(number, ()):
             if hit.concept != self._role.concept and lemmas(line.text[: hit.start]) in self._parts:
                 yield trimmed(line.text, line.start, hit.start)

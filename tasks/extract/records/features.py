@@ -108,10 +108,6 @@ class ListFeatures:
         )
         opening = Counter(types[record.start] for record in records)
         yield "open_alike", max(opening.values()) / len(records)
-        yield (
-            "opening_recurs_within",
-            mean(types[r.start] in types[r.start + 2 : r.stop][:60] for r in records),
-        )
         texts = {tuple(line.text for line in self._lines[r.start : r.stop][:6]) for r in records}
         yield "same_texts", 1 - len(texts) / len(records)
 
@@ -120,10 +116,17 @@ class ListFeatures:
         types = self._markup.types
         usual = Counter(types[record.start] for record in some).most_common(1)[0][0]
         like = self._by_type[usual]
-        outside = like[bisect_left(like, stretch.start) : bisect_left(like, records[0].start)]
-        outside += like[bisect_left(like, records[-1].stop) : bisect_left(like, stretch.stop)]
+        gaps = zip(
+            [stretch.start, *(r.stop for r in records)],
+            [*(r.start for r in records), stretch.stop],
+            strict=True,
+        )
+        outside = [
+            n for a, b in gaps if a < b for n in like[bisect_left(like, a) : bisect_left(like, b)]
+        ]
         yield "like_openings_outside", len(outside) / (len(outside) + len(records))
-        if shown := self._heads.shown[some[len(some) // 2].start]:
+        shown = self._heads.shown[some[len(some) // 2].start]
+        if shown or self._lines[some[0].start].term >= 0:
             same = sum(self._heads.shown[number] == shown for number in outside[:200])
             yield "records_left_out", min(log1p(same), 2)
 
@@ -181,7 +184,11 @@ class ListFeatures:
         lines, boxes = self._lines, self._document.boxes
         first = [lines[record.start] for record in records]
         yield "open_with_a_heading", mean(r.start in self._headings for r in records)
-        is_head = self._heads.is_head
+        types, is_head = self._markup.types, self._heads.is_head
+        yield (
+            "opening_recurs_within",
+            mean(types[r.start] in types[r.start + 2 : r.stop][:60] for r in records),
+        )
         resumed = (
             is_head[n] > is_head[n - 1] and bool(self._heads.shown[n])
             for r in records

@@ -1,0 +1,3 @@
+name: command
+concepts:
+  results: {kind: section, instances: [options], record: [option, explanation]}
