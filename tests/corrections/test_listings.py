@@ -1,18 +1,21 @@
 """A listing is corrected by mending one record. The others follow after training."""
 
+import random
 import re
+from contextlib import suppress
 
 import pytest
 from lxml import etree
 
+from unrender.config.errors import UsageError
 from unrender.config.load import load_topic
 from unrender.flows.app.corrector import Corrector
 from unrender.flows.app.project import Project
 from unrender.flows.convert import apply
 from unrender.flows.model import Model
 from unrender.flows.rules import GROUPED, full_rules
-from unrender.tasks.corrections.align import align
-from unrender.tasks.corrections.edit import UserEdit
+from unrender.tasks.corrections.align import Scope, align, align_within
+from unrender.tasks.corrections.edit import UserEdit, edited
 from unrender.tasks.corrections.merge import merge
 from unrender.tasks.corrections.rewrite import rewrite
 from unrender.tasks.extract.fields.templates import Sites
@@ -82,6 +85,32 @@ def test_one_typed_record_gives_the_others_of_its_page_and_site(shape, tmp_path)
     aligned.mends = lesson.mends.placed(layout)
     merged = merge(aligned, apply(steps, page("east", shape).encode())["group"], layout, *parts)
     assert records(rewrite(merged, layout, found["headers"], topic.structure)) == RIGHT["east"]
+
+
+@pytest.mark.parametrize("seed", range(15))
+def test_any_edits_and_a_changed_page_keep_all_its_text(seed, tmp_path):
+    (file := tmp_path / "topic.yaml").write_text(TOPIC)
+    draw, topic = random.Random(seed), load_topic(file)
+    parts, html = (topic.structure, topic.signs), page("east", draw.choice([*SHAPES]))
+    found = apply(full_rules(topic, "lexbor", Model()), html.encode())
+    layout, headings = found["style"], found["headers"]
+    aligned = align(layout, found["consolidate"], topic.structure)
+    for _ in range(6):
+        start, concept = draw.randrange(190), draw.choice([*topic.concepts, "entry"])
+        change = UserEdit("name", start, start + draw.randrange(1, 40), concept=concept)
+        with suppress(UsageError):
+            aligned = edited(aligned, change, layout, headings, topic.structure)
+    xml = rewrite(aligned, layout, headings, topic.structure)
+
+    html = html.replace(draw.choice(draw.choice(FLEETS["east"])), "Kittiwake")
+    found = apply(full_rules(topic, "lexbor", Model()), html.encode())
+    aligned = align_within(layout := found["style"], xml, Scope(omitted=[]), topic.structure)
+    lesson = learn.compare(*(found[step] for step in GROUPED), aligned, *parts, Sites())
+    aligned.mends, sites = lesson.mends.placed(layout), learn.learn([lesson], Sites())
+    ruled = apply(full_rules(topic, "lexbor", Model(sites=sites)), html.encode())["group"]
+    tree = rewrite(merge(aligned, ruled, layout, *parts), layout, found["headers"], topic.structure)
+    letters = (filter(str.isalnum, text) for text in (tree.text(), re.sub("<.*?>", "", html)))
+    assert sorted(next(letters)) == sorted(next(letters))
 
 
 @pytest.fixture

@@ -223,8 +223,8 @@ class Places:
     def _best_pieces(self, slots: list[TemplateSlot], span: TextRange) -> Iterator[TemplateSlot]:
         """A link or an element with a class is likely the value, whatever other pages add to it.
         Else the first or the last of a kind is, and else the piece that varies least."""
-        run = self._layout.lines[span.line].run_at(span.start)
         for slot in [one for one in slots if one.piece.startswith("element")][:1]:
+            run = self._layout.lines[span.line].run_at(span.start)
             if run.names and slot.label in ("", ANY_LABEL):
                 yield replace(slot, label=ANY_LABEL, nth=EVERY, landmark=0, among=0)
             if run.names or run.href:
