@@ -4,6 +4,8 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
+from itertools import pairwise
+from math import sqrt
 
 from msgspec.structs import replace
 
@@ -50,20 +52,32 @@ class ListTeacher:
 
     def _record_slot(self) -> tuple[RecordSlot | None, list[range]]:
         """With the records that it finds. It must find one whose edges were mended, or else nearly
-        all. The best finds most records, and adds the fewest lines to the user's."""
-        wanted = self._cut or self._entries
+        all. Lines that a mend left over seem records too, so those with fields are tried first."""
+        if not self._cut:
+            return self._best_slot(self._entries, _NEARLY_ALL * len(self._entries))
+        best = self._best_slot([one for one in self._cut if self._in(one)], 1)
+        return best if best[0] else self._best_slot(self._cut, 1)
+
+    def _best_slot(
+        self, wanted: list[range], least: float
+    ) -> tuple[RecordSlot | None, list[range]]:
+        """That which finds most of the wanted records, and then most lines in records like them."""
         seeds = [one for one in wanted if not self._mends.fields.isdisjoint(one)] or wanted
-        best: tuple[tuple[int, float], RecordSlot | None, list[range]] = (0, 0), None, []
-        for slot, tightness in (
-            pair for seed in seeds[:_SEEDS] for pair in self._record_slots(seed)
-        ):
-            found = self._find(slot)
-            agreed = sum(self._twin(entry, found) is not None for entry in wanted)
-            merit = agreed, len(found) * tightness * (1 if slot.way == "line" else _BOX_BONUS)
-            if len(found) > 1 and merit > best[0]:
-                best = merit, slot, found
-        is_enough = best[0][0] >= (1 if self._cut else _NEARLY_ALL * len(wanted))
-        return best[1:] if is_enough else (None, [])
+        best: tuple[tuple[float, float], RecordSlot | None, list[range]] = (least, 0), None, []
+        for seed in seeds[:_SEEDS]:
+            for slot, share in self._record_slots(seed):
+                found, bonus = self._find(slot), 1 if slot.way == "line" else _BOX_BONUS
+                agreed = sum(self._twin(entry, found) is not None for entry in wanted)
+                merit = agreed, len(found) * len(seed) * sqrt(share) * bonus
+                if len(found) > 1 and merit > best[0] and not self._fills_gaps(found):
+                    best = merit, slot, found
+        return best[1:]
+
+    def _fills_gaps(self, found: list[range]) -> bool:
+        """What the user left standing between records, such as an advert, is none."""
+        gaps = [] if self._cut else [range(a.stop, b.start) for a, b in pairwise(self._entries)]
+        lines = {line for gap in gaps for line in gap}
+        return any(lines.issuperset(record) for record in found)
 
     def _record_slots(self, seed: range) -> Iterator[tuple[RecordSlot, float]]:
         """Each with the share of the record that the seed fills. Two records that were joined are

@@ -16,6 +16,7 @@ from unrender.flows.model import Model
 from unrender.flows.rules import GROUPED, full_rules
 from unrender.tasks.corrections.align import Scope, align, align_within
 from unrender.tasks.corrections.edit import UserEdit, edited
+from unrender.tasks.corrections.mends import Mends
 from unrender.tasks.corrections.merge import merge
 from unrender.tasks.corrections.rewrite import rewrite
 from unrender.tasks.extract.fields.templates import Sites
@@ -85,6 +86,25 @@ def test_one_typed_record_gives_the_others_of_its_page_and_site(shape, tmp_path)
     aligned.mends = lesson.mends.placed(layout)
     merged = merge(aligned, apply(steps, page("east", shape).encode())["group"], layout, *parts)
     assert records(rewrite(merged, layout, found["headers"], topic.structure)) == RIGHT["east"]
+
+
+def test_the_lines_that_a_mend_leaves_over_are_no_records(tmp_path):
+    (file := tmp_path / "topic.yaml").write_text(TOPIC)
+    topic, share = load_topic(file), "<div class=share><p>Print<p>Send<p>Save<p>Share</div></div>"
+    east, west = (page(n).replace("</p></div>", f"</p>{share}").encode() for n in FLEETS)
+    found = apply(full_rules(topic, "lexbor", Model()), east)
+    typed = "".join(f"<{tag}>{text}</{tag}>" for tag, text in RIGHT["east"][0])
+    xml = (
+        f"<fleet><boats><entry>{typed}</entry><entry>Print Send Save Share</entry></boats></fleet>"
+    )
+    aligned = align(found["style"], from_xml(xml.encode()), topic.structure)
+    aligned.mends = Mends(edges=frozenset(one.first for one in aligned.page.sections[0].entries))
+    given = (*(found[step] for step in GROUPED), aligned, topic.structure, topic.signs)
+    sites = learn.learn([learn.compare(*given, Sites())], Sites())
+    tree = apply(full_rules(topic, "lexbor", Model(sites=sites)), west)["consolidate"]
+    assert [one.text() for one in tree.walk() if one.tag == "entry"] == [
+        " ".join([*row, "Print Send Save Share"]) for row in FLEETS["west"]
+    ]
 
 
 @pytest.mark.parametrize("seed", range(15))
