@@ -204,7 +204,7 @@ def _is_name(use: _Use, familiar: set[str]) -> bool:
     all of which other pages have."""
     in_lower_case = any(word in use.passage.heading for word in use.words.values())
     is_known = all(word[:5] in familiar for word in use.words)
-    return len(use.words) > 1 and not in_lower_case and not is_known
+    return " " in use.passage.key and not in_lower_case and not is_known
 
 
 def _proposal(instance: str, uses: list[_Use], concept: str, probability: float) -> Proposal:

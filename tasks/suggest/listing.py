@@ -135,7 +135,8 @@ def _parts(context: Context, record: Record) -> dict[Hashable, _Part]:
         line, cells = context.lines[number], context.cells.of(number)
         typed = [(m, type) for name, type in _TYPED.items() for m in context.forms(name, number)]
         labelled = [cell for cell in cells if cell.label and cell.label.manner == "colon"]
-        spans = [(one.start, one.end) for one in (*labelled, *(m for m, _ in typed))]
+        spans = [(cell.start, cell.end) for cell in labelled]
+        spans += ((mention.start, mention.end) for mention, _ in typed)
         spans += ((run.start, run.end) for run in line.runs if not labelled)
         for start, end in spans:
             run, text = line.run_at(start), line.text[start:end].strip()

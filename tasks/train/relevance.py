@@ -23,6 +23,7 @@ _STARTS = (0.95, 0.9, 0.8, 0.65, 0.5, 0.3, 0.1)  # the share of the pages first 
 _ROUNDS = 15
 _EVIDENCE = 0.2  # its part in a page's score, beside the words
 _MOST_EVIDENCE = 1.5  # where a typical page off the topic has 0, and one on it 1
+_MARGIN = 0.2  # on the same scale
 _MOST_RATIO = {0: 0.27, 0.7: 0.53, 0.85: 0.53, 1: 0.32}
 """Of the evidence off the topic to that on it, by the share of the pages that are off. A lopsided
 split needs a greater contrast, as any corpus has a few thin pages and a few rich ones."""
@@ -35,6 +36,8 @@ class _Split(NamedTuple):
     on_topic: Array
     by_words: Array
     """What the words of each page say, by a fit to the others."""
+    doubtful: float
+    """The share of the pages whose words put them near the boundary."""
 
 
 def fit_relevance(
@@ -47,10 +50,15 @@ def fit_relevance(
     x = vectorizer.fit_transform([vector(page, rarity) for page in pages])
     corpus = _Corpus((x @ x.T).toarray(), np.array([total(page) for page in found]), marks)
     has_concepts = len(found[0]) > 2  # beside the topic's name; a page may well lack the only one
-    best = max(corpus.splits(), key=corpus.merit, default=None)
-    if not best or not ((has_concepts and corpus.is_mixed(best)) or corpus.is_vouched_for(best)):
+    splits = sorted(corpus.splits(), key=corpus.merit, reverse=True)
+    # Only the best is tested by its evidence, or one of many would pass by chance.
+    believed = [
+        *filter(corpus.is_mixed, splits[:has_concepts]),
+        *filter(corpus.is_vouched_for, splits),
+    ]
+    if not believed:
         return RelevanceModel()
-    labels = best.on_topic
+    labels = believed[0].on_topic
     dual = corpus.inverse @ labels
     low, gap = _scale(corpus.left_out @ labels, labels)
     least, more = _scale(corpus.evidence, labels)
@@ -100,8 +108,9 @@ class _Corpus:
             by_words = _scaled(self.left_out @ labels, labels)
             by_evidence = _scaled(self.evidence, labels).clip(max=_MOST_EVIDENCE)
             labels = (1 - _EVIDENCE) * by_words + _EVIDENCE * by_evidence >= 0.5
-        split = _Split((labels | self.on) & ~self.off, by_words >= 0.5)
-        return split if all(map(_has_two_sides, split)) else None
+        doubtful = float(np.mean(abs(by_words - 0.5) < _MARGIN))
+        split = _Split((labels | self.on) & ~self.off, by_words >= 0.5, doubtful)
+        return split if _has_two_sides(split.on_topic) and _has_two_sides(split.by_words) else None
 
     def is_mixed(self, split: _Split) -> bool:
         """One side shows far less of the topic than the other, beyond a standard error."""
@@ -115,10 +124,11 @@ class _Corpus:
         return all(len(side) >= _ENOUGH_MARKS and side.mean() >= _AGREEMENT for side in sides)
 
     def merit(self, split: _Split) -> float:
-        """How well the words' split explains the evidence, less a cost for each mark it misses."""
+        """How well the words' split explains the evidence, less costs for the marks that it misses
+        and for running through a crowd of like pages."""
         missed = (self.on & ~split.by_words) | (self.off & split.by_words)
         explained = np.corrcoef(split.by_words, self.evidence)[0, 1] if self.evidence.std() else 0
-        return float(explained - 0.1 * missed.sum())
+        return float(explained - 0.1 * missed.sum() - 1.5 * split.doubtful)
 
 
 def _has_two_sides(labels: Array) -> bool:
