@@ -27,7 +27,6 @@ _MOST_SLOTS = 8
 _LIST = "items"
 _LEAST_SHARE = 0.06  # of the pages, for a heading to recur
 _MOST_CONCEPTS = 25
-_CONFUSED = 0.6  # the odds of a synonym on a heading's text, to those of the heading itself
 _FOLDS = 5
 _NAME_PART = re.compile(r"[^\W\d_]+")
 
@@ -123,25 +122,24 @@ def _recurring(pages: list[list[Passage]], least: int) -> Iterator[_Draft]:
 
 
 def _merged(drafts: list[_Draft], pages: list[list[Passage]]) -> list[_Draft]:
-    """Synonyms avoid each other's pages, and the classifier takes one's text for the other's. A
-    wrong merge is harder to notice than a missed one, so a doubtful pair stays apart."""
+    """Synonyms avoid each other's pages. The classifier takes the rarer one's text for the other's,
+    and confuses the other with no third heading as much. A wrong merge is harder to notice than a
+    missed one, so a doubtful pair stays apart."""
     if len(drafts) < 2:
         return drafts
     confusion = _confusion(drafts, pages)
+    mistaken_for = (confusion - np.eye(len(drafts))).argmax(1)
     kept: dict[int, _Draft] = {}
     for number, one in enumerate(drafts):
-        row = confusion[number]
-        same = [
+        other = kept.get(likeliest := int(confusion[number].argmax()))
+        if (
             other
-            for first, other in kept.items()
-            if one.is_field == other.is_field
+            and mistaken_for[likeliest] == number
+            and one.is_field == other.is_field
             and _avoid_each_other(one, other, len(pages))
-            and row[first] >= _CONFUSED * row.max()
-            and confusion[first, number] >= _CONFUSED * np.delete(confusion[first], first).max()
-        ]
-        if len(same) == 1:
-            same[0].instances += one.instances
-            same[0].uses += one.uses
+        ):
+            other.instances += one.instances
+            other.uses += one.uses
         else:
             kept[number] = one
     return list(kept.values())
