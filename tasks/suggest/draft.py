@@ -28,6 +28,7 @@ _LIST = "items"
 _LEAST_SHARE = 0.06  # of the pages, for a heading to recur
 _MOST_CONCEPTS = 25
 _FOLDS = 5
+_CLEARLY = 1.3  # the odds of a synonym on a heading's text, to those of the heading itself
 _NAME_PART = re.compile(r"[^\W\d_]+")
 
 PagePassage = tuple[int, Passage]
@@ -134,6 +135,7 @@ def _merged(drafts: list[_Draft], pages: list[list[Passage]]) -> list[_Draft]:
         other = kept.get(likeliest := int(confusion[number].argmax()))
         if (
             other
+            and confusion[number, likeliest] >= _CLEARLY * confusion[number, number]
             and mistaken_for[likeliest] == number
             and one.is_field == other.is_field
             and _avoid_each_other(one, other, len(pages))
