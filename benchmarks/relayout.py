@@ -36,6 +36,7 @@ ENOUGH, IN_ORDER = 0.98, 0.97
 
 # The texts that are drawn, on the page and not cut off, and those that lie over one another.
 SEEN = """() => {
+    scrollTo({left: 0, top: 0, behavior: "instant"});  // an earlier page may have scrolled the tab
     const texts = [], boxes = [], range = document.createRange();
     const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
     const isCut = (box, element) => {

@@ -5,14 +5,20 @@ from itertools import groupby, takewhile
 
 from msgspec.structs import replace
 
-from ..extract.span import Span
-from ..layout.lines import lines
 from ..layout.model import Layout
-from ..read.page import Page
-from ..read.parse import parse
-from ..tree import SECTION, Node
-from .document import document
-from .model import Article, Design, Field, Paragraph, Section, SectionTemplate, Slot, Tag, Template
+from ..tree import Node
+from .model import (
+    LOOK,
+    Article,
+    Design,
+    Field,
+    Paragraph,
+    Section,
+    SectionTemplate,
+    Slot,
+    Tag,
+    Template,
+)
 from .privacy import Privacy
 from .scan import Element, Scan, around
 from .skeleton import CELLS, Skeleton, repeats
@@ -21,31 +27,27 @@ from .typography import Typography
 
 
 def design(dom: Node, layout: Layout, read: Article) -> Design:
-    """One record of a section stands for them all. A page with no sections lends only its sheets.
+    """One record of a section stands for them all.
 
     section                          section template
     ├ h2 "Work"                      ├ heading: h2 ▢
     ├ div ─ i "2001", b "Acme"  →    └ record: div ─ i ▢ date, b ▢ organization
     └ div ─ i "2003", b "Bolt"
     """
-    styles = Styles(dom, Privacy(read))
-    if any(section.heading and _shown(section.paragraphs) for section in read.sections):
-        return _Designer(dom, layout, read, styles).design
-    plain = parse(Page(b"<h2>Heading</h2><p>Text"))
-    plain.attrs, plain.children[-1].attrs = dom.attrs, dom.children[-1].attrs
-    plain.children[0].children = styles.sheets
-    layout, spans = lines(plain), Span("", "", 0, 2, 0, [Span(SECTION, "", 0, 2, len("Heading"))])
-    lent = _Designer(plain, layout, document(plain, layout, [], spans), styles).design
-    return replace(lent, plain=True)
+    return _Designer(dom, layout, read).design
 
 
 class _Designer:
-    def __init__(self, dom: Node, layout: Layout, read: Article, styles: Styles) -> None:
+    def __init__(self, dom: Node, layout: Layout, read: Article) -> None:
+        styles = Styles(dom, Privacy(read))
         self._scan, self._skeleton = Scan(dom, layout), Skeleton(styles)
         usable = [(s.heading, s) for s in read.sections if s.heading and _shown(s.paragraphs)]
         shown = [one for _, section in usable for one in _shown(section.paragraphs)]
-        self._typography = Typography(self._scan, self._skeleton, shown)
-        sections = [self._section(*pair) for pair in usable]
+        loose = _shown([one for s in read.sections if not s.heading for one in s.paragraphs])
+        # An article with no headings has only stray ones around it, which are no examples.
+        is_plain = 4 * _size(shown) <= _size(loose) and not any(s.concept for _, s in usable)
+        self._typography = Typography(self._scan, self._skeleton, loose if is_plain else shown)
+        sections = [self._plain(loose)] if is_plain else [self._section(*pair) for pair in usable]
         title = read.title.line if read.title else -1
         weights: Counter[int] = Counter()
         for one in (section for section in sections if section.line > title or section.concept):
@@ -57,7 +59,7 @@ class _Designer:
             one.beside = self._track(one) is not self._track(main)
         first = next(one for one in sections if one.column == main.column)
         root, lead = Tag("html", self._skeleton.attributes(dom)), self._lead(read, first)
-        self.design = Design(root, styles.sheets, lead, sections, main.column, read.peers)
+        self.design = Design(root, styles.sheets, lead, sections, main.column, read.peers, is_plain)
 
     def _track(self, section: Template) -> Element | None:
         """The last element of its column that has another beside it."""
@@ -80,6 +82,20 @@ class _Designer:
         slot = Slot("title", (*column, Tag("h1")), main.line, look)
         return Template([slot], column, main.tags, column)
 
+    def _plain(self, own: list[Paragraph]) -> SectionTemplate:
+        """A section in the place of this text, with a heading that is bolder and larger."""
+        boxes = [self._scan.element(one.line).box for one in own] or self._scan.elements[:1]
+        body = self._skeleton.flow(around(boxes), -1)
+        tags, at = (
+            self._typography.tags(own, len(body)),
+            own[0].line if own else len(self._scan.lines),
+        )
+        look = tags["text"][0].attrs.get(LOOK, "")
+        look += f"font-weight:700;font-size:{1.5 * self._typography.size:g}px;"
+        slot = Slot("heading", (*body, Tag("h2")), at, look)
+        column = tuple(tag for tag in body if tag.number >= 0)
+        return SectionTemplate([slot], body, tags, column, "", "", at, look, None, 0)
+
     def _section(self, heading: Field, section: Section) -> SectionTemplate:
         at, shown = heading.line, _shown(section.paragraphs)
         near = around([self._scan.element(at), self._scan.element(shown[0].line)])
@@ -96,7 +112,7 @@ class _Designer:
         }
         slots = sorted([*rules.values(), *found.slots], key=lambda slot: slot.line)
         record = self._record([one for one in shown if column.holds(one.line) and one.record > at])
-        size, parts = sum(len(one.text) for one in own), (found.body, found.tags, found.column)
+        size, parts = _size(own), (found.body, found.tags, found.column)
         return SectionTemplate(slots, *parts, heading.text, section.concept, at, look, record, size)
 
     def _record(self, paragraphs: list[Paragraph]) -> Template | None:
@@ -147,3 +163,7 @@ class _Designer:
 def _shown(paragraphs: list[Paragraph]) -> list[Paragraph]:
     """Only text that a reader meets as content can lend its look."""
     return [p for p in paragraphs if p.text and p.kind not in ("hidden", "small", "code", "title")]
+
+
+def _size(paragraphs: list[Paragraph]) -> int:
+    return sum(len(one.text) for one in paragraphs)

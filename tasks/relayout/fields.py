@@ -12,7 +12,7 @@ from .model import Field, Paragraph
 _DELIMITERS = " ,;:|•·▪●◦♦/–—-"
 _SEPARATOR = re.compile(r"(?:[,;:|•·▪●◦♦]|\s[/–—-]+\s)[\s,;:|•·▪●◦♦/–—-]*(\w+:? )?$")
 """The signs before a field, and then at most one word that belongs to it, as 'GPA' does."""
-_SURE = 0.6
+_LIKELY = 0.5
 
 
 def mark_records(own: list[Paragraph], section: Span, content: Content, cut: bool) -> None:
@@ -50,7 +50,7 @@ def _cut(number: int, line: Line, spans: list[Span], content: Content) -> list[F
 
     "BA with honours, Elm College (1998)"  →  "BA with honours"  "Elm College"  "(1998)"
     """
-    if any(span.confidence < _SURE or span.lines[1:] for span in spans):
+    if any(span.confidence < _LIKELY or span.lines[1:] for span in spans):
         return []
     starts = [line.start, *(_cut_at(line, *pair) for pair in pairwise(spans)), len(line.text)]
     has_images = any(at > 0 for at, _ in content.inline.get(number, ()))

@@ -28,7 +28,7 @@ def paths(own: list[Paragraph], tags: dict[str, list[Tag]]) -> Iterator[Path]:
         else:
             *inner, block = _block(one, {} if outer else tags, look, one.rank > top)
         opens = one.spaced or (n and (one.kind == "heading" or one.line == one.record))
-        spacing = {OWN: "spaced"} if opens and block.name == "div" else {}
+        spacing = {OWN: "spaced"} if opens and block.name == "div" and n not in cells else {}
         path = (*outer, *inner, Tag(block.name, block.attrs | spacing, number=-2 - n))
         if one.kind == "item":
             lists[one.depth] = path[len(cells.get(n, ())) :]

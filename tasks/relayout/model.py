@@ -145,4 +145,4 @@ class Design(Struct):
     """The column with the most text."""
     peers: dict[str, int]
     plain: bool = False
-    """The page had no sections, so only its style sheets are its own."""
+    """The page had no sections, so their headings are made up."""

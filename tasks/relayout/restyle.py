@@ -51,7 +51,7 @@ def _explain(page: Article, design: Design, placements: list[Placement]) -> Iter
     for section, same, template, _ in placements:
         why = "same concept" if same and same.concept == section.concept != "" else "like heading"
         target = f"{same.name} ({why})" if same else "new section"
-        form = f", in the form of {template.name}" * (template is not same)
+        form = f", in the form of {template.name}" * (template is not same and not design.plain)
         yield f"{section.name or '(no heading)'} -> {target}{form}"
         firsts = sorted({paragraph.record for paragraph in section.paragraphs if paragraph.fields})
         if firsts and template.record:

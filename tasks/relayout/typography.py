@@ -13,7 +13,7 @@ _STANDS_ANYWHERE = frozenset("address center div h1 h2 h3 h4 h5 h6 p".split())
 class Typography:
     def __init__(self, scan: Scan, skeleton: Skeleton, paragraphs: list[Paragraph]) -> None:
         self._scan, self._skeleton = scan, skeleton
-        sizes: Counter[tuple[float, bool, bool, str]] = Counter()
+        sizes = Counter({(scan.elements[0].look.style.size, False, False, ""): 0})
         for one in [p for p in paragraphs if p.kind != "heading" and not p.fields] or paragraphs:
             style = self._element(one).look.style
             sizes[style.size, style.bold, style.italic, style.color] += len(one.text)

@@ -75,9 +75,9 @@ def test_an_unfilled_cell_stays():
 
 
 def test_a_word_that_leads_to_a_field_goes_with_it():
-    result = body(relayout(OLD.replace(", 1998", ", 1998, GPA 3.7"), topic="resume"))
+    result = body(relayout(OLD.replace(", 1998", ", 1998, GPA: 3.7/4.0"), topic="resume"))
     assert row("1998", "Bachelor of Arts", "Elm College").removesuffix("</td></tr>") in result
-    assert ">GPA 3.7<" in result
+    assert ">GPA: 3.7/4.0<" in result
 
 
 def test_a_line_takes_no_slot_above_that_of_the_line_before():
@@ -188,6 +188,12 @@ def test_a_lazy_image_arrives_once():
     for lazy in ("data-src=desk.jpg", "src='data:image/gif;base64,R0lG'"):
         result = relayout(f"{OLD}<div><img {lazy}>{twin}</div>")
         assert result.count("<img") == result.count('<img src="desk.jpg"') == 1
+
+
+def test_an_article_without_headings_lends_the_place_of_its_text():
+    story = "<p>The tide came in early that day, and nobody on the quay was ready for it.</p>" * 4
+    like = f"<h1>Tides</h1><main>{story}</main><div class=bubble><h2>Likes</h2><p>3</div>"
+    assert "<main><h2>Education</h2><p><b>Elm College</b>" in body(relayout(like=like))
 
 
 def test_a_linked_icon_keeps_its_link_and_gains_no_words():
