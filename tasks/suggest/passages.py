@@ -20,6 +20,8 @@ _READ_LINES = 45
 _EXAMPLE = 90  # characters
 _NUMBERING = re.compile(r"^(?:\W|\d|[IVX]+\.)+|\W+$")
 _RECORD = re.compile(r"[,\d@]")
+_NUMBER = re.compile(r"\d(?:[\d.,:/-]*\d)?")
+_DIGIT = re.compile(r"\d")
 _COLONS = (":", "：")
 
 
@@ -94,7 +96,9 @@ def _passage(layout: Layout, heading: Heading, look: int) -> Passage:
     is_label = run_in and size <= VALUE_WORDS and not any(line.code for line in below)
     form = [f"<size {size.bit_length()}", f"<fifth {5 * heading.line // len(layout.lines)}"]
     form += _shape(text)
-    if not is_label:
+    if is_label:  # The digits and signs tell a date from a phone number.
+        form += (f"<digits {_DIGIT.sub('0', word)}" for word in _NUMBER.findall(text))
+    else:
         form += (name for line in (below[:_READ_LINES] or [first]) for name in form_of(line))
     return Passage(
         name := heading_text(layout, heading),
