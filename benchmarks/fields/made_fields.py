@@ -199,5 +199,7 @@ def _title(title: str, head: str, random: Random) -> tuple[str, str, str]:
         ("<p>Let out 45 m of chain to the bow.</p>", ""),
     ]
     markup, named = random.choice(forms)
+    if markup.startswith("<h1") and random.random() < 0.4:
+        markup = f"<div>{random.choice(['Free towing', 'Harbour Goods', 'Sign In'])}</div>{markup}"
     head += f"<title>{named.format(title)}</title>" * bool(named)
     return title * ("{}" in markup), markup.format(title), head

@@ -10,8 +10,8 @@ _FOR = frozenset(
     the_largest usual_on_its_site only_stated of_a_usual_form describes_a_term before_the_next_field
     after_the_last_field a_line_before_the_next_field a_line_after_the_last_field
     between_its_neighbours fills_its_cell is_an_element whole_line opens_its_line first_line
-    said_again records each_has_a_link found_as_boxes found_as_partition
-    found_as_fields in_the_records_head first_varying_line in_an_article in_a_box_with_the_title
+    said_again records each_has_a_link found_as_boxes found_as_partition found_as_fields
+    in_the_records_head first_varying_line in_an_article in_a_box_with_the_title
 
     words_in_the_heads_title share_of_the_heads_title part_of_the_heads_title opens_the_heads_title
     largest_on_the_page h1 the_only_h1 root_of_the_header_tree prose_follows
@@ -52,9 +52,10 @@ _AGAINST = frozenset(
     one_record_is_most an_unlike_record opening_recurs_within same_texts tiny_records too_few_parts
     all_fields_again records_without_fields its_fields_are_missing a_typed_field_again
     a_named_field_again a_typed_field_lacking a_named_field_lacking open_with_a_description
-    fields_after_a_description prose_outside text_before text_after records_left_out part_of_a_term
-    join_rows_of_data end_in_a_heading cut_a_box holds_the_title above_the_title far_from_the_title
-    scattered its_heading_is_elsewhere
+    fields_after_a_description prose_outside text_before text_after records_left_out
+    peers_within_records fields_beside_the_list cuts_a_description part_of_a_term join_rows_of_data
+    end_in_a_heading cut_a_box holds_the_title above_the_title far_from_the_title scattered
+    its_heading_is_elsewhere
     """.split()
 )
 # What these say depends on the form of the value: digits speak for a code and against a name.

@@ -25,6 +25,7 @@ FORMED = frozenset(["pattern", "type", "amount"])
 _SHOWING = FORMED | {"instance"}
 _NAMING = frozenset(["pattern", "instance", "class_name", "class_label", "class_around_it"])
 _STRENGTH = ("classifier", "instance", "amount", "type", "pattern")
+_WITHIN_A_NUMBER = re.compile(r"(?<=\d)\.?\d")
 _WORD = re.compile(r"\w+")
 
 
@@ -230,7 +231,7 @@ def can_be(c: Context, role: Role, one: Candidate) -> bool:
     labels = (label for label in c.cells.labels(at.line) if label.is_known)
     if at.line == at.last_line and any(n.start <= at.start and at.end <= n.end + 1 for n in labels):
         return False
-    if _is_anothers(one.features):
+    if _is_anothers(one.features) or _is_fragment(c, role, one):
         return False
     if role.extent == "match" and one.mention and len(text) > one.mention.end - one.mention.start:
         return bool(type or one.label)
@@ -248,6 +249,14 @@ def can_be(c: Context, role: Role, one: Candidate) -> bool:
     digits = sum(map(str.isdigit, text))
     is_meant = bool(one.label) or (type == "date" and "class_name" in one.features)
     return type != "duration" and is_meant and digits >= (4 if type == "phone" else 1)
+
+
+def _is_fragment(c: Context, role: Role, one: Candidate) -> bool:
+    """A link such as '(more)', or the '3.7/4' of '3.7/4.0'."""
+    if one.text[0] + one.text[-1] in ("()", "[]") and "link" in one.features:
+        return True
+    within = _WITHIN_A_NUMBER.match(c.lines[one.at.last_line].text, one.at.end)
+    return within is not None and role.extent != "match" and not role.type
 
 
 def is_named(one: Candidate) -> bool:

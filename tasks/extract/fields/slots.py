@@ -210,6 +210,11 @@ class Record:
         """Text like its own, just before it or just after."""
         lines, types = self._c.lines, self._c.document.markup.types
         for edge, beside in (at.line, at.line - 1), (at.last_line, at.last_line + 1):
+            if (
+                beside in self.lines
+                and min(lines[edge].term, lines[beside].term) >= self.lines.start
+            ):
+                yield "cuts_a_description", not (self._is_term(edge) or self._is_term(beside))
             if beside in self.lines and (lines[edge].prose or lines[edge].bullet):
                 yield "its_like_goes_on", types[edge] == types[beside] or lines[beside].prose
 

@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from itertools import accumulate, pairwise
 from math import log, log1p
 
@@ -64,6 +65,7 @@ class ListFeatures:
             self._regularity(some) if len(records) > 1 else (),
             self._content(some),
             self._left_out(records, some, stretch),
+            self._swallowed(records),
             self._fields(records, some, stretch),
             self._openings(some),
             self._setting(records, named, title),
@@ -130,6 +132,31 @@ class ListFeatures:
             same = sum(self._heads.shown[number] == shown for number in outside[:200])
             yield "records_left_out", min(log1p(same), 2)
 
+    def _swallowed(self, records: Records) -> Measured:
+        """Terms and headings that are siblings of those that open the records, and open none. A
+        text that comes again is a label."""
+        rank = self._ranks.get
+        if usual := rank(records[len(records) // 2].start):
+            starts, held = {r.start for r in records}, range(records[0].start, records[-1].stop)
+            peers = (n for n in self._peers[usual] if n in held and n not in starts)
+            yield "peers_within_records", min(log1p(sum(rank(n - 1) != usual for n in peers)), 2)
+
+    @cached_property
+    def _ranks(self) -> dict[int, tuple[str, int]]:
+        boxes, texts = self._document.boxes, Counter(line.text for line in self._lines)
+        return {
+            number: (box.tag, self._markup.paths[line.box])
+            for number, line in enumerate(self._lines)
+            if ((box := boxes[line.box]).tag == "dt" or line.level) and texts[line.text] == 1
+        }
+
+    @cached_property
+    def _peers(self) -> dict[tuple[str, int], list[int]]:
+        found = defaultdict(list)
+        for number, rank in self._ranks.items():
+            found[rank].append(number)
+        return found
+
     def _content(self, records: Sequence[range]) -> Measured:
         words = [self._words(record) for record in records]
         linked = [self._linked[r.stop] - self._linked[r.start] for r in records]
@@ -159,6 +186,11 @@ class ListFeatures:
         held = sum(own[r.stop] > own[r.start] for own in sums.values() for r in records)
         total = sum(own[stretch.stop] - own[stretch.start] for own in sums.values())
         yield "share_of_the_fields", held / total
+        edges = [(stretch.start, records[0].start), (records[-1].stop, stretch.stop)]
+        yield (
+            "fields_beside_the_list",
+            any(own[b] > own[a] for own in sums.values() for a, b in edges),
+        )
         yield "has_its_fields", sum(having) / len(self._shown)
         yield "a_field_in_every_record", max(having) > 0.85
         yield (

@@ -205,7 +205,8 @@ class Proposals:
             self._add("runs", self._runs(apart))
 
     def _runs(self, starts: Sequence[int]) -> list[range]:
-        """Each ends at the next, or with what its heading owns, or with the box around them all."""
+        """Each ends at the next, with what its heading owns, with its term's list, or with the box
+        around them all."""
         if not starts:
             return []
         end = min(
@@ -213,9 +214,14 @@ class Proposals:
         )
         owned = all(start in self._until and self._lines[start].level for start in starts)
         return [
-            range(start, min(stop, self._until[start]) if owned else stop)
+            range(start, min(stop, self._until[start] if owned else self._list_end(start)))
             for start, stop in pairwise([*starts, end])
         ]
+
+    def _list_end(self, number: int) -> int:
+        box = self._boxes[self._lines[number].box]
+        around = (b for b in self._document.layout.around(box.parent) if b.tag == "dl")
+        return next(around, self._boxes[0]).last if box.tag == "dt" else len(self._lines)
 
 
 def _unnested(members: list[range]) -> Records:
