@@ -76,7 +76,7 @@ def _label_terms(labels: tuple[tuple[str, tuple[str, ...]], ...], code: str) -> 
 
 def _stated(layout: Layout, names: tuple[Term, ...]) -> dict[str, list[tuple[Fit, Statement]]]:
     """A property may have a label's words in either order, as `datePublished` has."""
-    found = defaultdict(list)
+    found: dict[str, list[tuple[Fit, Statement]]] = defaultdict(list)
     for statement in layout.stated:
         said = words(_spaced(statement.property))
         fits = _fits(" ".join(said), names, layout.language)

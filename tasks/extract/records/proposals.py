@@ -64,13 +64,10 @@ class Proposals:
     def plain(self) -> list[range]:
         """Where no field says what a record is: the outermost records of the partition tree, or
         else the lines from one field to its like, if they fill most of the stretch."""
-        for found in self._partitions(self._document.partition):
-            if (
-                len(found) > 1
-                and min(map(len, found)) > 1
-                and 2 * sum(map(len, found)) >= len(self._stretch)
-            ):
-                return found
+        for partitions in self._partitions(self._document.partition):
+            found = [lines for lines in partitions if len(lines) > 1]
+            if len(found) > 1 and 2 * sum(map(len, found)) >= len(self._stretch):
+                return [part for lines in found for part in self._parts(lines)]
         found = self._runs(self._where_fields_recur(False))
         shown = [set[str]().union(*self._shown[r.start : r.stop]) for r in found]
         rich = (
@@ -78,6 +75,18 @@ class Proposals:
             for r, names in zip(found, shown, strict=True)
         )
         return found if len(found) > 1 and 2 * sum(rich) > len(found) else []
+
+    def _parts(self, record: range) -> list[range]:
+        """It may have run on over later records, whose bold first lines are just like its own."""
+        first, types = self._lines[record.start], self._markup.types
+        like = (
+            n
+            for n in record
+            if (types[n], self._lines[n].face) == (types[record.start], first.face)
+        )
+        starts = list(like) if first.face.bold else [record.start]
+        parts = [range(*pair) for pair in pairwise([*starts, record.stop])]
+        return parts if min(map(len, parts)) > 2 else [record]
 
     def all(self) -> dict[Records, set[str]]:
         """Each with the ways in which it was found."""
