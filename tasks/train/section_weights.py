@@ -57,8 +57,8 @@ class Example:
         """That of the softmax ramp loss (Gimpel and Smith, 2012), for each concept and feature."""
         table = self.table
         scores = table.scores(weights)
-        feared = posterior(table.first, table.last, scores - _MARGIN * self.gain)[1]
-        hoped = posterior(table.first, table.last, scores + self.target)[1]
+        feared = posterior(table.first, table.last, scores - _MARGIN * self.gain)
+        hoped = posterior(table.first, table.last, scores + self.target)
         return self.weight * table.expected(feared - hoped)
 
 

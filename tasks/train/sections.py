@@ -46,7 +46,7 @@ class TrainingPage:
     def probabilities(self, table: FeatureTable, *weights: Weights) -> Array:
         """Of each line standing under each concept, by the sum of these weights."""
         scores = table.scores(np.sum([table.weighted(one) for one in weights], 0))
-        of_spans = posterior(table.first, table.last, scores)[1]
+        of_spans = posterior(table.first, table.last, scores)
         return by_line(table.first, table.last, of_spans, self.candidates.columns.end)
 
     def sample(self, view: str, probabilities: Array, fold: int) -> Sample:

@@ -1,4 +1,4 @@
-"""The decoder against the enumeration of all readings."""
+"""The decoder against the enumeration of all segmentations."""
 
 import random
 from itertools import pairwise, product
@@ -16,7 +16,7 @@ def some_spans(seed):
     return *map(np.array, zip(*spans, strict=True)), scores
 
 
-def readings(first, last, concepts):
+def segmentations(first, last, concepts):
     for choice in product([None, *range(concepts)], repeat=len(first)):
         chosen = [(span, concept) for span, concept in enumerate(choice) if concept is not None]
         if all(last[a] <= first[b] for (a, _), (b, _) in pairwise(chosen)):
@@ -24,22 +24,21 @@ def readings(first, last, concepts):
 
 
 @pytest.mark.parametrize("seed", range(10))
-def test_chances_are_the_shares_of_the_readings_that_hold_a_span(seed):
+def test_probabilities_are_the_shares_of_the_segmentations_that_hold_a_span(seed):
     first, last, scores = some_spans(seed)
     total, spans, lines = 0, np.zeros_like(scores), np.zeros((8, 2))
-    for reading in readings(first, last, 2):
-        total += (odds := np.exp(sum(scores[pair] for pair in reading)))
-        for span, concept in reading:
+    for chosen in segmentations(first, last, 2):
+        total += (odds := np.exp(sum(scores[pair] for pair in chosen)))
+        for span, concept in chosen:
             spans[span, concept] += odds
             lines[first[span] : last[span], concept] += odds
-    log_total, chances = posterior(first, last, scores)
-    assert log_total == pytest.approx(np.log(total))
-    assert chances == pytest.approx(spans / total)
-    assert by_line(first, last, chances, 7) == pytest.approx(lines / total)
+    probabilities = posterior(first, last, scores)
+    assert probabilities == pytest.approx(spans / total)
+    assert by_line(first, last, probabilities, 7) == pytest.approx(lines / total)
 
 
 @pytest.mark.parametrize("seed", range(10))
 def test_the_chosen_spans_are_the_best_that_do_not_overlap(seed):
     first, last, scores = some_spans(seed)
-    best = max(readings(first, last, 1), key=lambda reading: sum(scores[pair] for pair in reading))
+    best = max(segmentations(first, last, 1), key=lambda chosen: sum(scores[pair] for pair in chosen))
     assert best_spans(first, last, scores[:, 0]) == [span for span, _ in best]

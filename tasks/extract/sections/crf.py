@@ -6,41 +6,36 @@ import numpy as np
 
 from ..columns import Array
 
+_NEGLIGIBLE = 1e-5
+_HIGHEST_SCORE = 300  # Its odds still fit in a float.
 
-def posterior(first: Array, last: Array, scores: Array) -> tuple[float, Array]:
-    """The log of the partition function, and the marginal of each (span, concept).
+
+def posterior(first: Array, last: Array, scores: Array) -> Array:
+    """The marginal probability of each span and concept.
 
     This is a semi-Markov conditional random field (Sarawagi and Cohen, 2004) with no transitions,
-    in which text outside all sections scores zero. The spans are in order of their first lines.
+    in which text outside all sections scores zero. So no span is likelier than its odds, and most
+    can be left out at once.
     """
-    top = scores.max(1, keepdims=True)
-    odds = np.exp(scores - top)
-    sums = odds.sum(1, keepdims=True)
-    worth = (top + np.log(sums)).ravel()
-    end = int(last.max())
-    back = np.argsort(-last, kind="stable")
-    before = _forward(first, last, worth, end)
-    after = _forward(end - last[back], end - first[back], worth[back], end)[::-1]
-    probability = np.exp(before[first] + worth + after[last] - before[end])
-    return float(before[end]), odds * (probability[:, None] / sums)
+    odds = np.exp(np.minimum(scores, _HIGHEST_SCORE), dtype=float)
+    sums = odds @ np.ones(odds.shape[1])
+    kept = np.flatnonzero(sums > _NEGLIGIBLE)
+    first, last, worth = first[kept], last[kept], np.log(sums[kept])
+    (before, total), (after, _) = _forward(first, last, worth), _forward(-last, -first, worth)
+    around = np.zeros(len(sums))
+    around[kept] = np.exp(before + after - total)
+    return np.asarray(odds * around[:, None])
 
 
-def _forward(first: Array, last: Array, worth: Array, end: int) -> Array:
-    """For each line, the log of the summed odds of all segmentations of the lines before it."""
-    ending = [-1e30] * (end + 1)
-    totals = [0.0] * (end + 1)
-    reached, total = 0, 0.0
-    spans = zip(first.tolist(), last.tolist(), worth.tolist(), strict=True)
-    for start, stop, score in [*spans, (end, end, 0)]:
-        while reached < start:
-            reached += 1
-            totals[reached] = total = _add(total, ending[reached])
-        ending[stop] = _add(ending[stop], total + score)
-    return np.array(totals)
-
-
-def _add(a: float, b: float) -> float:
-    return a + log1p(exp(b - a)) if a > b else b + log1p(exp(a - b))
+def _forward(first: Array, last: Array, worth: Array) -> tuple[Array, float]:
+    """The log of the summed odds of all segmentations: of the lines before each span, and of all."""
+    order = last.argsort(kind="stable")
+    earlier = last[order].searchsorted(first, "right")
+    totals, total = [0.0], 0.0
+    for before, score in zip(earlier[order].tolist(), worth[order].tolist(), strict=True):
+        total += log1p(exp(totals[before] + score - total))
+        totals.append(total)
+    return np.array(totals)[earlier], total
 
 
 def by_line(first: Array, last: Array, probabilities: Array, lines: int) -> Array:

@@ -74,7 +74,7 @@ class LevelDecoder:
         return (
             spans,
             last,
-            posterior(first - lines.start, last - lines.start, self.scores[spans])[1],
+            posterior(first - lines.start, last - lines.start, self.scores[spans]),
         )
 
     def line_probabilities(self) -> Array:
