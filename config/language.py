@@ -106,6 +106,8 @@ class Language(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """What a title calls the page itself, beside the name of its subject."""
     greetings: Phrases = Phrases()
     """What may open a title before that name."""
+    introductions: Phrases = Phrases()
+    """Headings for the text that opens a page, which often has none."""
     colophon: Phrases = Phrases()
     """What the last lines of a page say of the page itself."""
 
@@ -125,6 +127,12 @@ def languages() -> dict[str, Language]:
 def language(code: str) -> Language:
     """A language without a file has no words."""
     return languages().get(code) or Language()
+
+
+@cache
+def introductions() -> frozenset[str]:
+    """Those of every language, as a topic may mix them."""
+    return frozenset(phrase for one in languages().values() for phrase in one.introductions)
 
 
 def locale_of(tag: str) -> Locale | None:

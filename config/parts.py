@@ -68,6 +68,8 @@ class Role(Struct, frozen=True):
     one: bool = False
     parts: tuple[str, ...] = ()
     """The named groups of its patterns, which are its child elements."""
+    introduces: bool = False
+    """Its name or an instance is a word for the text that opens a page, such as 'overview'."""
 
 
 class Structure(Struct, frozen=True, dict=True, cache_hash=True):

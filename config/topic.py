@@ -29,6 +29,7 @@ from .fields import (
     parts_of,
 )
 from .files import one_of
+from .language import introductions
 from .lists import words
 from .parts import (
     AMOUNTS,
@@ -300,6 +301,7 @@ class Topic(_Keys):
             type=self._type(name),
             items=concept.items and self._concept(concept.items),
             record=tuple(map(self._concept, concept.record)),
+            introduces=not introductions().isdisjoint(map(str.lower, (name, *concept.instances))),
         )
 
     def _constraint(self, text: str) -> Constraint:

@@ -22,7 +22,7 @@ def explain_text(
     loaded, trained = load_topic(topic), load_model(model)
     steps = full_rules(loaded, parser, trained)
     found = apply(steps | {"weighed": steps["group"]._replace(rule=Grouping)}, page)
-    observed = Evidence(*(found[name] for name in OBSERVED))
+    observed = Evidence(*(found[name] for name in (*OBSERVED, "title")))
     decoder = Decoder(observed, loaded.structure, trained.sections)
     run, parts = found["weighed"], (loaded.structure, loaded.signs, trained.sites)
     find_title(titles := Scorer(Context(found["tokenize"], found["identify"], *parts)))

@@ -146,10 +146,10 @@ def _from_pages(
     pages, layouts = screening.on_topic(pages), screening.on_topic(layouts)
     aligned = teach(run, reader, steps, pages, layouts, corrected.aligned, topic, out)
     aligned = screening.on_topic(aligned)
-    stages = apply_each(run, up_to(steps, "match"), _sample(pages, aligned.refs, SAMPLE))
+    stages = apply_each(run, up_to(steps, "title"), _sample(pages, aligned.refs, SAMPLE))
     model = replace(model, sections=_sections(run, stages, aligned, topic))
     steps = full_rules(topic, parser, model)  # Fields are learnt in the sections that it now finds.
-    for name in ("title", "decode", "records"):
+    for name in ("decode", "records"):
         rule, inputs, parts, _ = steps[name]
         stages[name] = run.each(rule, *(stages[one] for one in inputs), *parts, name=name)
     return replace(model, sites=_sites(run, stages, corrected._replace(aligned=aligned), topic))
@@ -176,7 +176,7 @@ def _sections(
 ) -> list[SectionModel]:
     from ..tasks.train.sections import corrected_input, learn_sections, training_input
 
-    pages = run.each(training_input, *(stages[name] for name in OBSERVED))
+    pages = run.each(training_input, *(stages[name] for name in OBSERVED), stages["title"])
     pages.refs |= run.each(corrected_input, pages, corrected).refs
     inputs = replace(pages, corpus=Corpus()).distinct()
     learnt = run.once(learn_sections, inputs, topic.structure, name="fit-sections").load()

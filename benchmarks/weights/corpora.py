@@ -1,15 +1,15 @@
 """Labelled pages, each read under several topics."""
 
-import importlib
 import json
-from collections import defaultdict
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
+from importlib import import_module
 from pathlib import Path
 from random import Random
 from typing import Any, NamedTuple
 
 import numpy as np
-from made import Part
+from synthetic import GUIDE, Part, synthetic_corpora, synthetic_pages
 
 from unrender.config.topic import Topic
 from unrender.flows import api
@@ -23,9 +23,13 @@ from unrender.tasks.extract.sections.candidates import Evidence, SectionCandidat
 UNSEEN = ["resume", "recipe", "rezept", "readme", "weiterbildung"]
 CORPORA = [*UNSEEN, "trial"]
 SHIPPED = ["resume", "recipe"]
+_LISTS = ["recipe", "rezept"]  # whose sections are lists of items
+_OFF_TOPIC_PAGES = 20
+_WITHOUT_TOPIC = ("style", "headers", "partition", "tokenize", "candidates")
+_EVIDENCE = *OBSERVED, "title"
 
 
-class Labelled(NamedTuple):
+class LabelledPage(NamedTuple):
     name: str
     results: dict[str, Any]
     """Those of the steps that read no topic."""
@@ -33,64 +37,105 @@ class Labelled(NamedTuple):
     """For each line."""
     concepts: set[str]
     """Those that the corpus labels at all."""
+    gold: Mapping[str, Counter[str]]
+    """The words of each section, as the corpus's scorer counts them."""
+    words: list[Counter[str]]
+    """The same for each line."""
 
-    def through(self, topic: Topic, model: Model, until: str) -> dict[str, Any]:
+    def under(self, topic: Topic, weight: float = 1) -> "Case":
         results = dict(self.results)
-        for name, (rule, inputs, parts, _) in full_rules(topic, "lexbor", model).items():
-            if name not in results and all(earlier in results for earlier in inputs):
+        for name, (rule, inputs, parts, _) in full_rules(topic, "lexbor", Model()).items():
+            if name in _EVIDENCE and name not in results:
                 results[name] = rule(*(results[earlier] for earlier in inputs), *parts)
-            if name == until:
-                break
-        return results
+        return Case(self, topic, Evidence(*(results[name] for name in _EVIDENCE)), weight)
 
-    def observed(self, topic: Topic) -> Evidence:
-        results = self.through(topic, Model(1), until="match")
-        return Evidence(*(results[name] for name in OBSERVED))
 
-    def candidates(self, topic: Topic) -> SectionCandidates:
-        return SectionCandidates(self.observed(topic), roles_of(topic.structure).within(()))
+class Case(NamedTuple):
+    """A page under one topic."""
+
+    page: LabelledPage
+    topic: Topic
+    evidence: Evidence
+    weight: float
+
+    def candidates(self) -> SectionCandidates:
+        return SectionCandidates(self.evidence, roles_of(self.topic.structure).within(()))
 
     def labels(self, candidates: SectionCandidates) -> Array:
-        lines = [*self.sections, ""]
-        return np.array(
-            [[one == role.concept for role in candidates.roles] for one in lines], float
-        )
+        concepts = [role.concept for role in candidates.roles]
+        return np.equal.outer([*self.page.sections, ""], concepts).astype(float)
 
     def unlabelled(self, candidates: SectionCandidates) -> list[int]:
-        return [i for i, role in enumerate(candidates.roles) if role.concept not in self.concepts]
+        """The columns of the concepts of which the labels say nothing."""
+        return [i for name, i in candidates.index.items() if name not in self.page.concepts]
 
 
-def own_topic(folder: Path, corpus: str) -> Topic:
-    return api.load_topic(folder / "corpora" / corpus / "topic.yaml")
+def all_cases(folder: Path) -> dict[str, list[Case]]:
+    found = {}
+    for corpus in CORPORA:
+        topic = api.load_topic(folder / "corpora" / corpus / "topic.yaml")
+        found[corpus] = _cases(corpus, _pages(folder / "corpora" / corpus, topic), topic)
+    return found | {"synthetic": _synthetic_cases()}
 
 
-def read_corpus(folder: Path, corpus: str) -> list[Labelled]:
-    topic = own_topic(folder, corpus)
-    pages = []
-    for page in sorted((folder / "corpora" / corpus).glob("*.html")):
-        results = read(page, topic)
-        gold = json.loads(page.with_suffix(".gold.json").read_text("utf-8"))["sections"]
+def _cases(corpus: str, pages: list[LabelledPage], topic: Topic) -> list[Case]:
+    """The pages under their own topic come first. Each corpus weighs the same under each topic,
+    however many pages it has."""
+    random, weight = Random(0), (25 if corpus == "trial" else 60) / len(pages)
+    found = [page.under(topic, weight) for page in pages]
+    found += (page.under(_varied(topic, page, random), weight) for page in pages)
+    if corpus in SHIPPED:
+        shipped = api.load_topic(corpus)
+        found += (page.under(shipped, weight) for page in pages)
+        for _ in range(1 + (corpus == "resume")):
+            found += (page.under(_thinned(shipped, random), weight) for page in pages)
+    if corpus in _LISTS:
+        listing = _with_items(topic)
+        found += (page.under(listing, weight / 2) for page in pages)
+    others = [GUIDE] if corpus in _LISTS else [GUIDE, api.load_topic("recipe")]
+    strays = random.sample(pages, _OFF_TOPIC_PAGES)
+    return found + [_off_topic(page).under(random.choice(others), 0.5) for page in strays]
+
+
+def _synthetic_cases() -> list[Case]:
+    found = [synthetic_case(parts, topic, 0.7) for topic, parts in synthetic_pages(200)]
+    for topic, pages in synthetic_corpora(synonyms=False):
+        found += (synthetic_case(parts, topic, 1) for parts in pages)
+    return found
+
+
+def _pages(corpus: Path, topic: Topic) -> list[LabelledPage]:
+    words, pages = import_module("score").words, []
+    for file in sorted(corpus.glob("*.html")):
+        results = _read(file, topic)
+        gold = json.loads(file.with_suffix(".gold.json").read_text("utf-8"))["sections"]
         texts = [line.text for line in results["style"].lines]
-        sections = importlib.import_module("corrected").sections_of(texts, gold)
-        pages.append(Labelled(page.stem, results, list(sections), set(topic.concepts)))
+        sections = list(import_module("corrected").sections_of(texts, gold))
+        wanted = {concept: words(*own) for concept, own in gold.items()}
+        counted = wanted, list(map(words, texts))
+        pages.append(LabelledPage(file.stem, results, sections, set(topic.concepts), *counted))
     return pages
 
 
-def made_page(parts: list[Part], topic: Topic) -> Labelled:
-    results = read("".join(markup for _, markup in parts).encode(), topic)
+def synthetic_case(parts: list[Part], topic: Topic, weight: float = 1) -> Case:
+    results = _read("".join(markup for _, markup in parts).encode(), topic)
     lines = (1 + ("<dd>" in markup or "<br>" in markup) for _, markup in parts)
     sections = [part[0] for part, count in zip(parts, lines, strict=True) for _ in range(count)]
-    return Labelled("", results, sections, set(topic.concepts))
+    return LabelledPage("", results, sections, set(topic.concepts), {}, []).under(topic, weight)
 
 
-def read(page: Path | bytes, topic: Topic) -> dict[str, Any]:
-    steps = full_rules(topic, "lexbor", Model(1))
-    kept = ("style", "headers", "partition", "tokenize", "candidates")
-    results = apply({name: steps[name] for name in ("parse", *kept)}, page)
-    return {name: results[name] for name in kept}
+def _read(page: Path | bytes, topic: Topic) -> dict[str, Any]:
+    steps = full_rules(topic, "lexbor", Model())
+    results = apply({name: steps[name] for name in ("parse", *_WITHOUT_TOPIC)}, page)
+    return {name: results[name] for name in _WITHOUT_TOPIC}
 
 
-def varied(topic: Topic, page: Labelled, random: Random) -> Topic:
+def _off_topic(page: LabelledPage) -> LabelledPage:
+    """For the topic of another corpus: none of its text is a section, unless a heading says so."""
+    return page._replace(sections=[""] * len(page.sections), concepts=set())
+
+
+def _varied(topic: Topic, page: LabelledPage, random: Random) -> Topic:
     """Some of the topic's concepts, with most of the page's own headings as instances. Few real
     topics name all that a page holds, and a mature one knows most headings."""
     names = list(topic.concepts)
@@ -103,7 +148,16 @@ def varied(topic: Topic, page: Labelled, random: Random) -> Topic:
     return Topic.model_validate({"name": topic.name, "concepts": concepts})
 
 
-def thinned(topic: Topic, random: Random) -> Topic:
+def _with_items(topic: Topic) -> Topic:
+    """A new topic asks for the items of its lists, and knows no word of them."""
+    concepts = {}
+    for name, concept in topic.concepts.items():
+        concepts[name] = concept.model_dump(exclude_unset=True) | {"items": f"{name}_item"}
+        concepts[f"{name}_item"] = {"kind": "field"}
+    return Topic.model_validate({"name": topic.name, "concepts": concepts})
+
+
+def _thinned(topic: Topic, random: Random) -> Topic:
     """A shipped topic knows these pages better than it will know others."""
     concepts = {
         name: concept.model_copy(
@@ -114,7 +168,7 @@ def thinned(topic: Topic, random: Random) -> Topic:
     return Topic.model_construct(**dict(topic) | {"concepts": concepts})
 
 
-def _headings(page: Labelled) -> Iterator[tuple[str, str]]:
+def _headings(page: LabelledPage) -> Iterator[tuple[str, str]]:
     """The short headings at which a labelled section opens."""
     lines, sections = page.results["style"].lines, [*page.sections, ""]
     for heading in page.results["headers"]:

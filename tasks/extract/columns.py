@@ -7,46 +7,52 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..layout.features import kind_of
 from ..layout.model import Layout
 from .document import Token
+from .looks import families
 
 Array = NDArray[Any]
 
 WIDEST_GAP = 8  # so many other lines may stand between two lines of one run
-MOST_LINES_IN_AN_ITEM = 8
+_ADDRESSES = frozenset(["email", "phone", "url"])
 
 
 class Columns:
     """Each column has a row for every line, and one more for the end of the page."""
 
     def __init__(self, layout: Layout, tokens: list[list[Token]]) -> None:
-        lines = layout.lines
+        lines, first = layout.lines, dict[str, int]()
         self.end = len(lines)
-        self.content = column(line.zone in ("", "footer") for line in lines)
+        self.content = column([line.zone in ("", "footer") for line in lines])
         """Menus and widgets are in no section, wherever they stand."""
-        self.words = column(min(line.text.count(" ") + 1, 300) for line in lines) * self.content
-        self.footer = column(line.zone == "footer" for line in lines)
-        self.hidden = column(line.hidden for line in lines)
-        self.link = column(all(run.href for run in line.runs) for line in lines)
-        self.bullet = column(line.bullet for line in lines)
-        self.apart = column(line.blank or line.ruled for line in lines)
-        self.prose = column(line.prose for line in lines)
-        self.code = column(line.code for line in lines)
-        types = [{token.type for token in held} for held in tokens]
-        self.dated = column("date" in held for held in types)
-        self.address = column(not held.isdisjoint(("email", "phone", "url")) for held in types)
-        self.label = column(any(token.label for token in held) for held in tokens)
-        first: dict[str, int] = {}
-        self.repeat = column(first.setdefault(n.text, i) < i for i, n in enumerate(lines))
+        self.words = (
+            column([line.text.count(" ") + 1 for line in lines]).clip(0, 300) * self.content
+        )
+        self.footer = column([line.zone == "footer" for line in lines])
+        self.hidden = column([line.hidden for line in lines])
+        self.link = column([n.runs[0].href != "" and all(r.href for r in n.runs) for n in lines])
+        self.bullet = column([line.bullet for line in lines])
+        self.numbered = column([bool(line.number) or line.text.isdigit() for line in lines])
+        self.apart = column([line.blank or line.ruled for line in lines])
+        self.prose = column([line.prose for line in lines])
+        self.repeat = column([first.setdefault(n.text, i) < i for i, n in enumerate(lines)])
         """An earlier line has the same text."""
-        self.family = np.append(numbered(_families(layout)), -1)
-        """Lines of one family are marked up alike, as the items of a list are."""
-        self.next_content = np.minimum.accumulate(
-            np.where(self.content, np.arange(self.end + 1), self.end)[::-1]
-        )[::-1]
-        self.last_content = np.maximum.accumulate(np.arange(self.end + 1) * (self.content > 0))
-        self.run_end, self.last_alike = self._runs()
+        typed = [(n, token.type) for n, held in enumerate(tokens) for token in held if token.type]
+        self.dated = self.at([number for number, type in typed if type == "date"])
+        self.address = self.at([number for number, type in typed if type in _ADDRESSES])
+        numbers = np.arange(self.end + 1)
+        self.next_content = np.minimum.accumulate(np.where(self.content, numbers, self.end)[::-1])[
+            ::-1
+        ]
+        self.last_content = np.maximum.accumulate(numbers * (self.content > 0))
+        self.run_end, self.last_alike = _runs(families(layout))
+        """Where each line's run of like lines ends, and the like line before it."""
+
+    def at(self, numbers: list[int]) -> Array:
+        """A column that is 1 at these lines."""
+        found = np.zeros(self.end + 1)
+        found[numbers] = 1
+        return found
 
     @cached_property
     def bareness(self) -> float:
@@ -56,20 +62,8 @@ class Columns:
         words = float(self.words.sum())
         return max(1 - 5 * float(furniture) / words, 0) * min(words / 200, 1) ** 2
 
-    def _runs(self) -> tuple[Array, Array]:
-        """Where each line's run of like lines ends, and the like line before it."""
-        ends, before = list(range(1, self.end + 2)), [-1] * (self.end + 1)
-        ends[-1], later = self.end, dict[int, int]()
-        for number, family in reversed(list(enumerate(self.family.tolist()[:-1]))):
-            if (after := later.get(family)) is not None:
-                before[after] = number
-                if after - number <= WIDEST_GAP:
-                    ends[number] = ends[after]
-            later[family] = number
-        return np.array(ends), np.array(before)
 
-
-def column(values: Iterable[float]) -> Array:
+def column(values: list[float] | list[bool] | list[int]) -> Array:
     return np.array([*values, 0], float)
 
 
@@ -79,12 +73,13 @@ def numbered(values: Iterable[Hashable]) -> Array:
     return np.array([numbers.setdefault(value, len(numbers)) for value in values], int)
 
 
-def _families(layout: Layout) -> list[Hashable]:
-    """All lines of a short list item or table row are one family."""
-    boxes = layout.boxes
-    kinds = [(box.tag, kind_of(box)) for box in boxes]
-    found: list[Hashable] = [(kinds[n.box], n.bullet, n.runs[-1].style.size) for n in layout.lines]
-    for box in boxes:
-        if box.tag in ("li", "tr") and (held := box.last - box.first) <= MOST_LINES_IN_AN_ITEM:
-            found[box.first : box.last] = [(box.tag, kinds[box.parent])] * held
-    return found
+def _runs(families: list[Hashable]) -> tuple[Array, Array]:
+    end, later = len(families), dict[Hashable, int]()
+    ends, before = [*range(1, end + 1), end], [-1] * (end + 1)
+    for number in reversed(range(end)):
+        if (after := later.get(family := families[number])) is not None:
+            before[after] = number
+            if after - number <= WIDEST_GAP:
+                ends[number] = ends[after]
+        later[family] = number
+    return np.array(ends), np.array(before)

@@ -11,10 +11,12 @@ from ..extract.sections.candidates import SectionCandidates
 from ..extract.sections.crf import posterior
 from ..extract.sections.feature_table import ANY, SHORT, FeatureTable
 
-_PULL = 40
+_PULL = 60
 """How strongly the labels draw the segmentations that the weights are moved towards."""
 _MARGIN = 3
 _BATCH = 8
+_FIRST_PULL = 10
+"""So many times stronger at first. Weights that know nothing would hope for too little."""
 
 
 class Example:
@@ -49,16 +51,14 @@ class Example:
             candidates.openers.level == 0, [bool(r.record) for r in candidates.roles]
         )
         needless = goes_on * ((candidates.fit < 0.5) * (0.3 + 0.7 * plain))[spans.opener]
-        self.target = (_PULL * self.gain - 3 * _swallowed(candidates) - 2 * needless).astype(
-            np.float32
-        )
+        self.cost = (3 * _swallowed(candidates) + 2 * needless).astype(np.float32)
 
-    def gradient(self, weights: Array) -> Array:
+    def gradient(self, weights: Array, pull: float) -> Array:
         """That of the softmax ramp loss (Gimpel and Smith, 2012), for each concept and feature."""
         table = self.table
         scores = table.scores(weights)
         feared = posterior(table.first, table.last, scores - _MARGIN * self.gain)
-        hoped = posterior(table.first, table.last, scores + self.target)
+        hoped = posterior(table.first, table.last, scores + pull * self.gain - self.cost)
         return self.weight * table.expected(feared - hoped)
 
 
@@ -68,9 +68,9 @@ def _swallowed(candidates: SectionCandidates) -> Array:
     of records may be such peers."""
     o, s = candidates.openers, candidates.spans
     inside, element = (s.opener, s.first + 1, s.last), o.level > 0
-    greater, peers, _ = (marks.between(*inside) for marks in o.ranked(element))
-    akin = o.sharing(o.kin, o.in_tree & ~element).between(*inside)
-    count = np.minimum((greater + peers) * (element | ~o.headed)[s.opener] + akin / 2, 3)
+    peers = o.ranked(element & o.bounding, 0, 1).between(*inside)[0]
+    akin = o.sharing(o.kin, o.in_tree & o.bounding & ~element).between(*inside)[0]
+    count = np.minimum(peers * (element | ~o.headed)[s.opener] + akin / 2, 3)
     return np.outer(count, [0.3 if role.record else 1 for role in candidates.roles])
 
 
@@ -105,14 +105,15 @@ def fit(
     random = Random(0)
     order = [place for _ in range(epochs) for place in random.sample(places, len(places))]
     for step, at in enumerate(range(0, len(order), _BATCH), 1):
-        gradient = stiff * (weights - start)
+        gradient, left = stiff * (weights - start), 1 - at / len(order)
+        pull = _PULL * _FIRST_PULL ** max(2 * left - 1, 0) if not prior else _PULL
         for one, has, columns in order[at : at + _BATCH]:
-            own = one.gradient(has @ weights[:, columns].astype(np.float32))
+            own = one.gradient(has @ weights[:, columns].astype(np.float32), pull)
             gradient[:, columns] += has.T @ own / _BATCH
         mean += 0.1 * (gradient - mean)
         square += 0.01 * (gradient**2 - square)
         move = mean / (1 - 0.9**step) / (np.sqrt(square / (1 - 0.99**step)) + 0.01)
-        weights -= rate * (1 - at / len(order)) * move * free
+        weights -= rate * left * move * free
         weights[weights * signs < 0] = 0
     fitted = {trait: dict(own) for trait, own in prior.items()}
     for trait, row in zip(kinds, weights.round(2).tolist(), strict=True):

@@ -43,9 +43,9 @@ class TrainingPage:
         add_classifier_features(table, self.candidates, self.bags, model, fold)
         return table
 
-    def probabilities(self, table: FeatureTable, *weights: Weights) -> Array:
-        """Of each line standing under each concept, by the sum of these weights."""
-        scores = table.scores(np.sum([table.weighted(one) for one in weights], 0))
+    def probabilities(self, table: FeatureTable, weights: Weights) -> Array:
+        """Of each line standing under each concept."""
+        scores = table.scores(table.weighted(weights))
         of_spans = posterior(table.first, table.last, scores)
         return by_line(table.first, table.last, of_spans, self.candidates.columns.end)
 
@@ -99,28 +99,44 @@ def learn_sections(inputs: Iterable[TrainingInput], structure: Structure) -> lis
 
 def learn(pages: Sequence[TrainingPage]) -> SectionModel:
     """Self-training. Headings that the topic names give the first examples of each concept, and
-    the classifiers find more text like theirs. Corrections also tune the weights, and what is then
-    predicted for the other pages is learnt again."""
-    model = from_corpus(pages, shipped("sections")["topic"].weights)
+    the classifiers find more text like theirs. What is then predicted is learnt again."""
+    models = shipped("sections")
+    model = from_corpus(pages, models["topic"].weights)
     if not (corrected := [page for page in pages if page.labels is not None]):
-        return model
-    start = shipped("sections")["corrections"].weights
-    held_out = replace(model, corrections=from_corrections(corrected, FOLDS))
-    model = replace(model, corrections=from_corrections(corrected, 1))
-    model = replace(model, weights=_tuned(corrected, held_out, start))
-    predicted = [page.probabilities(page.table_with(model), start, model.weights) for page in pages]
-    corpus = _corpus_views(pages, predicted)
-    weights = _tuned(corrected, replace(held_out, corpus=corpus), start)
-    return replace(model, corpus=corpus, weights=weights)
+        return relearnt(pages, model, models["corpus"].weights)
+    start, held_out = models["corrections"].weights, from_corrections(corrected, FOLDS)
+    model = relearnt(pages, replace(model, corrections=from_corrections(corrected, 1)), start)
+    return replace(model, weights=_tuned(corrected, replace(model, corrections=held_out), start))
+
+
+def relearnt(pages: Sequence[TrainingPage], model: SectionModel, weights: Weights) -> SectionModel:
+    """A concept of which the first round found no example gets none from the second."""
+    learnt = [model.share_of_pages(concept) > 0 for concept in model.concepts]
+    predicted = [page.probabilities(page.table_with(model), weights) * learnt for page in pages]
+    return replace(_from_predictions(pages, predicted), corrections=model.corrections)
 
 
 def from_corpus(pages: Sequence[TrainingPage], weights: Weights) -> SectionModel:
+    return _from_predictions(pages, [page.probabilities(page.table, weights) for page in pages])
+
+
+def _from_predictions(pages: Sequence[TrainingPage], predicted: Sequence[Array]) -> SectionModel:
+    """Given each line's probabilities, which a corrected page's labels replace."""
+    known = [
+        (page, one if page.labels is None else page.labels)
+        for page, one in zip(pages, predicted, strict=True)
+    ]
     namings = (naming for page in pages for naming in page.candidates.namings.values())
     matches = (match for naming in namings for match in naming.matches)
+    concepts = [role.concept for role in pages[0].candidates.roles]
+    prevalence = np.mean([one.max(0) > 0.5 for _, one in known], 0).round(3).tolist()
+    covered = [np.average(one.sum(1), weights=page.candidates.columns.words) for page, one in known]
     return SectionModel(
-        [role.concept for role in pages[0].candidates.roles],
+        concepts,
         sorted({match.mention.term for match in matches if not match.distance}),
-        _corpus_views(pages, [page.probabilities(page.table, weights) for page in pages]),
+        _corpus_views(known),
+        prevalence=dict(zip(concepts, prevalence, strict=True)),
+        coverage=round(float(np.mean(covered)), 2),
     )
 
 
@@ -129,15 +145,13 @@ def from_corrections(corrected: Sequence[TrainingPage], folds: int) -> Views:
     return _views(predicted, folds, 1, _CORRECTION_PENALTIES)
 
 
-def _corpus_views(pages: Sequence[TrainingPage], predicted: Sequence[Array]) -> Views:
-    known: list[tuple[TrainingPage, Array, int]] = []
-    for page, probabilities in zip(pages, predicted, strict=True):
-        fold = fold_of(page.candidates.page.document.layout)
-        if page.labels is None:
-            known.append((page, probabilities, fold))
-        else:
-            known += [(page, page.labels, fold)] * _CORRECTED_PAGE
-    return _views(known, FOLDS, 2 if len(pages) < 50 else 3, _CORPUS_PENALTIES)
+def _corpus_views(pages: Sequence[tuple[TrainingPage, Array]]) -> Views:
+    samples = [
+        (page, probabilities, fold_of(page.candidates.page.document.layout))
+        for page, probabilities in pages
+        for _ in range(1 if page.labels is None else _CORRECTED_PAGE)
+    ]
+    return _views(samples, FOLDS, 2 if len(pages) < 50 else 3, _CORPUS_PENALTIES)
 
 
 def _views(

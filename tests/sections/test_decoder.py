@@ -40,5 +40,7 @@ def test_probabilities_are_the_shares_of_the_segmentations_that_hold_a_span(seed
 @pytest.mark.parametrize("seed", range(10))
 def test_the_chosen_spans_are_the_best_that_do_not_overlap(seed):
     first, last, scores = some_spans(seed)
-    best = max(segmentations(first, last, 1), key=lambda chosen: sum(scores[pair] for pair in chosen))
+    best = max(
+        segmentations(first, last, 1), key=lambda chosen: sum(scores[pair] for pair in chosen)
+    )
     assert best_spans(first, last, scores[:, 0]) == [span for span, _ in best]

@@ -105,3 +105,30 @@ def test_a_build_says_when_training_would_help(corpus, tmp_path):
     assert advice(model=corpus.model) == []
     corpus.topic.write_text(f"{TOPIC}  origins: {{kind: section}}\n")
     assert advice(model=corpus.model) == ["The model has not learnt origins"]
+
+
+def test_corrections_move_no_heading_that_the_topic_names_outright(corpus, tmp_path):
+    (fixed := tmp_path / "fixed").mkdir()
+    for n in (1, 2, 4, 5, 7, 8):
+        lines = (f"<text>{text}</text>" for _, lines in page(n) for _, text in lines)
+        (fixed / f"{n}.xml").write_text(f"<review><price>{''.join(lines)}</price></review>")
+    corpus.train(fixed)
+    names = corpus.names(page(99))
+    assert (names["Price"], names["Safety"]) == ("price", "safety")
+
+
+def test_a_concept_that_no_heading_names_takes_nothing_after_training(corpus):
+    concepts = (
+        "concepts:\n  title: {main: true}\n  maker: {one: true}\n  verdict: {kind: section}\n"
+    )
+    corpus.topic.write_text(TOPIC.replace("concepts:\n", concepts))
+
+    def review(n):
+        top = [("h1", f"The {n} inch saw"), ("p", f"Maker: Oak Works {n}"), ("p", "Tested in May")]
+        return [("", top), *page(n)]
+
+    for n in range(24):
+        (corpus.pages / f"{n}.html").write_text(html(review(n)))
+    corpus.train()
+    assert corpus.names(review(99)) == corpus.names(review(99), model=False)
+    assert {"title", "maker"} <= set(corpus.names(review(99)).values())

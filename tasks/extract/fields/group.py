@@ -12,7 +12,7 @@ from ..document import Document
 from ..lexicon import rejects
 from ..linear import score, shipped
 from ..mention import Mentions
-from ..records.units import Units
+from ..records.units import items_of
 from ..selection import selections
 from ..span import Span, page_span
 from .choose import Taken, choose
@@ -234,34 +234,11 @@ class Grouping:
         c = self.c
         for section in self._blocks.below():
             item = c.roles.of[section.concept].items if section.concept != ENTRY else None
-            for own in (
-                section.own_lines() if item and c.roles.allows(section.concept, item) else ()
-            ):
-                stretch = own[own.start == section.first and bool(section.heading) :][:300]
-                for lines in Units(c.document.layout, c.mentions.lines, item or "").items(stretch):
-                    if not self._is_labelled(lines[0], item or ""):
-                        at = TextRange(
-                            lines[0],
-                            c.lines[lines[0]].start,
-                            len(c.lines[lines[-1]].text),
-                            lines[-1],
-                        )
-                        yield Span.field(
-                            item or "", f"an item of {section.concept}", at, section.confidence
-                        )
-
-    def _is_labelled(self, number: int, item: str) -> bool:
-        """'Cook: 20 minutes' is a time, and no step."""
-        line, mentions = self.c.lines[number], self.c.mentions
-        formed = {m.concept for m in mentions.lines[number] if m.kind in ("pattern", "amount")} - {
-            item
-        }
-        if line.bullet or line.text[-1] == "." or not formed:
-            return False
-        labels = (cell.label for cell in self.c.cells.of(number) if cell.label)
-        named = {name for label in labels for name, fit in label.fits.items() if fit == 1}
-        opening = {one.concept for one in mentions.labels.get(number, ()) if not one.start}
-        return not formed.isdisjoint(named if line.prose else named | opening)
+            if item and c.roles.allows(section.concept, item):
+                for lines in items_of(c.document, c.mentions, section, item):
+                    first, last = c.lines[lines[0]], c.lines[lines[-1]]
+                    at = TextRange(lines[0], first.start, len(last.text), lines[-1])
+                    yield Span.field(item, f"an item of {section.concept}", at, section.confidence)
 
     def _with_shares(self, block: Span) -> Span:
         if block.is_field:

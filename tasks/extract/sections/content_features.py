@@ -12,63 +12,87 @@ def form(c: SectionCandidates) -> FeatureGroup:
     yield con("empty", words == 0)
     yield con("short", (words < 6) & ~c.openers.run_in[s.opener])
     yield per_trait("long_and_unnamed", np.log1p(words) / 3 * c.unnamed[s.opener])
-    for name, values in {
-        "links": columns.link,
-        "hidden_text": columns.hidden,
-        "the_footer": columns.footer,
-        "repeated_text": columns.repeat,
-    }.items():
-        yield con(f"share_of_{name}", s.share(values))
-    for name, values in {
-        "prose": columns.prose,
-        "labels": columns.label,
-        "dates": columns.dated,
-        "addresses": columns.address,
-        "code": columns.code,
-    }.items():
-        yield per_trait(f"share_of_{name}", s.share(values))
+    yield con("share_of_links", s.share(columns.link))
+    yield con("share_of_hidden_text", s.share(columns.hidden))
+    yield con("share_of_the_footer", s.share(columns.footer))
+    yield con("share_of_repeated_text", s.share(columns.repeat))
     yield either("share_of_list_items", s.share(columns.bullet))
-    named = c.fit[s.opener] * np.log1p(s.total(columns.words * columns.bullet) + words / 3)[:, None]
-    yield pro("the_fullest_of_its_name", (named / (named.max(0) + 1)) ** 3)
+    yield per_trait("share_of_prose", prose := s.share(columns.prose))
+    starts = columns.next_content[[0, c.title + 1]]
+    top = (s.first == starts[0]) | (s.first == c.title) | (s.first == starts[1])
+    leads = top * c.unnamed[s.opener] * c.topicality * np.sqrt(prose)
+    yield per_trait("prose_opens_a_page_of_the_topic", leads, "opens the page")
+    yield per_trait(
+        "prose_opens_a_bare_page_of_the_topic", leads * columns.bareness, "opens the page"
+    )
+    yield per_trait(
+        "prose_from_the_top_of_the_topic", leads * (s.first == starts[0]), "opens the page"
+    )
+    yield con(
+        "prose_where_others_list",
+        (c.fit[s.opener] >= 0.5) * prose[:, None] * ((c.fit >= 0.5).sum(0) > 1),
+    )
+    yield per_trait("share_of_dates", s.share(columns.dated))
     yield per_trait("holds_prose", np.minimum(s.total(columns.prose), 1))
     yield per_trait("holds_addresses", np.minimum(s.total(columns.address), 2) / 2)
-
-
-def evenness(c: SectionCandidates) -> FeatureGroup:
-    s, columns, numbers = c.spans, c.columns, np.arange(c.columns.end + 1)
-    new = (columns.last_alike < numbers - 8) * columns.content
-    stray = new * (columns.run_end == numbers + 1)
-    yield per_trait("mixes_markups", np.log1p(s.total(new)))
-    yield con("holds_stray_lines", np.log1p(s.total(stray)))
-    yield pro("runs_of_like_lines", s.share(1 - stray))
+    # Text past the next heading of its rank makes a section no fuller.
+    sums = np.append(0, np.cumsum(columns.words * (columns.bullet + 1 / 3)))
+    own = sums[np.minimum(s.last, c.openers.until[s.opener])] - sums[s.body]
+    named = c.fit[s.opener] * np.log1p(own)[:, None]
+    yield pro("the_fullest_of_its_name", (named / (named.max(0) + 1)) ** 3)
 
 
 def names(c: SectionCandidates) -> FeatureGroup:
-    s, boxed = c.spans, np.zeros((c.columns.end + 1, len(c.roles)))
-    for lines, column in c.boxes:
-        boxed[lines.start : lines.stop, column] = 1
+    s = c.spans
     if c.boxes:
+        boxed = np.zeros((c.columns.end + 1, len(c.roles)))
+        for lines, column in c.boxes:
+            boxed[lines.start : lines.stop, column] = 1
         yield pro("class_or_id", s.share(boxed), "class or id")
-        yield con("another_concepts_class_or_id", s.share(boxed.max(1, keepdims=True) - boxed))
     mentions = c.lines_with([[role.concept] for role in c.roles])
     mentions[c.openers.line[c.openers.headed]] = 0
-    yield pro("share_of_instances_in_its_text", s.share(mentions))
     yield pro("instances_in_its_text", np.minimum(s.total(mentions), 2) / 2)
 
 
 def items(c: SectionCandidates) -> FeatureGroup:
-    if not any(role.items for role in c.roles):
+    """A page has one list of a concept, unless it goes on with new items in the same markup."""
+    if not any(c.lists):
         return
-    s, listed = c.spans, np.zeros((c.columns.end + 1, len(c.roles)))
-    exact = np.zeros((len(s.first), len(c.roles)))
-    for found in c.lists:
-        first, last = c.columns.next_content[[found.lines.start, found.lines.stop]]
-        exact[(s.first == first) & (s.last == last), c.index[found.concept]] = found.score / 4
-        listed[first:last, c.index[found.concept]] = 1
-    yield pro("its_items", exact > 0, "its items")
-    yield pro("convincing_items", exact)
-    yield con("listed_elsewhere", (exact == 0) * exact.any(0))
-    yield con("holds_another_list", s.total(listed.max(1, keepdims=True) - listed) > 0)
+    s, shape = c.spans, (len(c.spans.first), len(c.roles))
+    probability, rank, goes_on, echoes, is_list = np.zeros((5, *shape))
+    in_best = np.zeros((c.columns.end + 1, len(c.roles)))
+    best_probability = np.zeros(len(c.roles))
+    for column, lists in enumerate(c.lists):
+        for one in reversed(lists):
+            best = lists[0]
+            first, last = c.columns.next_content[[one.lines.start, one.lines.stop]]
+            at = (s.first == first) & (s.last == last), column
+            is_list[at] = 1
+            probability[at] = best_probability[column] = 1 / (1 + np.exp(-one.log_odds))
+            rank[at] = np.exp(one.log_odds - best.log_odds)
+            apart = one.lines.start >= best.lines.stop or one.lines.stop <= best.lines.start
+            texts = [
+                {c.page.document.lines[u.lines[-1]].text for u in x.items} for x in (one, best)
+            ]
+            echoes[at] = apart * len(texts[0] & texts[1]) / len(texts[0])
+            near = max(one.lines.start - best.lines.stop, best.lines.start - one.lines.stop) < 4
+            alike = (one.markup and one.markup == best.markup) or (
+                near and one.items[0].markup == best.items[0].markup
+            )
+            goes_on[at] = bool(apart and alike) * (1 - echoes[at]) * probability[at]
+            if one is best:
+                in_best[first:last, column] = 1
+    shares = s.share(in_best)
+    yield pro("a_list_of_its_items", is_list, "its items")
+    yield pro("its_items", probability, "its items")
+    yield pro("its_likeliest_list", (rank == 1) * np.sqrt(probability), "its items")
+    yield pro("nearly_its_likeliest_list", rank, "its items")
+    yield pro("its_list_goes_on", goes_on, "its items")
+    yield con("repeats_its_list", echoes)
+    yield pro("share_of_its_likeliest_list", shares * best_probability, "its items")
+    yield con("listed_elsewhere", (1 - shares) * best_probability * (goes_on == 0))
+    others = shares * best_probability
+    yield con("holds_another_list", others.sum(1, keepdims=True) - others)
 
 
 def records(c: SectionCandidates) -> FeatureGroup:
@@ -84,6 +108,7 @@ def records(c: SectionCandidates) -> FeatureGroup:
     yield pro("dated_records", dated.clip(0, 2) / 2)
     yield pro("its_dated_records", np.log1p(dated) * unnamed * c.missing, "its records")
     yield con("fields_of_other_records", (fields - own) / (fields + 1))
-    near = np.maximum(marked, np.roll(marked, -1, 0))
+    near = marked.copy()
+    np.maximum(marked[:-1], marked[1:], out=near[:-1])
     yield con("ends_at_a_record", near[s.last] * (c.by_line(c.best_fit)[s.last, None] < 0.5))
     yield either("opens_at_a_record", near[s.first] * unnamed)

@@ -28,7 +28,7 @@ def posterior(first: Array, last: Array, scores: Array) -> Array:
 
 
 def _forward(first: Array, last: Array, worth: Array) -> tuple[Array, float]:
-    """The log of the summed odds of all segmentations: of the lines before each span, and of all."""
+    """The log of the summed odds of all segmentations: before each span, and of the page."""
     order = last.argsort(kind="stable")
     earlier = last[order].searchsorted(first, "right")
     totals, total = [0.0], 0.0

@@ -11,7 +11,6 @@ from ..roles import roles_of
 from ..span import Span
 from .candidates import Evidence, SectionCandidates
 from .headings import Headings
-from .item_lists import without_echoes
 from .level import LevelDecoder
 from .overrides import overridden
 from .trained import SectionModel, nearest
@@ -39,7 +38,7 @@ def decode(
     of tags, and only below an identified token.
     """
     roles, page = roles_of(structure), Evidence(document, mentions, headings, near_matches, title)
-    found = without_echoes(document, mentions, roles.of, Decoder(page, structure, models).tree())
+    found = Decoder(page, structure, models).tree()
     found = overridden(document, roles, {one.concept: one for one in signs}, found)
     return _around(title, roles.opening[:1], found) if title else found
 

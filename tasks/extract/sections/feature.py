@@ -37,6 +37,6 @@ def either(id: str, values: Array, reason: str = "") -> Feature:
     return Feature(id, values, 0, reason)
 
 
-def per_trait(id: str, values: Array) -> Feature:
+def per_trait(id: str, values: Array, reason: str = "") -> Feature:
     """It has no weight for sections at large, only for those of one trait or one concept."""
-    return Feature(id, values, None)
+    return Feature(id, values, None, reason)

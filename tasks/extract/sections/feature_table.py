@@ -28,12 +28,10 @@ OF_OPENERS: list[Group] = [
     opening.position,
 ]
 OF_SPANS: list[Group] = [
-    extent.next_heading,
+    extent.headings,
     extent.containers,
     extent.runs,
-    extent.swallowed,
     content.form,
-    content.evenness,
     content.names,
     content.items,
     content.records,
@@ -43,12 +41,13 @@ ANY = "any"
 OWN = "concept_"  # and its name: a trait that only corrections give weights
 SHORT = "on_a_short_page"
 _FEW_WORDS = 150
-FIRST = "first_in_the_topic"
+INTRODUCTION = "an_introduction"
 
 
 def traits(roles: Sequence[Role]) -> list[list[str]]:
     """What the topic says of each section. All but the last fit any topic."""
     openings = [role.concept for role in roles if role.opening]
+    introductions = [role.concept for role in roles if role.introduces]
     return [
         [
             trait
@@ -59,7 +58,7 @@ def traits(roles: Sequence[Role]) -> list[list[str]]:
                 "first_opening": role.concept in openings[:1],
                 "later_opening": role.concept in openings[1:],
                 "after_the_openings": openings and not role.opening,
-                FIRST: role is roles[0] and not openings,
+                INTRODUCTION: role.concept in introductions[:1] and not openings,
                 OWN + role.concept: True,
             }.items()
             if holds

@@ -1,5 +1,7 @@
 """The lines and run-in labels that could be a section's heading. No topic is read."""
 
+import re
+
 from msgspec import Struct
 
 from ...layout.features import first_run
@@ -10,6 +12,10 @@ from ..document import SPACED_OUT, Document, Token
 _MOST_WORDS = 8
 _MOST_LABEL_WORDS = 5
 _LONGEST_HEADING = 200
+NUMBERED_PART = re.compile(
+    r"[^\W\d]{2,}\.? ?(?:\d[\d.]*[A-Za-z]?|[IVX]+|[A-Z])(?:[.:)]| [-–—]) +(?=\w)"
+)
+"""What counts the parts of a document, before their headings: 'Item 3.', 'Part II:'."""
 
 
 class HeadingCandidate(Struct, array_like=True, gc=False):
@@ -50,7 +56,9 @@ def _heading_end(line: Line, tokens: list[Token]) -> int:
     text = line.text
     if not tokens or tokens[0].type:
         return 0
-    if SPACED_OUT.fullmatch(text):
+    short = text.count(" ") < _MOST_WORDS and word_count(text) < 2 * _MOST_WORDS
+    bold = line.face.bold and line.runs[-1].style.bold
+    if SPACED_OUT.fullmatch(text) or (short and bold and NUMBERED_PART.match(text)):
         return len(text)
     label = next((t for t in tokens[:3] if t.label or t.type), tokens[0])
     if label.label and text.count(" ", 0, label.end) < _MOST_LABEL_WORDS:
@@ -61,5 +69,4 @@ def _heading_end(line: Line, tokens: list[Token]) -> int:
         tabbed = any(tokens[0].start < tab <= lead.start for tab in line.tabs)
         if tabbed or opening.bold > after.bold or opening.size > after.size + 1:
             return len(text[: lead.start].rstrip())
-    short = text.count(" ") < _MOST_WORDS and word_count(text) < 2 * _MOST_WORDS
     return len(text) if short and any(map(str.isalpha, text)) else 0

@@ -1,187 +1,183 @@
-"""Lists of one concept, as a recipe's steps are. They are offered to the decoder as spans.
+"""Lists of one concept, as a recipe's steps are. They are candidate sections.
 
 A page may name such a list several times: in its contents, in its chatter and over the list
-itself. So every stretch that could hold it is read, and the most convincing one is offered.
+itself. So every stretch that could hold it is cut into items, and a fitted model compares them.
 """
 
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from functools import partial
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from functools import cached_property
+from math import log, log1p
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
 from ....config.parts import Role
-from ...layout.features import kind_of
-from ...layout.model import Layout
-from ...tree import SECTION
 from ..columns import WIDEST_GAP
 from ..document import Document
+from ..linear import Features, score, shipped
+from ..looks import COLONS, heading_markup, is_marked
 from ..mention import Mentions
-from ..records.units import LONGEST_LIST, Units
-from ..span import Span
+from ..records.units import LONGEST_LIST, Unit, Units, share
 from .headings import Headings
 from .naming import Naming
 
-_LIST_TAGS = ("ul", "ol", "table")
-_CONVINCING = 2.0
+_LIST_TAGS = ("ul", "ol", "table", "dl")
+_MOST_LISTS = 8
+_HOPELESS = -5  # log-odds
 
 
 class ItemList(NamedTuple):
     concept: str
-    score: float
-    heading: int | None
-    items: list[range]
+    lines: range
+    """With its heading, if it has one."""
+    items: list[Unit]
+    markup: Hashable
+    """That of its heading, or None."""
+    features: Features
+    log_odds: float = 0
 
-    @property
-    def lines(self) -> range:
-        first = self.items[0].start if self.heading is None else self.heading
-        return range(first, self.items[-1].stop)
 
-
-def item_lists(
-    document: Document,
-    mentions: Mentions,
-    headings: Headings,
-    roles: Sequence[Role],
-    namings: dict[int, Naming],
-) -> list[ItemList]:
-    found: list[ItemList] = []
+def item_lists(finder: "ListFinder", roles: Sequence[Role]) -> list[list[ItemList]]:
+    """For each role, its likeliest lists, the best first. Earlier concepts choose first."""
+    weights, taken, found = shipped("sections")["list"].weights["any"], set[int](), []
     for role in roles:
-        if role.items:
-            finder = _Finder(document, mentions, headings, role.concept, role.items, namings, found)
-            found += _chosen(document.layout, list(finder.lists()))
+        lists = finder.lists(role, taken) if role.items else ()
+        scored = [one._replace(log_odds=score(weights, one.features)) for one in lists]
+        scored.sort(key=lambda one: -one.log_odds)
+        found.append([one for one in scored[:_MOST_LISTS] if one.log_odds > _HOPELESS])
+        taken.update(n for one in scored[:1] if one.log_odds > -1 for n in one.lines)
     return found
 
 
-def without_echoes(
-    document: Document, mentions: Mentions, roles: Mapping[str, Role], sections: list[Span]
-) -> list[Span]:
-    """Beside a list, a section of its concept that only repeats it, or talks of it and shows no
-    item, loses its name."""
-
-    def item_texts(section: Span) -> set[str]:
-        item, body = (
-            roles[section.concept].items,
-            range(section.first + bool(section.heading), section.last),
-        )
-        lines = (n for n in body if any(hit.concept == item for hit in mentions.lines[n]))
-        return {document.lines[number].text for number in lines}
-
-    lists = [(one, item_texts(one)) for one in sections if roles[one.concept].items]
-    seen: dict[str, set[str]] = defaultdict(set)
-    echoes = set()
-    for section, texts in sorted(lists, key=lambda pair: (-len(pair[1]), -pair[0].heading)):
-        known, lines = seen[section.concept], document.lines[section.first : section.last]
-        talks = not texts and section.heading and not any(line.bullet for line in lines)
-        if known and (talks or 2 * len(texts & known) > len(texts) > 1):
-            echoes.add(section.first)
-        known |= texts
-    unnamed = partial(replace, concept=SECTION, why="names a section in vain", children=[])
-    return [
-        unnamed(s) if s.first in echoes else s
-        for s in sections
-        if s.heading or s.first not in echoes
-    ]
-
-
-def _chosen(layout: Layout, lists: list[ItemList]) -> list[ItemList]:
-    """The best one, and those that continue it with new items under a like heading."""
-    chosen: list[ItemList] = []
-    taken: set[int] = set()
-    seen: set[str] = set()
-    for one in sorted(lists, key=lambda one: -one.score):
-        if one.score >= _CONVINCING and (not chosen or _continues(layout, one, chosen[0])):
-            texts = {layout.lines[lines[-1]].text for lines in one.items}
-            if taken.isdisjoint(one.lines) and not texts <= seen:
-                chosen.append(one)
-                taken.update(one.lines)
-                seen |= texts
-    return chosen
-
-
-def _continues(layout: Layout, one: ItemList, best: ItemList) -> bool:
-    if one.heading is None or best.heading is None or one.score <= best.score - 1:
-        return False
-    return _markup(layout, one.heading) == _markup(layout, best.heading)
-
-
-def _markup(layout: Layout, number: int) -> object:
-    line = layout.lines[number]
-    box = layout.boxes[line.box]
-    return line.face, line.level, box.tag, kind_of(box), layout.boxes[box.parent].tag
-
-
-class _Finder:
+class ListFinder:
     def __init__(
         self,
         document: Document,
         mentions: Mentions,
         headings: Headings,
-        section: str,
-        item: str,
-        namings: dict[int, Naming],
-        found: list[ItemList],
+        namings: Mapping[int, Naming],
     ) -> None:
-        self._layout, self._section, self._namings = document.layout, section, namings
-        self._units = Units(document.layout, mentions.lines, item)
-        self._taken = {number for items in found for number in items.lines}
-        self._names = {names for names, named in mentions.named.items() if section in named}
-        self._in_named_box = {
-            number
-            for box in document.layout.boxes
-            if box.names in self._names and box.last - box.first < LONGEST_LIST / 2
-            for number in range(box.first, box.last)
-        }
-        self._standing_out = {heading.line for heading in document.headings} | {
-            candidate.line
-            for candidate in headings.candidates
-            for line in [document.layout.lines[candidate.line]]
-            if line.level or line.face.bold or line.face.capitals or candidate.text[-1] == ":"
-        }
+        self._document, self._mentions, self._lines = document, mentions, document.lines
+        self._headings, self._namings = headings, namings
 
-    def lists(self) -> Iterator[ItemList]:
+    def lists(self, role: Role, taken: set[int]) -> Iterator[ItemList]:
+        """Those under a heading of the concept, in a box of its name, or in any list element.
+        The lines `taken` are the lists of other concepts."""
+        units, concept = Units(self._document, self._mentions, role.items or ""), role.concept
+        named = self._mentions.named
+        boxes = [b for b in self._document.boxes if concept in named.get(b.names, ())]
+        boxed = {
+            n for b in boxes if b.last - b.first < LONGEST_LIST / 2 for n in range(b.first, b.last)
+        }
+        boxes += (box for box in self._document.boxes if box.tag in _LIST_TAGS)
+        loose = [range(box.first, box.last) for box in boxes]
+        loose += self._mentioned(units)
+        loose += [range(max(taken) + 1, len(self._lines))[: 5 * WIDEST_GAP]] if taken else []
+        stretches = dict.fromkeys(
+            (lines, -1)
+            for lines in loose
+            if 1 < len(lines) < LONGEST_LIST and not self._lines[lines.start].zone
+        )
+        seen = set()
+        for stretch, heading in [*self._under_headings(concept), *stretches]:
+            stop = next((number for number in stretch if number in taken), stretch.stop)
+            if not (found := units.best(range(stretch.start, stop))):
+                continue
+            items = [unit for unit, _ in found]
+            lines = range(items[0].lines.start if heading < 0 else heading, items[-1].lines.stop)
+            if lines not in seen:
+                seen.add(lines)
+                features = _item_features(found) | self._place(concept, heading, items, taken)
+                features["class_or_id"] = items[0].lines.start in boxed
+                yield ItemList(concept, lines, items, self._markup(heading), features)
+
+    def _under_headings(self, concept: str) -> Iterator[tuple[range, int]]:
         for number, naming in self._namings.items():
             shows = number in self._standing_out or self._fit(number) == 1
-            if shows and naming.concept == self._section and self._fit(number):
-                later = range(number + 1, len(self._layout.lines))[:LONGEST_LIST]
+            if shows and naming.concept == concept:
+                later = range(number + 1, len(self._lines))[:LONGEST_LIST]
                 stop = next((n for n in later[2:] if self._ends(n, number)), later.stop)
-                yield from self._read(range(later.start, stop), number)
-        for box in self._layout.boxes:
-            listing = box.names in self._names or box.tag in _LIST_TAGS
-            if listing and 1 < box.last - box.first < LONGEST_LIST:
-                yield from self._read(range(box.first, box.last), None)
+                yield range(later.start, stop), number
 
-    def _fit(self, number: int) -> float:
-        """Words that only resemble an instance are too weak to open or end a list."""
-        naming = self._namings.get(number)
-        return naming.fit(naming.concept) if naming and naming.is_sure else 0
+    def _mentioned(self, units: Units) -> Iterator[range]:
+        """Stretches in which instances of the item stand close together."""
+        runs: list[list[int]] = []
+        for number in filter(units.is_mentioned, range(len(self._lines))):
+            if not runs or number - runs[-1][-1] > 3:
+                runs.append([])
+            runs[-1].append(number)
+        return (
+            range(run[0], run[-1] + 2)[: len(self._lines) - run[0]] for run in runs if len(run) > 2
+        )
 
     def _ends(self, number: int, heading: int) -> bool:
         """A list ends at a heading of another section, or at one no lesser than its own."""
         if number not in self._standing_out:
             return False
-        if self._fit(number) >= 0.5 and self._namings[number].concept != self._section:
+        if self._fit(number) >= 0.5 and self._names_another(number, self._namings[heading].concept):
             return True
-        its, mine = (self._layout.lines[n].level for n in (number, heading))
-        alike = _markup(self._layout, number) == _markup(self._layout, heading)
-        return bool(its and mine) and (its < mine or alike)
+        its, mine = self._lines[number].level, self._lines[heading].level
+        return bool(its and mine) and (its < mine or self._markup(number) == self._markup(heading))
 
-    def _read(self, stretch: range, heading: int | None) -> Iterator[ItemList]:
-        stop = next((number for number in stretch if number in self._taken), stretch.stop)
-        if items := self._units.items(range(stretch.start, stop)):
-            yield ItemList(self._section, self._score(items, heading), heading, items)
+    def _place(self, concept: str, heading: int, items: list[Unit], taken: set[int]) -> Features:
+        first = items[0].lines.start
+        before = range(first - 1, max(first - 3 * WIDEST_GAP, 0) - 1, -1)
+        above = next((n for n in before if self._fit(n) >= 0.5), -1)
+        another = above >= 0 and self._names_another(above, concept) and above not in taken
+        return {
+            "under_its_heading": heading >= 0,
+            "share_of_the_heading": self._fit(heading),
+            "a_heading_element": heading >= 0 and bool(self._lines[heading].level),
+            "lines_after_the_heading": log1p(first - heading - 1) * (heading >= 0),
+            "under_a_heading_of_another_concept": another,
+            "follows_another_list": not taken.isdisjoint(before),
+            "stands_before_another_list": bool(taken) and first < min(taken),
+        }
 
-    def _score(self, items: list[range], heading: int | None) -> float:
-        first = items[0].start
-        follows_a_list = not self._taken.isdisjoint(range(first - 3 * WIDEST_GAP - 1, first))
-        named = 0 if heading is None else 1.5 + 0.5 * self._fit(heading) - 0.02 * (first - heading)
-        return (
-            2.5 * sum(map(self._units.is_cued, items)) / (len(items) + 0.5)
-            + min(len(items), 12) / 12
-            + named
-            + 1.0 * (first in self._in_named_box)
-            + 1.5 * follows_a_list
-            + 0.3 * self._layout.lines[first].bullet
-            - 0.3 * self._layout.lines[first].hidden
+    def _fit(self, number: int) -> float:
+        """Words that only resemble an instance count for nothing here."""
+        naming = self._namings.get(number)
+        return naming.fit(naming.concept) if naming and naming.is_sure else 0
+
+    def _names_another(self, number: int, concept: str) -> bool:
+        return self._namings[number].concept != concept
+
+    def _markup(self, number: int) -> Hashable:
+        text = self._texts.get(number)
+        return text and heading_markup(self._document.layout, self._lines[number], text)
+
+    @cached_property
+    def _texts(self) -> dict[int, str]:
+        return {one.line: one.text for one in self._headings.candidates}
+
+    @cached_property
+    def _standing_out(self) -> set[int]:
+        return {heading.line for heading in self._document.headings} | {
+            number
+            for number, text in self._texts.items()
+            if self._lines[number].level
+            or is_marked(self._lines[number].face)
+            or text[-1] in COLONS
+        }
+
+
+def _item_features(found: list[tuple[Unit, float]]) -> Features:
+    items = [unit for unit, _ in found]
+    extent = items[-1].lines.stop - items[0].lines.start
+    return {
+        "a_list": 1,
+        "probability_of_its_items": sum(p for _, p in found) / len(found),
+        "number_of_items": log(min(len(items), 12)),
+        "a_single_item": len(items) == 1,
+        "lines_between_its_items": log(extent / sum(len(unit.lines) for unit in items)),
+        "share_with_an_instance": share(items, "holds_an_instance"),
+        "share_that_opens_with_an_instance": share(items, "opens_with_an_instance"),
+        "share_of_list_items": share(items, "a_list_item"),
+        "share_that_opens_with_another_field": share(items, "opens_with_another_field"),
+        "share_of_sentences": share(items, "prose"),
+        "share_of_links": share(items, "a_link"),
+        "share_of_hidden_items": share(items, "hidden"),
+        "share_of_values_of_other_fields": share(items, "a_short_value_of_another_field"),
+        "short_items_without_an_instance": sum(
+            unit.words < 5 and "holds_an_instance" not in unit.features for unit in items
         )
+        / len(items),
+    }

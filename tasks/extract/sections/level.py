@@ -16,48 +16,62 @@ from .feature_table import SHORT, FeatureTable
 from .trained import SectionModel
 
 _IMPOSSIBLE = -1e4
-_SHORT_THRESHOLD = (
-    0.35  # on a short page, little is unforeseen and the probabilities are as they seem
-)
+_CERTAIN = 20
+_LEAST_GUESS = 0.2
+"""The probability that a concept needs, with no model, under a heading that says something else."""
+_SHORT_THRESHOLD = 0.35
+"""On a short page little is unforeseen, and the probabilities are as they seem."""
 
 
 class LevelDecoder:
     """For one set of concepts, which compete for the same lines."""
 
     def __init__(self, candidates: SectionCandidates, trained: SectionModel | None = None) -> None:
-        self.candidates, self.table, self.model = (
-            candidates,
-            FeatureTable(candidates),
-            shipped("sections")["topic"],
-        )
+        self.candidates, self.table = candidates, FeatureTable(candidates)
+        self.model = shipped("sections")["topic"]
         self.weights = self.table.weighted(self.model.weights)
         self.scores = self.table.scores(self.weights)
         self._probabilities: dict[range, tuple[Array, Array, Array]] = {}
+        self._guesses = candidates.called_otherwise[:, None].repeat(len(candidates.roles), 1)
         if trained:
             self._use(trained)
 
     def _use(self, trained: SectionModel) -> None:
-        """What the topic has gained since the model was trained is scored as without a model:
-        new concepts, and headings with new instances."""
+        """What the model has not learnt is scored as without it: concepts of which it saw no
+        example, and headings with instances that the topic has gained since."""
         from .bags import bags
         from .classifier_features import add_classifier_features
 
-        c, plain = self.candidates, self.scores
-        add_classifier_features(self.table, c, bags(c), trained)
+        c, table, plain, kept = self.candidates, self.table, self.scores, self._named_outright()
+        add_classifier_features(table, c, bags(c), trained)
+        untrained = table.weighted(self.model.weights)
         self.model = shipped("sections")["corrections" if trained.corrections else "corpus"]
-        known = np.array([[role.concept in trained.concepts] for role in c.roles])
-        taught = self.table.weighted(self.model.weights) + self.table.weighted(trained.weights)
-        self.weights = np.where(
-            known, taught, self.table.weighted(shipped("sections")["topic"].weights)
-        )
-        self.scores, seen = self.table.scores(self.weights), set(trained.instances)
-        new = np.zeros_like(c.fit, bool)
+        learnt = np.array([[trained.share_of_pages(role.concept) > 0] for role in c.roles])
+        self._guesses &= ~learnt.T
+        tuned = table.weighted(self.model.weights) + table.weighted(trained.weights)
+        self.weights = np.where(learnt, tuned, untrained)
+        self.scores = table.scores(self.weights)
+        new = self._new_instances(set(trained.instances))[table.opener]
+        np.maximum(self.scores, plain, out=self.scores, where=new)
+        self.scores += _CERTAIN * kept
+
+    def _named_outright(self) -> Array:
+        """For each span and concept, how many headings it holds that are just the concept's name,
+        and are its own without a model. No model overrules the topic's word for those."""
+        c, table = self.candidates, self.table
+        of_spans = posterior(table.first, table.last, self.scores)
+        likely = by_line(table.first, table.last, of_spans, c.columns.end) > 0.5
+        before = np.cumsum(headings := c.by_line(c.outright) * likely, 0) - headings
+        return np.asarray(before[table.last] - before[table.first])
+
+    def _new_instances(self, seen: set[str]) -> Array:
+        """For each opener and concept, that its heading holds an instance other than these."""
+        c, new = self.candidates, np.zeros_like(self.candidates.fit, bool)
         for opener, number in enumerate(c.openers.line.tolist()):
             for match in c.namings[number].matches if number in c.namings else ():
-                new[opener, c.index[match.concept]] |= not (
-                    match.distance or match.mention.term in seen
-                )
-        np.maximum(self.scores, plain, out=self.scores, where=new[self.table.opener])
+                is_known = match.distance or match.mention.term in seen
+                new[opener, c.index[match.concept]] |= not is_known
+        return new
 
     def probabilities(self, lines: range) -> tuple[Array, Array, Array]:
         """The spans that start in these lines, their ends within them, and their probabilities."""
@@ -97,7 +111,8 @@ class LevelDecoder:
         np.add.at(opens, opener - opener[0], probabilities)
         worth = sums[last - lines.start] - sums[first - lines.start]
         worth += (opens[opener - opener[0]] - 0.4) / 5 + probabilities / 100
-        worth[probabilities < 1e-3] = _IMPOSSIBLE
+        doubtful = self._guesses[opener] & (opens[opener - opener[0]] < _LEAST_GUESS)
+        worth[doubtful | (probabilities < 1e-3)] = _IMPOSSIBLE
         found = []
         for at in best_spans(first, last, worth.max(1)):
             column, held = int(worth[at].argmax()), range(first[at], last[at])

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ...text.words import WORD, conjunctions, fold, lemmas
 from ..mention import NEAR_MATCHES, Mention, Mentions
-from .headings import Headings
+from .headings import NUMBERED_PART, Headings
 from .near_matches import is_stop_word
 
 MATCH_KINDS = ("instance", *NEAR_MATCHES)
@@ -82,7 +82,9 @@ def namings(
 
 
 def _naming(text: str, mentions: list[Mention], language: str) -> Naming:
-    telling = _telling(text, language)
+    numbered = NUMBERED_PART.match(text)
+    begins = numbered.end() if numbered and numbered.end() <= min(mentions).start else 0
+    telling = [at for at in _telling(text, language) if at >= begins]
     parting = _parting(text, min(mentions).end, language)
     # 'For example:' leads in to what follows, within its section.
     leads_in = text[-1] in ":：" and is_stop_word(fold(text.split()[0]), language) and " " in text
@@ -98,7 +100,7 @@ def _naming(text: str, mentions: list[Mention], language: str) -> Naming:
         rank = distance < _FAINT, start < parting, -distance, len(phrase), own_name, start
         if before := matches.get((concept, distance)):
             share, rank = min(share + before.share, 1), max(rank, before.rank)
-        whole = end - start >= len(text.rstrip(" :："))
+        whole = end - start >= len(text.rstrip(" :：")) - begins
         matches[concept, distance] = Match(mention, distance, 1 if whole else share, rank)
     return Naming(sorted(matches.values(), key=lambda match: match.rank, reverse=True))
 

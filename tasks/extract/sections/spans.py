@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from functools import cached_property
-from itertools import islice
 
 import numpy as np
 
@@ -11,6 +10,7 @@ from ..columns import Array, Columns
 from .openers import Openers
 
 BOXES_AROUND = 3
+_DEEPEST = 12  # boxes that are looked at
 
 
 class Spans:
@@ -26,32 +26,28 @@ class Spans:
     """
 
     def __init__(
-        self,
-        layout: Layout,
-        columns: Columns,
-        openers: Openers,
-        named: Array,
-        given: Iterable[range],
+        self, layout: Layout, columns: Columns, openers: Openers, given: Iterable[range]
     ) -> None:
-        """`named` tells the openers that name a section. The `given` spans are added."""
+        """The `given` spans are added."""
         self._columns, size = columns, columns.end + 1
         self.boxes = _boxes_around(layout, columns, openers)
-        last = columns.next_content[np.array(_ends(columns, openers, named, self.boxes))]
+        last = columns.next_content[_ends(columns, openers, self.boxes)]
         # An unnamed heading's section ends at the latest with the second greater heading.
-        *_, bound = openers.greater.after(openers.line, 2)
-        possible = (last > openers.line) & ((last <= bound) | named | ~openers.headed)
-        keys = (np.arange(len(openers.line)) * size + last)[possible].tolist()
-        for lines in given:
-            opener = openers.line.searchsorted(columns.next_content[lines.start])
-            keys.append(opener * size + columns.next_content[lines.stop])
-        self.opener, self.last = np.divmod(np.unique(keys), size)
+        bound = np.where(openers.named | ~openers.headed, size, openers.greater.after(2)[1])
+        keys = (np.arange(len(openers.line)) * size + last)[(last > openers.line) & (last <= bound)]
+        added = [
+            openers.line.searchsorted(columns.next_content[lines.start]) * size
+            + columns.next_content[lines.stop]
+            for lines in given
+        ]
+        self.opener, self.last = np.divmod(np.array(sorted({*keys.tolist(), *added})), size)
         self.first, self.body = openers.line[self.opener], openers.body[self.opener]
         self.headed = openers.headed[self.opener]
 
     def total(self, values: Array) -> Array:
         """The sum of the lines' values over each span, its heading aside."""
         sums = np.zeros((len(values) + 1, *values.shape[1:]))
-        np.cumsum(values, 0, out=sums[1:])
+        values.cumsum(0, out=sums[1:])
         return np.asarray(sums[self.last] - sums[self.body])
 
     def share(self, values: Array) -> Array:
@@ -65,30 +61,35 @@ class Spans:
         return weights, self.total(weights) + 0.5
 
 
-def _ends(columns: Columns, openers: Openers, named: Array, boxes: Array) -> list[Array]:
-    line, tree = openers.line, openers.tree
-    under = [np.minimum(openers.body + step, columns.end) for step in range(5)]
-    return [
-        *openers.among(line >= 0).after(line, 3),
-        *openers.among(openers.headed).after(line, 2),
-        *openers.among(named).after(line, 2),
-        *openers.greater.after(line, 1),
-        *openers.peers.after(line, 2),
-        *openers.alike.after(line, 1),
-        *openers.akin.after(line, 2),
-        *boxes[:, :, 1].T,
-        *(columns.run_end[numbers] for numbers in under),
-        under[1],
-        np.array([tree[n].until if n in tree else 0 for n in line.tolist()]),
-    ]
+def _ends(columns: Columns, openers: Openers, boxes: Array) -> Array:
+    """A row for each way in which a section may end, and a column for each opener."""
+    under = np.minimum(openers.body + np.arange(5)[:, None], columns.end)
+    return np.concatenate(
+        [
+            openers.among(openers.line >= 0).after(3),
+            openers.among(openers.bounding).after(2),
+            openers.among(openers.named).after(2),
+            openers.greater.after(),
+            openers.peers.after(2),
+            openers.alike.after(),
+            openers.akin.after(2),
+            boxes[:, :, 1].T,
+            columns.run_end[under],
+            under[1:2],
+            openers.tree_end[None],
+        ]
+    )
 
 
 def _boxes_around(layout: Layout, columns: Columns, openers: Openers) -> Array:
     """The first and last lines of the nearest boxes that hold an opener and some of its body."""
-    found = np.tile((0, columns.end), (len(openers.line), BOXES_AROUND, 1))
-    for opener, (number, body) in enumerate(zip(openers.line, openers.body.tolist(), strict=True)):
-        around = islice(layout.around(layout.lines[number].box), 12)
-        edges = {box.last: box.first for box in around if box.last > body}
-        for depth, (last, first) in enumerate(islice(edges.items(), BOXES_AROUND)):
-            found[opener, depth] = first, last
-    return np.asarray(columns.next_content[found])
+    found, boxes, page = list[tuple[int, int]](), layout.boxes, [(0, columns.end)] * BOXES_AROUND
+    for number, body in zip(openers.line.tolist(), openers.body.tolist(), strict=True):
+        index, firsts = layout.lines[number].box, dict[int, int]()
+        for _ in range(_DEEPEST):
+            if (box := boxes[index]).last > body:
+                firsts[box.last] = box.first
+            if (index := box.parent) < 0 or len(firsts) > BOXES_AROUND:
+                break
+        found += [*zip(firsts.values(), firsts, strict=True), *page][:BOXES_AROUND]
+    return np.asarray(columns.next_content[np.array(found).reshape(-1, BOXES_AROUND, 2)])

@@ -35,6 +35,14 @@ class SectionModel(Struct, frozen=True):
     """Fitted to the corrected pages alone."""
     weights: Weights = {}
     """What the corrections add to the shipped weights."""
+    prevalence: dict[str, float] = {}
+    """For each concept, the share of the pages that have it."""
+    coverage: float = 0
+    """The share of a page's text that is in some section, on average."""
+
+    def share_of_pages(self, concept: str) -> float:
+        """0 for a concept of which training saw no example. Format 2 holds no shares."""
+        return self.prevalence.get(concept, 0.5) if concept in self.concepts else 0
 
 
 def nearest(models: Sequence[SectionModel], concepts: Collection[str]) -> SectionModel | None:

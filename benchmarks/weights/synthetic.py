@@ -38,36 +38,57 @@ _SLIPS = ["<p><b>{}</b></p>", "<p><b>{}</b><br>Seen once</p>"]
 BIRDS = Topic.model_validate(
     {
         "name": "bird",
-        "concepts": {name: {"kind": "section", "instances": said} for name, said in _NAMES.items()},
+        "concepts": {
+            name: {"kind": "section", "instances": names} for name, names in _NAMES.items()
+        },
+    }
+)
+GUIDE = Topic.model_validate(
+    {"name": "bird", "concepts": BIRDS.concepts | {"overview": {"kind": "section"}}}
+)
+LOG = Topic.model_validate(
+    {
+        "name": "log",
+        "concepts": {
+            "outing": {"kind": "section", "patterns": [r"^Walk \d+"], "instances": ["count"]},
+            "gear": {"kind": "section"},
+        },
     }
 )
 
 
-def made_pages(count: int) -> Iterator[tuple[Topic, list[Part]]]:
+def synthetic_pages(count: int) -> Iterator[tuple[Topic, list[Part]]]:
     random, resume, recipe = Random(0), api.load_topic("resume"), api.load_topic("recipe")
     for _ in range(count):
-        yield BIRDS, list(_bird(random))
+        footer = [("", "<footer>Field Club, 2021</footer>")] * (random.random() < 0.2)
+        yield BIRDS, [*_bird(random), *footer]
+        if (kind := random.random()) < 0.2:
+            yield GUIDE, list(_guide(random))
+        elif kind < 0.35:
+            yield LOG, list(_log(random))
         if (kind := random.random()) < 0.55:
-            yield resume, list(_resume(random))
+            yield resume, [*_resume(random), *footer]
         elif kind < 0.75:
             heading = random.choice(_STYLES[:5])[0]
             yield resume, [("experience", heading.format("Work History")), *_jobs(heading, random)]
-        elif kind < 0.85:
+        elif kind < 0.92:
             yield recipe, list(_recipe(random))
         else:
             stray = ("", "<p>Cut 2 twigs and place them by the pond.</p>")
             yield random.choice([BIRDS, recipe]), [*_body("", random), stray][random.randrange(2) :]
 
 
-def made_corpora(synonyms: bool) -> list[tuple[Topic, list[list[Part]]]]:
+def synthetic_corpora(synonyms: bool) -> list[tuple[Topic, list[list[Part]]]]:
     """With `synonyms`, some pages head a section in words that the topic lacks. Only a model can
     tell those from the headings of other subjects, and a plain build should not learn to guess."""
-    return [_corpus(Random(seed), synonyms) for seed in range(4)]
+    return [_corpus(Random(seed), synonyms) for seed in range(8 if synonyms else 4)]
 
 
 def _corpus(random: Random, synonyms: bool) -> tuple[Topic, list[list[Part]]]:
-    """Pages that share their subjects, each with its own words. The topic lists only some."""
+    """Pages that share their subjects, each with its own words. The topic lists only some,
+    and perhaps one that no page has."""
     listed = random.sample(list(_NAMES), random.choice([2, 3, 4]))
+    absent = ["ringing"][: random.randrange(2)]
     others = random.sample(_OTHER, len(listed) + 2)
     subjects = [(name, [name.title()] * 2 + [others.pop()] * synonyms) for name in listed]
     subjects += [("", [heading]) for heading in others[: random.choice([1, 2])]]
@@ -75,14 +96,16 @@ def _corpus(random: Random, synonyms: bool) -> tuple[Topic, list[list[Part]]]:
 
     def page() -> Iterator[Part]:
         heading = random.choice(_STYLES[:5])[0]
-        for (concept, said), own in random.sample([*zip(subjects, words, strict=True)], len(words)):
+        for (concept, names), own in random.sample(
+            [*zip(subjects, words, strict=True)], len(words)
+        ):
             if random.random() < 0.8:
-                yield concept, heading.format(random.choice(said))
-                for _ in range(random.randrange(2, 8)):
+                yield concept, heading.format(random.choice(names))
+                for _ in range(random.randrange(3, 11)):
                     text = " ".join(random.sample(_WORDS.split(), 6) + random.sample(own, 6))
                     yield concept, f"<p>{text.capitalize()}.</p>"
 
-    concepts = {name: {"kind": "section"} for name in listed}
+    concepts = {name: {"kind": "section"} for name in [*absent, *listed]}
     topic = Topic.model_validate({"name": "bird", "concepts": concepts})
     return topic, [parts for _ in range(24) if (parts := list(page()))]
 
@@ -110,6 +133,34 @@ def _bird(random: Random) -> Iterator[Part]:
             faint = "Museum " + random.choice(list(_NAMES.values()))[1].split()[1]
             yield "", heading.format(random.choice([*_OTHER, faint, faint]))
             yield from _body("", random)
+
+
+def _guide(random: Random) -> Iterator[Part]:
+    """The text under the title is the overview."""
+    heading = random.choice(_STYLES[:5])[0]
+    yield "overview", "<h1>Reed Bunting</h1>"
+    for _ in range(random.randrange(1, 5)):
+        yield "overview", f"<p>{_WORDS.capitalize()}.</p>"
+    for concept in random.sample([*_NAMES, "", ""], random.randrange(3, 7)):
+        yield (
+            concept,
+            heading.format(_wording(concept, random) if concept else random.choice(_OTHER)),
+        )
+        for _ in range(3):
+            yield from _body(concept, random)
+
+
+def _log(random: Random) -> Iterator[Part]:
+    """Many headings name one concept, and each opens a section."""
+    heading = random.choice(_STYLES[:5])[0]
+    text = random.choice(["Walk {}", "Walk {} (2021-05-{})", "Walk {}: by the weir", "Count {}"])
+    yield "", "<h1>Field notes</h1>"
+    for number in range(random.choice([2, 3, 5, 12, 25]), 0, -1):
+        yield "outing", heading.format(text.format(number, number))
+        yield from _body("outing", random)
+    if concept := random.choice(["gear", ""]):
+        yield concept, heading.format("Gear")
+        yield from _body(concept, random)
 
 
 def _wording(concept: str, random: Random) -> str:
@@ -158,8 +209,16 @@ def _recipe(random: Random) -> Iterator[Part]:
     for name in random.sample(["Prep time", "Cook time", "Total time", "Servings"], 2):
         yield from [("", start + label.format(name)), ("", value.format(random.randrange(5, 50)))]
         start = ""
-    yield "ingredients", f"{end}<h2>Ingredients</h2>"
+    heading = "<h2>{}</h2>"
+    if random.random() < 0.6:  # It talks of its ingredients before it lists them.
+        yield from [("", end + heading.format("Ingredients")), ("", "<p>Use what is at hand.</p>")]
+        end, heading = "", random.choice([heading, "<h3>{}</h3>", "<h3>{}</h3>"])
+    yield "ingredients", end + heading.format("Ingredients")
     yield from [("ingredients", "<ul><li>2 cups oats"), ("ingredients", "<li>50 g lard</ul>")]
+    if random.random() < 0.5:
+        yield "instructions", heading.format("Directions")
+        yield from [("instructions", "<ol><li>Melt the lard."), ("instructions", "<li>Stir.</ol>")]
+        yield from [("", "<p>Print</p>")][: random.randrange(2)]
 
 
 def _resume(random: Random) -> Iterator[Part]:
