@@ -59,10 +59,12 @@ def _choice(page: Labelled, c: Context, group: Group, true: list[str], listing: 
 
 
 def _grown(c: Context, one: Candidate) -> str:
-    if c.roles.of[one.concept].extent != "phrase" or not one.is_shown:
+    is_list = "all_its_items" in one.features
+    if not (is_list or (one.is_shown and c.roles.of[one.concept].extent == "phrase")):
         return one.text
-    field = next(extended(c, Span.field(one.concept, "", one.at), Taken(), None))
-    return field.text(c.document.layout)
+    field = Span.field(one.concept, "", one.at)
+    parts = extended(c, field, Taken(), field.lines if is_list else None)
+    return " ".join(part.text(c.document.layout) for part in parts)
 
 
 def of_the_title(page: Labelled) -> list[Choice]:

@@ -159,7 +159,7 @@ def _headed(records: list[Record], random: Random) -> str:
                 if grouped:
                     more = made.sentence(random)
                     parts[-1] = f"<p><b>Hull</b></p>{parts[-1]}<p><b>Rig</b></p><ul><li>{more}</ul>"
-                    record[-1] = field, " ".join(["Hull", *said, "Rig", more])
+                    record[-1] = field, " ".join([*said, more])
             else:
                 parts.append(f"<p>{value}</p>")
         if random.random() < 0.15:

@@ -7,7 +7,8 @@ _FOR = frozenset(
     label_is_its_name pattern type amount instance share_of_the_pattern ends_in_an_instance
     class_name class_label class_name_in_part class_label_in_part class_around_it
     link_address_names_it marked_up_for_machines a_whole_day stated first_since_the_title
-    the_largest usual_on_its_site only_stated of_a_usual_form describes_a_term before_the_next_field
+    the_largest usual_on_its_site only_stated all_its_items
+    of_a_usual_form describes_a_term before_the_next_field
     after_the_last_field a_line_before_the_next_field a_line_after_the_last_field
     between_its_neighbours fills_its_cell is_an_element whole_line opens_its_line first_line
     said_again records each_has_a_link found_as_boxes found_as_partition found_as_fields

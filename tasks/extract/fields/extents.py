@@ -112,14 +112,11 @@ def _each_term(c: Context, field: Span, taken: Taken, entry: range) -> list[Span
 
 
 def _each_item(c: Context, field: Span) -> list[Span]:
-    """A field that is mostly a list has a value for each item and each paragraph, and none for a
+    """A field that holds a list has a value for each item and each paragraph, and none for a
     subheading. A field that is named as running text stays whole."""
     lines = c.lines[field.first : field.last]
     top = min((line.depth for line in lines if line.bullet), default=0)
-    listed = sum(len(line.text) for line in lines if line.depth >= top or line.bullet)
     if is_text(field.concept) or len(lines) < 2 or not any(line.bullet for line in lines):
-        return []
-    if 2 * listed < sum(len(line.text) for line in lines):
         return []
     starts = [
         n
@@ -130,7 +127,7 @@ def _each_item(c: Context, field: Span) -> list[Span]:
     for first, last in pairwise([*dict.fromkeys([field.first, *starts]), field.last]):
         line = c.lines[first]
         if not line.zone and (
-            line.bullet or not (line.level or line.face.bold or line.text[-1] == ":")
+            line.bullet or not (line.level or line.face.bold or line.code or line.text[-1] == ":")
         ):
             at = TextRange(first, line.start, len(c.lines[last - 1].text), last - 1)
             found.append(Span.field(field.concept, field.why, at, field.confidence))

@@ -9,7 +9,7 @@ from ...layout.model import TextRange
 from ..candidate import Candidate
 from ..lexicon import rejects
 from ..linear import Features, score, shipped
-from ..roles import is_code
+from ..roles import is_code, is_text
 from .context import Context
 from .evidence_features import (
     LABELLED,
@@ -28,6 +28,7 @@ from .text_features import TextFeatures, collected
 Group = list[Candidate]
 """Candidates of which at most one is right."""
 
+_ITEMS = "items"
 _NOWHERE = TextRange(0, 0, 0, 0)
 
 
@@ -99,9 +100,9 @@ class Scorer:
         for index, (record, candidates) in enumerate(zip(records, found, strict=True)):
             in_order(roles, candidates, slots)
             for one in candidates:
-                one.features |= slots.features(index, one) | collected(
-                    record.place(one), on_its_site(self.c, one)
-                )
+                if one.slot != _ITEMS:  # The items are taken whole, whatever they hold.
+                    one.features |= slots.features(index, one)
+                    one.features |= collected(record.place(one), on_its_site(self.c, one))
                 one.traits = traits[one.concept]
         return [[one for one in own if one.concept == name] for own in found for name in fields]
 
@@ -136,7 +137,12 @@ class Scorer:
             places.update(short if not (is_shown or role.type or role.extent == "match") else ())
             inside = [at for at in sorted(places) if at.last_line < record.lines.stop]
             slotted: list[tuple[TextRange, Hashable]] = [(at, record.slot(at)) for at in inside]
-            if c.is_long(role) or "record_last" in self._record_traits(role, untyped):
+            is_wide = c.is_long(role) or "record_last" in self._record_traits(role, untyped)
+            if is_wide and not is_text(role.concept) and (items := record.items()):
+                slotted = [(at, slot) for at, slot in slotted if at.line < items.line]
+                text, features = c.document.layout.text(items), {"all_its_items": 1.0}
+                yield Candidate(role.concept, items, text, features, slot=_ITEMS)
+            elif is_wide:
                 slotted += record.long_parts()
             if c.is_long(role):
                 slotted = [(at, slot) for at, slot in slotted if not record.cuts_a_list(at)]

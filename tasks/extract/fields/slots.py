@@ -160,6 +160,13 @@ class Record:
                 first, last = document.lines[held[0]], document.lines[held[-1]]
                 yield TextRange(held[0], first.start, len(last.text), held[-1]), slot
 
+    def items(self) -> TextRange | None:
+        """All that describes it, if that has a list: the changes of a release."""
+        lines, rest = self._c.lines, [n for n in self.content if n >= self.description]
+        if not any(lines[n].bullet and lines[n].depth > lines[self.content[0]].depth for n in rest):
+            return None
+        return TextRange(rest[0], lines[rest[0]].start, len(lines[rest[-1]].text), rest[-1])
+
     def cuts_a_list(self, at: TextRange) -> bool:
         """Whether it begins or ends between two like items."""
         lines, types = self._c.lines, self._c.document.markup.types
