@@ -3,6 +3,7 @@ later records."""
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from math import inf
 
 from msgspec.structs import replace
 
@@ -112,11 +113,12 @@ def _each_term(c: Context, field: Span, taken: Taken, entry: range) -> list[Span
 
 
 def _each_item(c: Context, field: Span) -> list[Span]:
-    """A field that holds a list has a value for each item and each paragraph, and none for a
-    subheading. A field that is named as running text stays whole."""
+    """A field that holds a list, or has `extent: line`, has a value for each item and paragraph,
+    and none for a subheading. A field that is named as running text stays whole."""
     lines = c.lines[field.first : field.last]
-    top = min((line.depth for line in lines if line.bullet), default=0)
-    if is_text(field.concept) or len(lines) < 2 or not any(line.bullet for line in lines):
+    top = min((line.depth for line in lines if line.bullet), default=inf)
+    by_line = top < inf or c.roles.of[field.concept].extent == "line"
+    if is_text(field.concept) or len(lines) < 2 or not by_line:
         return []
     starts = [
         n

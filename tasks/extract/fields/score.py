@@ -138,7 +138,7 @@ class Scorer:
             inside = [at for at in sorted(places) if at.last_line < record.lines.stop]
             slotted: list[tuple[TextRange, Hashable]] = [(at, record.slot(at)) for at in inside]
             is_wide = c.is_long(role) or "record_last" in self._record_traits(role, untyped)
-            if is_wide and not is_text(role.concept) and (items := record.items()):
+            if is_wide and not is_text(role.concept) and (items := record.items(c.is_long(role))):
                 slotted = [(at, slot) for at, slot in slotted if at.line < items.line]
                 text, features = c.document.layout.text(items), {"all_its_items": 1.0}
                 yield Candidate(role.concept, items, text, features, slot=_ITEMS)

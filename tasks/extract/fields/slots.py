@@ -160,10 +160,13 @@ class Record:
                 first, last = document.lines[held[0]], document.lines[held[-1]]
                 yield TextRange(held[0], first.start, len(last.text), held[-1]), slot
 
-    def items(self) -> TextRange | None:
-        """All that describes it, if that has a list: the changes of a release."""
-        lines, rest = self._c.lines, [n for n in self.content if n >= self.description]
-        if not any(lines[n].bullet and lines[n].depth > lines[self.content[0]].depth for n in rest):
+    def items(self, by_line: bool) -> TextRange | None:
+        """All that describes it, if that has a list: the changes of a release. Taken `by_line`,
+        the paragraphs under a heading will do."""
+        lines, first = self._c.lines, self._c.lines[self.content[0]]
+        rest = [n for n in self.content if n >= self.description]
+        has_list = any(lines[n].bullet and lines[n].depth > first.depth for n in rest)
+        if not (has_list or (by_line and first.level and rest)):
             return None
         return TextRange(rest[0], lines[rest[0]].start, len(lines[rest[-1]].text), rest[-1])
 
