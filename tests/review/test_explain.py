@@ -44,7 +44,7 @@ def explain(unrender, tmp_path):
                 "boat/engine/text 'Under sails'",
                 "'sails' speaks for rigging: instance 'sails'",
                 "rigging: chance 0.",
-                "under a heading of another concept",
+                "a heading element under one of another concept",
             ],
         ),
         ("Galley", ["boat/section 'Galley'", "no instance, label, pattern or class"]),
