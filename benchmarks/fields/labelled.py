@@ -143,7 +143,7 @@ def real_pages(shared: Path, listings: Path) -> Iterator[Labelled]:
     ]
     own = {name: corpus(name, corpora / name) for name in (*SINGLE, "contact", "forum", *verticals)}
     own |= {name: corpus(name, corpora / name, load_topic(name)) for name in ("resume", "recipe")}
-    own["resume"] = [page._replace(weight=2.5) for page in own["resume"]]  # a shipped topic
+    own["resume"] = [page._replace(weight=7) for page in own["resume"]]  # a shipped topic
     own |= {name: corpus(name, listings / name) for name in LISTINGS if (listings / name).exists()}
     for pages in own.values():
         yield from pages

@@ -25,7 +25,7 @@ FORMED = frozenset(["pattern", "type", "amount"])
 _SHOWING = FORMED | {"instance"}
 _NAMING = frozenset(["pattern", "instance", "class_name", "class_label", "class_around_it"])
 _STRENGTH = ("classifier", "instance", "amount", "type", "pattern")
-_WITHIN_A_NUMBER = re.compile(r"(?<=\d)\.?\d")
+_WITHIN_A_WORD = re.compile(r"(?<=\d)\.?\d|(?<=[a-z])[a-z]")
 _WORD = re.compile(r"\w+")
 
 
@@ -252,10 +252,10 @@ def can_be(c: Context, role: Role, one: Candidate) -> bool:
 
 
 def _is_fragment(c: Context, role: Role, one: Candidate) -> bool:
-    """A link such as '(more)', or the '3.7/4' of '3.7/4.0'."""
+    """A link such as '(more)', or a part of a word or number, as '3.7/4' is of '3.7/4.0'."""
     if one.text[0] + one.text[-1] in ("()", "[]") and "link" in one.features:
         return True
-    within = _WITHIN_A_NUMBER.match(c.lines[one.at.last_line].text, one.at.end)
+    within = _WITHIN_A_WORD.match(c.lines[one.at.last_line].text, one.at.end)
     return within is not None and role.extent != "match" and not role.type
 
 
