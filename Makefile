@@ -1,6 +1,6 @@
 BIN := .venv/bin
 
-# Labelled pages and their scorers, which are not part of the project: see docs/accuracy.md.
+# Labelled pages and their scorers, which are not part of the project: see docs/figures.md.
 LABELLED ?= ../shared
 # Unpacked Debian packages, for their changelogs: see benchmarks/listings/README.md.
 DEBIAN ?= /

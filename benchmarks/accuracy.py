@@ -1,6 +1,6 @@
 """Convert every corpus, and fail on a refused page or on a figure under the recorded one.
 
-FOLDER holds the pages in corpora/ and their scorers in tools/: see docs/accuracy.md.
+FOLDER holds the pages in corpora/ and their scorers in tools/: see docs/figures.md.
 """
 
 import argparse
@@ -169,7 +169,7 @@ def arguments() -> tuple[argparse.Namespace, list[Run]]:
     args = parser.parse_args()
     corpora = sorted(filter(Path.is_dir, args.folder.glob("corpora/*")))
     if not corpora:
-        parser.error(f"{args.folder} has no corpora; see docs/accuracy.md")
+        parser.error(f"{args.folder} has no corpora; see docs/figures.md")
     every = [run for corpus in corpora for run in runs(corpus)]
     if args.manual:
         every.append(Run("manual", args.manual, as_options, score_options, ".json"))

@@ -1,4 +1,4 @@
-"""Do we see the words that Chromium shows, in its size and weight? See docs/style.md.
+"""Do we see the words that Chromium shows, in its size and weight? See docs/layout.md.
 
 python benchmarks/browser.py FOLDER [--worst 10]
 """

@@ -4,7 +4,7 @@
     python benchmarks/relayout.py resume=FOLDER:03/31,26/11 --keep DIR
 
 Each argument names a topic, a folder of NAME.html and NAME.gold.json, and a number of pairs or
-the pairs PAGE/OTHER themselves. docs/accuracy.md explains the figures.
+the pairs PAGE/OTHER themselves. docs/figures.md explains the figures.
 """
 
 import argparse

@@ -36,7 +36,7 @@ class Phrases(tuple[str, ...]):
 
 
 class Language(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """What CLDR and Snowball lack. docs/languages.md explains each key."""
+    """What CLDR and Snowball lack. docs/sources.md explains each key."""
 
     stop_words: Phrases = Phrases()
     conjunctions: Phrases = Phrases()

@@ -3,7 +3,7 @@
     python benchmarks/speed [FOLDER] [--only PART...] [--pages N] [--plot FILE]
 
 FOLDER holds corpora/resume and corpora/recipe. Without it, the pages in data/ are used.
-It prints the table of docs/speed.md, which explains the figures.
+It prints the table of docs/figures.md, which explains the figures.
 """
 
 import argparse

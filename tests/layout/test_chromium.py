@@ -16,7 +16,7 @@ from unrender.tasks.read.parse import parse
 
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs chromium")
 DATA = Path(__file__).resolve().parents[2] / "data"
-# Where we depart from a browser: see docs/style.md.
+# Where we depart from a browser: see docs/layout.md.
 SAME_SIZE_IN_TABLES = "<style>@layer ours {table {font-size: inherit}}</style>"
 TYPED_RULE = re.compile(r"^\s*-{4,}\s*$", re.MULTILINE)
 
