@@ -90,6 +90,11 @@ _MISLEADING = [
     "<h3>Stories of the Harbour by Night</h3><p>Read them in the cabin.</p>",
     "<div class=item>Spare Oars</div>",
 ]
+_ASIDES = [
+    ", or as soon after that as the tide and the weather allow",
+    " (ask at the harbour office before you set out)",
+    " if the lock is open",
+]
 _OF_OTHERS = [
     "<section id=comments><h2>2 Comments</h2>{}</section>",
     "<h2>Others Also Liked</h2><div class=related>{}</div>",
@@ -168,6 +173,8 @@ def _form(name: str, kind: Kind, one: bool, random: Random) -> str:
         return f"<p>{random.choice(leading).capitalize()} {{value}}</p>"
     if chance < 0.35 and kind.keys.get("type"):
         return "<p>{label} {value}</p>"
+    if chance > 0.75 and kind.alone and (kind.keys.get("type") or name in ("phone", "email")):
+        return f"<p>{{label}}: {{value}}{random.choice(_ASIDES)}</p>"
     if chance < 0.6 and name in ("builder", "berth"):
         return "<p>My {name} is at {value}, and all are welcome to call there.</p>"
     return random.choice(_LABELLED)

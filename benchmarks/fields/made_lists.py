@@ -37,7 +37,7 @@ _JOBS = [
     "<p>{position}, {organization}, {date}</p>",
     "<p>{position}, {organization}</p>",
     "<p>{position} at {organization}</p>",
-    *["<p><i>{position}</i><br><b>{organization}</b><br>{date}</p>"] * 2,
+    *["<p><i>{position}</i><br><b>{organization}</b><br>{date}</p>"] * 3,
     "<h4>{position}</h4><p>{organization}, {date}</p><ul><li>Kept the log in order.</ul>",
     "<p>Role: {position}<br>Employer: {organization}</p>",
     "<p>{organization}, {date}</p><p>Weather in Palm Bay.</p>",
@@ -46,7 +46,8 @@ _JOBS = [
     "<p>{position}, {organization}<br>From: {date}</p><p>Left for good in June 2022</p>",
     "<tr><td>{position}<td>{organization}",
 ]
-_SCHOOL = "<h2>Education</h2><p>{institution}, {date}</p><p>Rowing on Lake Holt.</p>"
+_SCHOOL = "<h2>Education</h2><p>{institution}, {date}</p><p>{aside}</p>"
+_ASIDES = ["Rowing on Lake Holt.", "Summers in Port Birch.", "Lived at Moss House.", "Good years."]
 _KICKERS = ["Sail", "Steam", "Tall Ships", "In Brief", "Harbour News"]
 
 
@@ -232,11 +233,14 @@ def resume(random: Random) -> Page:
             "",
         ]
     )
-    body = "".join(form.format(**job) for job in jobs)
+    if "<i>" in form and len(jobs) > 2:
+        del jobs[-1]["position"]
+    lacking = form.replace("<i>{position}</i><br>", "")
+    body = "".join((form if "position" in job else lacking).format(**job) for job in jobs)
     body = f"<table><tr><th>Role<th>Employer{body}</table>" if "<tr>" in form else body
     school = [("institution", f"{made.thing(random)} College"), ("date", made.years(random))]
-    more = random.choice(["", "", "<h2>Odds and Ends</h2><p>A boat</p>", _SCHOOL])
-    body += more.format(**dict(school))
+    more = random.choice(["", "", "<h2>Odds and Ends</h2><p>A boat</p>", _SCHOOL, _SCHOOL])
+    body += more.format(**dict(school), aside=random.choice(_ASIDES))
     contact = [("name", person)] * bool(top) + [("email", "a@example.org")] * ("@" in top)
     records = [("contact", contact), *(("experience", list(job.items())) for job in jobs)]
     records += [("education", school)] * (more == _SCHOOL)

@@ -38,13 +38,13 @@ def test_a_damaged_cache_gives_the_cold_bytes(project, damage):
 
 def test_a_pack_on_the_wrong_store_is_not_believed(project):
     project.build()
-    (old,) = project.cache.glob("steps/within-reach-*")
+    (old,) = project.cache.glob("steps/terms-on-the-page-*")
     project.teach_polytechnic()
     project.build()
-    (new,) = set(project.cache.glob("steps/within-reach-*")) - {old}
+    (new,) = set(project.cache.glob("steps/terms-on-the-page-*")) - {old}
     shutil.rmtree(new)
     old.rename(new)
-    assert project.build() == {"within-reach": 3}
+    assert project.build() == {"terms-on-the-page": 3}
 
 
 def test_after_kill_9_nothing_lingers_and_finished_work_is_reused(project, until):

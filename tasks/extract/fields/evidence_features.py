@@ -155,6 +155,7 @@ def _of_other_fields(c: Context, role: Role, one: Candidate, end: int) -> Measur
             other.concept == role.concept
             or other[:2] in held
             or not c.roles.is_field(other.concept)
+            or (other.term == other.concept and c.lines[number].prose)
         ):
             continue
         if (

@@ -179,6 +179,8 @@ class Places:
     def _is_label(self, span: TextRange, usual: Collection[int]) -> bool:
         """Not if it is part of the value, nor if such lines differ from page to page."""
         cell = next((one for one in self._cells.of(span.line) if span.start < one.end), None)
+        if cell and cell.label and self._record and cell.label.line != span.line:
+            return cell.label.line != self._record.start  # a term that opens a record is its name
         if cell and cell.label:
             return cell.label.line != span.line or cell.label.end <= span.start
         like = self._lines[self.paths[span.line - 1]]

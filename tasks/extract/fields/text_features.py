@@ -112,8 +112,9 @@ class TextFeatures:
                 line.text[runs[0].start : at.start] + line.text[at.end : runs[-1].end]
             )
             yield "is_an_element", fills
-            yield "mixes_links_and_text", len({run.href for run in runs}) > 1
-            yield "mixes_looks", len({run.style for run in runs}) > 1
+            if not is_prose(text):  # in which links and emphasis are usual
+                yield "mixes_links_and_text", len({run.href for run in runs}) > 1
+                yield "mixes_looks", len({run.style for run in runs}) > 1
 
     def _look(self, line: Line, at: TextRange) -> Measured:
         run = main_run(line, at.start, at.end)

@@ -71,6 +71,7 @@ class RecordFinder:
 
     def filled(self, sections: list[Span]) -> list[Span]:
         if (choice := self.on_the_page(sections)) and (entries := _best(choice)):
+            entries = self._not_under_peers(entries, sections, choice.concept)
             sections = with_listing(sections, choice.concept, entries, self._title)
             self._listed = choice.concept
         return [self._filled(section) for section in sections]
@@ -86,9 +87,24 @@ class RecordFinder:
         stretches = [] if own else page_span(self._document.layout, others).own_lines()
         page = range(len(self._document.lines))
         found = [one for lines in stretches for one in self._proposals(listed, lines, page, named)]
-        return Choice(
-            listed, self._traits(listed, "page"), [one for one in found if len(one[0]) > 1]
-        )
+        kept = [one for one in found if len(one[0]) > 1]
+        return Choice(listed, self._traits(listed, "page"), kept)
+
+    def _not_under_peers(self, entries: list[Span], blocks: list[Span], concept: str) -> list[Span]:
+        """Where a heading names the list, like records under its peers are of something else. A
+        peer that is a part of a record, as a card's title is, says nothing.
+
+        Options        -a …, -b …    records
+        Environment    HOME …        none
+        """
+        named = {n for s in blocks if s.concept == concept and s.heading for n in s.lines}
+        if sum(entry.first in named for entry in entries) < 2:
+            return entries
+        held, mentions = {n for entry in entries for n in entry.lines}, self._mentions.lines
+        peers = (s for s in blocks if s.concept == SECTION and s.first not in held)
+        others = (s for s in peers if all(one.concept != concept for one in mentions[s.first]))
+        lines = {n for section in others for n in section.lines}
+        return [entry for entry in entries if entry.first not in lines]
 
     def in_section(self, section: Span, lines: range) -> Choice:
         lines = self._body(section, lines)

@@ -109,13 +109,36 @@ class Proposals:
 
     def _add(self, way: str, records: Sequence[range]) -> None:
         words, lines = self._markup.words, self._lines
-        kept = self._joined(r for r in records if r and lines[r.start].cell != "column header")
+        whole = self._joined(r for r in records if r and lines[r.start].cell != "column header")
+        kept = [part for record in whole for part in self._by_terms(record)]
         held = sum(words[r.stop] - words[r.start] for r in kept)
         total = words[self._stretch.stop] - words[self._stretch.start]
         if len(kept) > (way != "whole") and held >= _LEAST_SHARE * total:
             self._found[tuple(r for r in kept if words[r.stop] > words[r.start] or not total)].add(
                 way
             )
+
+    def _by_terms(self, record: range) -> list[range]:
+        """A term's record ends at the next term of its list."""
+        if not (peers := self._terms.get(record.start)):
+            return [record]
+        starts = peers[bisect_left(peers, record.start) : bisect_left(peers, record.stop)]
+        return [range(*pair) for pair in pairwise([*starts, record.stop])]
+
+    @cached_property
+    def _terms(self) -> dict[int, list[int]]:
+        """For each term, all those of its list. Terms that mostly come again are labels."""
+        lines, boxes, lists = self._lines, self._boxes, defaultdict(list)
+        for number in self._content:
+            if (box := boxes[lines[number].box]).tag == "dt" and number not in self._continuing:
+                lists[box.parent].append(number)
+        seen = Counter(lines[number].text for own in lists.values() for number in own)
+        unique = (
+            own
+            for own in lists.values()
+            if 2 * sum(seen[lines[n].text] == 1 for n in own) > len(own)
+        )
+        return {number: own for own in unique for number in own}
 
     def _joined(self, records: Iterable[range]) -> list[range]:
         found: list[range] = []
