@@ -97,3 +97,25 @@ def test_a_table_in_one_record_does_not_replace_the_records():
 def test_the_order_of_records_does_not_matter(seed):
     wares = random.Random(seed).sample(WARES, len(WARES))
     assert rows("".join(CARD.format(*ware) for ware in wares), SHOP, "name", "price") == wares
+
+
+OPTIONS = {"name": "t", "concepts": {"rows": {"kind": "section", "record": ["flag", "meaning"]}}}
+FLAGS = [
+    ("-a", "Prints every line as it is read."),
+    ("-f name", "Reads the commands from this file, and not from the terminal."),
+    ("-q", "Prints nothing but the errors."),
+    ("-w secs", "Waits so long for the server to answer."),
+]
+TERMS = "<dl>{}</dl>".format("".join(f"<dt>{flag}<dd><p>{text}" for flag, text in FLAGS))
+
+
+def test_like_terms_under_a_peer_of_the_lists_heading_are_not_its_records():
+    other = "<dl><dt>HOME<dd><p>Names the folder of settings.<dt>LANG<dd><p>Names a language.</dl>"
+    html = f"<h1>tool</h1><h2>Rows</h2>{TERMS}<h2>Environment</h2>{other}"
+    assert rows(html, OPTIONS, "flag", "meaning") == FLAGS
+
+
+def test_a_time_ago_is_a_records_date():
+    posts = [("Elm Bowl", "3 days ago"), ("Fir Tray", "2 weeks ago"), ("Oak Board", "1 year ago")]
+    html = "<h1>News</h1>" + "".join(CARD.format(*post) for post in posts)
+    assert rows(html, listing("name", "date", date={}), "name", "date") == posts

@@ -88,3 +88,12 @@ def test_the_line_before_a_value_is_no_label_if_it_differs_from_page_to_page():
     xml = '<t><title val="Iron Saw"/><text val="Leeds"/><maker val="Ivo Tan"/></t>'
     sites = trained([listed(*one) for one in makers], xml)
     assert ("maker", "Mara Lind") in elements(listed("Level", "Bath", "Mara Lind"), sites)
+
+
+def test_a_form_is_usual_once_three_sites_have_it():
+    def forms(*makers):
+        sites = trained([f"<h1>Saw</h1><p>Maker: {maker}".encode() for maker in makers])
+        return [form for concept, form, _ in sites.forms if concept == "maker"]
+
+    assert forms("Elm Works", "Oak Works") == []
+    assert forms("Elm Works", "Oak Works", "Ash Works") == ["N N"]

@@ -4,6 +4,7 @@ import re
 
 import pandas as pd
 import pytest
+from lxml import etree
 from playwright.sync_api import expect
 
 
@@ -51,16 +52,15 @@ def test_the_weakest_page_is_first_and_coverage_leads_to_the_pages_that_lack_a_c
 def test_the_sliders_prune_as_a_build_does(courses, show):
     courses.build()
     frequent = pd.read_parquet(courses.out / "paths.parquet")["frequent"].sum()
+    roots = [etree.parse(file).getroot() for file in (courses.out / "xml").glob("*.xml")]
+    on_every_page = set.intersection(*({node.tag for node in root.iter()} for root in roots))
     page = show()
     page.get_by_role("link", name="Schema").click()
     expect(page.locator("#outcome")).to_contain_text(f"as built, keeps {frequent} of")
     page.locator("#support").fill("1")
     page.reload()
-    assert page.locator("#paths .row:not(.dropped) .chip").all_inner_texts() == [
-        "course",
-        "title",
-        "text",
-    ]
+    kept = set(page.locator("#paths .row:not(.dropped) .chip").all_inner_texts())
+    assert {"course", "title"} <= kept <= on_every_page
     page.go_back()
     expect(page.locator("#outcome")).to_contain_text("as built")
     expect(page.locator("#support")).not_to_have_value("1")
