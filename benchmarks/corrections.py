@@ -3,7 +3,8 @@
     python benchmarks/corrections.py FOLDER [--draws N] [--weights FILE]
 
 FOLDER is as for benchmarks/accuracy.py. Each draw writes the labels of one page a site as typed
-XML, trains on each vertical, and scores the pages that were not corrected.
+XML, trains on each vertical, and scores the pages that were not corrected. FILE is as for
+benchmarks/teacher.py.
 """
 
 import argparse
@@ -15,6 +16,7 @@ from importlib import import_module
 from pathlib import Path
 from statistics import fmean
 from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
 import msgspec
 from lxml import etree
@@ -56,17 +58,19 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, metavar="FOLDER")
     parser.add_argument("--draws", type=int, default=2)
-    parser.add_argument("--weights", type=Path, help="in place of config/weights/fields.json")
+    parser.add_argument("--weights", type=Path, metavar="FILE")
     args = parser.parse_args()
     sys.path.insert(0, str(args.folder / "tools"))
     logging.getLogger("unrender").setLevel(logging.ERROR)  # Most pages lack a style sheet.
-    if args.weights:
-        weights = msgspec.json.decode(args.weights.read_bytes(), type=dict[str, LinearModel])
-        shipped("fields").update(weights)
+    data = args.weights.read_bytes() if args.weights else b"{}"
+    weights = msgspec.json.decode(data, type=dict[str, dict[str, LinearModel]])
     verticals = sorted(file.parent for file in args.folder.glob("corpora/sites/*/topic.yaml"))
     with TemporaryDirectory() as scratch:
         for draw in None, *range(args.draws):
-            scores = {one.name: measure(one, draw, Path(scratch)) for one in verticals}
+            scores = {}
+            for one in verticals:
+                with patch.dict(shipped("fields"), weights.get(f"sites/{one.name}", {})):
+                    scores[one.name] = measure(one, draw, Path(scratch) / one.name)
             shown = "  ".join(f"{name} {score:.3f}" for name, score in scores.items())
             title = "no correction" if draw is None else f"draw {draw + 1}"
             print(f"{title:<15}exact {fmean(scores.values()):.3f}  {shown}", flush=True)
