@@ -60,6 +60,7 @@ def full_rules(topic: Topic, parser: Parser, model: Model) -> dict[str, Step]:
     from ..tasks.extract.records import find
     from ..tasks.extract.sections import decode, headings, near_matches
 
+    structure, signs = topic.structure, topic.signs
     return layout_rules(parser, model, topic=topic) | {
         "tokenize": step(tokenize.tokenize, ["style", "headers", "partition"]),
         "identify": step(identify.identify, ["tokenize"], topic.terms, model.bayes).narrowed(
@@ -67,19 +68,13 @@ def full_rules(topic: Topic, parser: Parser, model: Model) -> dict[str, Step]:
         ),
         "candidates": step(headings.candidates, ["tokenize"]),
         "match": step(near_matches.match, ["candidates"], near_matches.section_terms(topic)),
-        "title": step(
-            title.title, ["tokenize", "identify"], topic.structure, topic.signs, model.sites
-        ),
-        "decode": step(
-            decode.decode, [*OBSERVED, "title"], topic.structure, topic.signs, model.sections
-        ),
+        "title": step(title.title, ["tokenize", "identify"], structure, signs, model.sites),
+        "decode": step(decode.decode, [*OBSERVED, "title"], structure, signs, model.sections),
         "records": step(
-            find.records, ["tokenize", "identify", "title", "decode"], topic.structure, topic.signs
+            find.records, ["tokenize", "identify", "title", "decode"], structure, signs
         ),
-        "group": step(group.group, GROUPED, topic.structure, topic.signs, model.sites),
-        "consolidate": step(
-            consolidate.consolidate, ["style", "headers", "group"], topic.structure
-        ),
+        "group": step(group.group, GROUPED, structure, signs, model.sites),
+        "consolidate": step(consolidate.consolidate, ["style", "headers", "group"], structure),
     }
 
 

@@ -47,7 +47,7 @@ class Lexicon:
 
     def instances(self, text: str) -> list[Mention]:
         """Whole-word matches in order. One inside a longer match does not count."""
-        said = tuple(lemmas(text, self._code))
+        said = _lemmas(text, self._code)
         if self._lengths.keys().isdisjoint(said):
             return []
         spans: list[tuple[int, int]] = []
@@ -93,6 +93,12 @@ class Lexicon:
                     spans = _spans(concept, pattern, some[number])
                     hits[first + number] += [Mention(*span, concept, "pattern") for span in spans]
         return hits
+
+
+@lru_cache(maxsize=1 << 11)
+def _lemmas(text: str, code: str) -> tuple[str, ...]:
+    """A page's lines are searched for instances, and then for labels."""
+    return tuple(lemmas(text, code))
 
 
 def _inside_loanword(text: str, start: int, end: int) -> bool:

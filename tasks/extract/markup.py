@@ -62,9 +62,10 @@ class Markup:
     def asides(self) -> list[bool]:
         """Of boxes: its name or that of one around it sets it apart from the page's subject. A box
         that holds most of the page is no aside, whatever it is called."""
+        apart = set(filter(_ASIDE.search, {box.names for box in self._boxes}))
         found: list[bool] = []
         for box in self._boxes:
-            named = box.tag == "aside" or bool(box.names and _ASIDE.search(box.names))
+            named = box.tag == "aside" or box.names in apart
             is_small = 2 * (self.words[box.last] - self.words[box.first]) < self.words[-1]
             found.append((named and is_small) or (box.parent >= 0 and found[box.parent]))
         return found

@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from functools import cache, lru_cache
+from collections.abc import Callable
+from functools import cache, lru_cache, partial
 from itertools import chain
 
 import regex
@@ -62,10 +63,15 @@ def word_count(text: str) -> int:
 
 def lemmas(text: str, code: str = DEFAULT) -> list[str]:
     """The words in the form by which instances match, whatever their number or case ending."""
-    return [lemma for part in text.split() for lemma in _lemmas_between_spaces(part, code)]
+    return list(chain.from_iterable(map(_lemmatizer(code), text.split())))
 
 
-@lru_cache(maxsize=1 << 15)
+@cache
+def _lemmatizer(code: str) -> Callable[[str], list[str]]:
+    """A cache for each language, as a key of one string is the quickest to look up."""
+    return lru_cache(maxsize=1 << 15)(partial(_lemmas_between_spaces, code=code))
+
+
 def _lemmas_between_spaces(text: str, code: str) -> list[str]:
     plural = _plural(code)
     if not plural:

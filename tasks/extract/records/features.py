@@ -97,11 +97,12 @@ class ListFeatures:
         usual = usual_types(signatures)
         likeness = [len(usual & own) / (len(usual) or 1) for own in signatures]
         sizes = [log(len(record)) for record in records]
+        usual_size = mean(sizes)
         yield "common_markup", log1p(len(usual))
         yield "alike", mean(likeness)
         yield "an_unlike_record", 1 - min(likeness)
         yield "other_markup", mean(len(own - usual) / len(own) for own in signatures)
-        yield "uneven_lengths", mean(abs(size - mean(sizes)) for size in sizes)
+        yield "uneven_lengths", mean(abs(size - usual_size) for size in sizes)
         types = self._markup.types
         once = (Counter(types[r.start : r.stop][:60]) for r in records)
         yield (
