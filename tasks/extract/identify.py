@@ -24,6 +24,7 @@ _ENDS_A_NAME = re.compile(r"s?(?: |$|[-_]+[\w-]*\d)")  # a hash may follow it
 _FITS: tuple[Fit, ...] = get_args(Fit)
 _SHORTEST_JOINED = 4
 _MOST_JOINED = 200
+_MOST_IN_A_LINE = 300  # each is weighed against all the others
 
 
 def identify(
@@ -54,7 +55,9 @@ def identify(
         if line.zone == "ignored":
             hits[number] = []
         elif not line.code and (said := labels.instances(line.text)):
-            labelled[number] = said
+            labelled[number] = said[:_MOST_IN_A_LINE]
+        if len(hits[number]) > _MOST_IN_A_LINE:
+            hits[number] = sorted(hits[number])[:_MOST_IN_A_LINE]
     return Mentions(
         hits,
         _named(page, terms),

@@ -1,6 +1,7 @@
 """Typed values as a user gets them: from labels, markup and what a page states for machines."""
 
 import json
+import re
 
 import pytest
 from hypothesis import given
@@ -182,3 +183,11 @@ def test_any_json_ld_leaves_a_labelled_value_alone(data):
     head = script(data).replace("<", "\\u003c").replace("\\u003cscript", "<script", 1)
     head = head.removesuffix("\\u003c/script>") + "</script>"
     assert extract("<p>Price: 34 EUR</p>", "money", head=head) == ("34 EUR", 34, "EUR")
+
+
+def test_a_line_of_thousands_of_amounts_is_tagged_up_to_the_limit_and_kept_whole():
+    topic = {"name": "page", "concepts": {"price": {"kind": "field", "type": "money"}}}
+    prices = [f"${number}" for number in range(1, 3001)]
+    xml = api.convert(f"<p>{' | '.join(f'Price: {one}' for one in prices)}".encode(), topic)
+    assert re.findall(r'<price val="([^"]*)"', xml) == prices[:300]
+    assert re.findall(r"\$\d+", " ".join(re.findall(r' val="([^"]*)"', xml))) == prices

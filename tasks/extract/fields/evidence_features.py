@@ -101,8 +101,9 @@ def _lead_in(c: Context, one: Candidate, line: Line, label: Mention, opens: bool
     """A label that runs on into the value. 'by' and 'published on' do so by their grammar, and
     'Publisher Elm Books' only by its place."""
     text, small = line.text, stop_words(c.document.language)
-    between = _WORD.findall(text, label.end, one.at.start)
-    if one.at.start - label.end > LEAD or not small.issuperset(map(fold, between)):
+    is_near = one.at.start - label.end <= LEAD
+    between = _WORD.findall(text, label.end, one.at.start) if is_near else []
+    if not (is_near and small.issuperset(map(fold, between))):
         yield "label_earlier_in_its_text", 1
         return
     one.label = one.label or text[label.start : label.end]
