@@ -49,11 +49,13 @@ def build(
     if not watch:
         sys.exit(once())
     from ..build import MODEL, build
+    from ..correction_files import FOLDER
     from ..engine.watch import rebuild_on_change
     from ..hosting.server import connect
 
     build.plan(sources, topic, out, **settings)  # A wrong call ends here.
     with connect():
         files = [topic, settings["model"] or out / MODEL, settings["schema_file"]]
-        watched = [*sources, *([str(settings["corrections"])] if settings["corrections"] else [])]
+        corrections = Path(settings["corrections"] or out / FOLDER).expanduser()
+        watched = [*sources, *[str(corrections)] * corrections.exists()]
         rebuild_on_change(once, watched, files, out, settings["cache"])

@@ -221,6 +221,7 @@ def test_watch_follows_edits_and_outlasts_a_half_saved_topic(project, server):
     alone, sheet = project.folder / "alone.html", project.folder / "css/look.css"
     alone.write_text("<link rel=stylesheet href=css/look.css><h1>Alone</h1><p>Oak University")
     sheet.parent.mkdir()
+    (project.out / "corrections").mkdir(parents=True)
     watch = project.start(alone, "--watch")
 
     def next_build():
@@ -243,6 +244,8 @@ def test_watch_follows_edits_and_outlasts_a_half_saved_topic(project, server):
     sheet.write_text("p {font-weight: bold}")
     next_build()
     assert project.computed()["read"] == 1
+    assert project.files() == project.cold(alone)
+    (project.out / "corrections/alone.xml").write_text("<resume><name")
+    assert "alone.xml" in next_build()
     watch.send_signal(signal.SIGTERM)
     assert watch.wait(60) == 0
-    assert project.files() == project.cold(alone)
