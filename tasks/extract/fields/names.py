@@ -76,23 +76,31 @@ def subject(text: str, start: int, end: int, code: str) -> tuple[int, int]:
 
     Welcome to [Ivo Tan]'s Home Page
     """
-    page_name, filler = _fillers(code)
+    page_name = _page_name(code)
     if not page_name.search(text, start, end):
         return start, end
-    start = lead.end() if (lead := filler.match(text, start, end)) else start
+    start = lead.end() if (lead := _fillers(code).match(text, start, end)) else start
     end = tail.start() if (tail := page_name.search(text, start, end)) else end
     return start, owner.start() if (owner := _POSSESSIVE.search(text, start, end)) else end
 
 
+def _page_names(code: str) -> str:
+    names = (name for each in (code, DEFAULT) for name in language(each).page_names)
+    return "|".join(map(regex.escape, names))
+
+
 @cache
-def _fillers(code: str) -> tuple[regex.Pattern[str], regex.Pattern[str]]:
-    """A name such as 'home page', and a run of such names, greetings and small words."""
-    own = [language(each) for each in (code, DEFAULT)]
-    names = "|".join(regex.escape(name) for one in own for name in one.page_names)
-    greetings = [greeting for one in own for greeting in one.greetings]
+def _page_name(code: str) -> regex.Pattern[str]:
+    """A name such as 'home page'."""
+    return regex.compile(rf"(?i)\W{{0,4}}\b(?:{_page_names(code)})\b")
+
+
+@cache
+def _fillers(code: str) -> regex.Pattern[str]:
+    """A run of such names, greetings and small words. It is slow to compile, and seldom needed."""
+    greetings = [greeting for each in (code, DEFAULT) for greeting in language(each).greetings]
     small = "|".join(map(regex.escape, sorted({*greetings, *stop_words(code)}, key=len)[::-1]))
-    filler = rf"(?i)(?:\W|\b(?:{names}|{small})\b(?!\.))*+"
-    return regex.compile(rf"(?i)\W{{0,4}}\b(?:{names})\b"), regex.compile(filler)
+    return regex.compile(rf"(?i)(?:\W|\b(?:{_page_names(code)}|{small})\b(?!\.))*+")
 
 
 @cache
