@@ -20,7 +20,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from unrender.flows.convert import apply
+from unrender.flows.apply import apply
 from unrender.flows.relayout import Relayout
 from unrender.tasks.read.decode import decode
 from unrender.tasks.read.sources import read_page

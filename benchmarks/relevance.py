@@ -19,7 +19,7 @@ import msgspec
 
 from unrender.config.load import load_topic
 from unrender.config.topic import Topic
-from unrender.flows.convert import apply
+from unrender.flows.apply import apply
 from unrender.flows.model import Model
 from unrender.flows.rules import full_rules, up_to
 from unrender.tasks.extract.document import Document

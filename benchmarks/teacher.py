@@ -23,7 +23,7 @@ import msgspec
 
 from unrender.config.load import load_topic
 from unrender.config.settings import Resources
-from unrender.flows.convert import apply
+from unrender.flows.apply import apply
 from unrender.flows.engine.execute import execute
 from unrender.flows.model import Model, load_model
 from unrender.flows.read import convert_pages

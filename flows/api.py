@@ -13,7 +13,7 @@ from ..config.topic import Topic
 from ..tasks.layout import outline as _outline
 from ..tasks.read.parse import Parser
 from ..tasks.xml import to_xml
-from .convert import apply
+from .apply import apply
 from .converter import Converter
 from .engine.record import Record
 from .given import (

@@ -14,7 +14,7 @@ from ..tasks.read.parse import Parser
 from ..tasks.reader.answers import answer
 from ..tasks.reader.passages import main_text
 from ..tasks.tree import Node
-from .convert import apply
+from .apply import apply
 from .engine.summary import count
 from .model import Model
 from .reader import NO_QUESTION, READ, Asking, Reader

@@ -11,7 +11,7 @@ from ..tasks.extract.sections.candidates import Evidence
 from ..tasks.extract.sections.decode import Decoder
 from ..tasks.read.parse import Parser
 from ..tasks.review.explain import explain
-from .convert import apply
+from .apply import apply
 from .model import load_model
 from .rules import OBSERVED, full_rules
 

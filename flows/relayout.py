@@ -19,7 +19,7 @@ from ..tasks.relayout.model import Design
 from ..tasks.relayout.restyle import Restyled, restyle
 from ..tasks.relayout.save import alignments, notes, save
 from ..tasks.relayout.urls import locate
-from .convert import apply
+from .apply import apply
 from .engine.output import claim
 from .engine.run import Run, apply_each
 from .engine.step import Step, step

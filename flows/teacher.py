@@ -16,7 +16,7 @@ from ..tasks.reader.teacher import (
     questions_for,
     template_of,
 )
-from ..tasks.train.sites import find_templates, outline
+from ..tasks.train.sites import TEMPLATE_SAMPLE, find_templates, outline
 from ..tasks.xml import to_xml
 from .correction_files import Correction, Provenance, note, read_corrections
 from .corrections import corrected_pages
@@ -26,9 +26,6 @@ from .engine.results import Corpus, Pages
 from .engine.run import Run, apply_each
 from .engine.summary import count
 from .reader import Reader, Stages, Steps, answered, ask_pages
-
-SAMPLE = 2000
-"""Templates are found among so many pages."""
 
 
 def labels_of(model: str | Path) -> Path:
@@ -96,7 +93,7 @@ def _untaught(
 ) -> dict[bytes, int | None]:
     """The template of each page that no person has spoken for. A correction that knows every
     concept speaks for its whole template."""
-    others = layouts.sample(SAMPLE).refs
+    others = layouts.sample(TEMPLATE_SAMPLE).refs
     outlines = run.each(outline, layouts.only([*corrected.refs, *labelled, *others]))
     sites = run.once(find_templates, replace(outlines, corpus=Corpus()).distinct())
     templates = dict(run.each(template_of, outlines, sites).items())

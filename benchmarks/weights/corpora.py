@@ -13,7 +13,7 @@ from synthetic import GUIDE, Part, synthetic_corpora, synthetic_pages
 
 from unrender.config.topic import Topic
 from unrender.flows import api
-from unrender.flows.convert import apply
+from unrender.flows.apply import apply
 from unrender.flows.model import Model
 from unrender.flows.rules import OBSERVED, full_rules
 from unrender.tasks.extract.columns import Array

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from ...config.load import load_topic
 from ...tasks.review.evaluate import Score, score
-from ..convert import apply
+from ..apply import apply
 from ..correction_files import files_of
 from ..engine.step import PAGE
 from ..model import load_model

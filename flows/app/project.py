@@ -19,7 +19,7 @@ from ...config.topic import Topic
 from ...tasks.review.columns import ColumnValue, columns
 from ...tasks.review.next_pages import NextPages, next_pages, page_confidence
 from ...tasks.schema.foreign import find_xml
-from ...tasks.train.sites import outline
+from ...tasks.train.sites import TEMPLATE_SAMPLE, outline
 from ..build import MODEL, build
 from ..engine.files import replace_text
 from ..engine.ledger import MARK
@@ -33,8 +33,6 @@ from ..review import Built
 from ..train import train
 from .history import ON_TOPIC, THRESHOLDS, TOPIC
 
-SAMPLE = 2000
-"""Templates are found among so many pages, picked by their content, so that this stays quick."""
 _FLAGS = {"rules": "--rules", "parser": "--parser", "schema_file": "--schema", "dask": "--dask"}
 _READER = {"reader": "--reader", "reader_model": "--reader-model", "reader_limit": "--reader-limit"}
 _FLAGS |= _READER
@@ -193,7 +191,7 @@ def _edition(run: Run, built: Built, structure: Structure) -> Edition:
         built.applied.documents.only(on_topic),
     )
     corrected = [layouts.corpus.ids[name] for name in built.applied.files]
-    outlines = run.each(outline, layouts.only([*corrected, *layouts.sample(SAMPLE).refs]))
+    outlines = run.each(outline, layouts.only([*corrected, *layouts.sample(TEMPLATE_SAMPLE).refs]))
     confidences = run.each(page_confidence, documents, structure)
     order = run.once(next_pages, *(_once_each(own, built) for own in (outlines, confidences)))
     merged: dict[str, list[ColumnValue]] = {}

@@ -27,7 +27,7 @@ def train(out: str, **settings: Any) -> None:
     """Fit a model for --model.
 
     Pages, given as SOURCE with a --topic, teach each concept's wording. They need no
-    labels, but ten pages of corrected XML teach more than all the others.
+    labels, but pages of corrected XML usually add more.
     """
     from ..train import train
 

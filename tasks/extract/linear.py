@@ -1,6 +1,6 @@
 """The one kind of scorer: a weighted sum of features, which can say why it chose as it did."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from importlib.resources import files
 from math import exp
@@ -9,6 +9,9 @@ from msgspec import Struct, json
 
 Features = dict[str, float]
 """By id. An id is stored in models, so it never changes its meaning."""
+
+Measured = Iterator[tuple[str, float]]
+"""Features as a function yields them."""
 
 Weights = dict[str, Features]
 """By trait. A trait is something that the topic says of a concept, such as having records. A
@@ -40,6 +43,10 @@ def shipped(name: str) -> dict[str, LinearModel]:
     """The models in config/weights/NAME.json, which `make weights` writes."""
     data = files("unrender.config").joinpath(f"weights/{name}.json").read_bytes()
     return json.decode(data, type=dict[str, LinearModel])
+
+
+def collected(*parts: Iterable[tuple[str, float]]) -> Features:
+    return {id: float(value) for part in parts for id, value in part if value}
 
 
 def score(weights: Mapping[str, float], features: Features) -> float:

@@ -31,12 +31,12 @@ def columns(
         for concept in own.keys() - set(RESERVED):
             found[concept] += [
                 ColumnValue(
-                    float(node.attrs.get(CONFIDENCE, "inf")), name, number, excerpt(node.text())
+                    float(node.attrs.get(CONFIDENCE, "inf")), name, number, shortened(node.text())
                 )
                 for number, node in enumerate(own[concept])
             ]
     return {concept: sorted(found[concept])[:most] for concept in sorted(found)}
 
 
-def excerpt(text: str) -> str:
+def shortened(text: str) -> str:
     return text if len(text) <= _LONGEST else f"{text[: _LONGEST - 1]}…"

@@ -11,7 +11,7 @@ from rapidfuzz.distance import Prefix
 from ...config.parts import RESERVED
 from ..corrections.place import key_of
 from ..tree import ENTRY, OTHER, Node
-from .columns import excerpt
+from .columns import shortened
 
 Kind = Literal["gained", "lost", "changed", "boilerplate"]
 _CONTEXT = 4  # words that are shown before the first that differs
@@ -46,7 +46,7 @@ def differences(old: Node, new: Node) -> Iterator[Difference]:
     if moved := list(_unequal(was[OTHER], now[OTHER])):
         left = " ".join(_at(was[OTHER], before) for before, _ in moved)
         joined = " ".join(_at(now[OTHER], after) for _, after in moved)
-        yield Difference("boilerplate", OTHER, excerpt(left.strip()), excerpt(joined.strip()))
+        yield Difference("boilerplate", OTHER, shortened(left.strip()), shortened(joined.strip()))
 
 
 def _texts(document: Node) -> dict[str, list[str]]:
@@ -70,9 +70,9 @@ def _at(texts: list[str], position: int | None) -> str:
 
 
 def _from_first_difference(old: str, new: str) -> tuple[str, str]:
-    """Two long texts that begin alike would have the same excerpt."""
-    if (excerpt(old), excerpt(new)) == (old, new):
+    """Two long texts that begin alike would be shortened to the same."""
+    if (shortened(old), shortened(new)) == (old, new):
         return old, new
     shared = old[: Prefix.similarity(old, new)].split(" ")
     start = len(" ".join(shared[: -_CONTEXT - 1]))
-    return excerpt("…" * bool(start) + old[start:]), excerpt("…" * bool(start) + new[start:])
+    return shortened("…" * bool(start) + old[start:]), shortened("…" * bool(start) + new[start:])

@@ -22,6 +22,9 @@ from ..layout.model import Layout
 from .fields import FieldLesson, FieldTeacher, Placed
 from .lists import taught_lists
 
+TEMPLATE_SAMPLE = 2000
+"""The review and the teacher find templates among so many pages, so that they stay quick."""
+
 _FEWEST_PAGES = 3  # two pages may agree by chance
 _NEARLY_ALL = 0.8
 _USUAL = 0.3

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from unrender.config.load import load_topic
-from unrender.flows.convert import apply
+from unrender.flows.apply import apply
 from unrender.flows.model import load_model
 from unrender.flows.rules import conversion
 from unrender.tasks.corrections.align import align

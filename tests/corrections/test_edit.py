@@ -7,7 +7,7 @@ import pytest
 
 from unrender.config.errors import UsageError
 from unrender.config.load import load_topic
-from unrender.flows.convert import apply
+from unrender.flows.apply import apply
 from unrender.flows.model import load_model
 from unrender.flows.rules import layout_rules
 from unrender.tasks.corrections.align import align

@@ -11,7 +11,7 @@ from unrender.config.errors import UsageError
 from unrender.config.load import load_topic
 from unrender.flows.app.corrector import Corrector
 from unrender.flows.app.project import Project
-from unrender.flows.convert import apply
+from unrender.flows.apply import apply
 from unrender.flows.model import Model
 from unrender.flows.rules import GROUPED, full_rules
 from unrender.tasks.corrections.align import Scope, align, align_within

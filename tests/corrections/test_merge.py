@@ -3,7 +3,7 @@
 import pytest
 
 from unrender.config.topic import Topic
-from unrender.flows.convert import apply
+from unrender.flows.apply import apply
 from unrender.flows.correction_files import file_for, read_corrections, save_correction
 from unrender.flows.model import Model
 from unrender.flows.rules import full_rules

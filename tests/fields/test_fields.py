@@ -6,7 +6,7 @@ import pytest
 
 from unrender.config.topic import Topic
 from unrender.flows import api
-from unrender.flows.convert import apply
+from unrender.flows.apply import apply
 from unrender.flows.model import Model
 from unrender.flows.rules import full_rules
 from unrender.tasks.extract.fields.group import Grouping

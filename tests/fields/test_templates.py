@@ -1,7 +1,7 @@
 """What the pages of one site teach one another, and what one corrected page teaches them all."""
 
 from unrender.config.topic import Topic
-from unrender.flows.convert import apply
+from unrender.flows.apply import apply
 from unrender.flows.model import Model
 from unrender.flows.rules import GROUPED, full_rules
 from unrender.tasks.corrections.align import align

@@ -3,7 +3,7 @@
 import random
 
 from unrender.config.parts import Term
-from unrender.flows.convert import apply
+from unrender.flows.apply import apply
 from unrender.flows.model import Model
 from unrender.flows.rules import layout_rules
 from unrender.tasks.extract.identify import identify, wording

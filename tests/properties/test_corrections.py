@@ -7,7 +7,7 @@ from lxml.builder import E
 from noise import mangled, soup
 
 from unrender.flows import api
-from unrender.flows.convert import apply
+from unrender.flows.apply import apply
 from unrender.flows.model import load_model
 from unrender.flows.rules import conversion
 from unrender.tasks.corrections.align import align

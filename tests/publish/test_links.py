@@ -4,7 +4,7 @@ import pytest
 from schemas import mined
 
 from unrender.config.topic import Topic
-from unrender.flows.convert import apply
+from unrender.flows.apply import apply
 from unrender.flows.model import Model
 from unrender.flows.rules import conversion
 from unrender.tasks.mapping.conform import conform

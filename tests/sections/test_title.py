@@ -1,7 +1,7 @@
 """Given the title, the decoder leaves no section for a later stage to edit."""
 
 from unrender.config.topic import Topic
-from unrender.flows.convert import apply
+from unrender.flows.apply import apply
 from unrender.flows.model import Model
 from unrender.flows.rules import full_rules
 from unrender.tasks.extract.span import Span

@@ -10,13 +10,12 @@ from ...text.amounts import first_amount
 from ...text.values import machine_attributes
 from ...text.words import fold, lemmas, stop_words
 from ..candidate import Candidate
-from ..linear import Features
+from ..linear import Features, Measured, collected
 from ..mention import Fit, Mention
 from .context import Context
 from .forms import form_features
 from .generate import LEAD
 from .labels import Label
-from .text_features import Measured, collected
 
 LEADS = ("lead_in", "opening_word", "word_before_its_form", "subject_of_its_clause")
 LABELLED = frozenset(["label", "column_header_names_it", *LEADS])

@@ -8,7 +8,7 @@ from ....config.parts import AMOUNTS, Role
 from ...layout.model import TextRange
 from ..candidate import Candidate
 from ..lexicon import rejects
-from ..linear import Features, score, shipped
+from ..linear import Features, collected, score, shipped
 from ..roles import is_code, is_text
 from .context import Context
 from .evidence_features import (
@@ -23,7 +23,7 @@ from .evidence_features import (
 )
 from .generate import pointed_at, ranges
 from .slots import Record, Slots, in_order
-from .text_features import TextFeatures, collected
+from .text_features import TextFeatures
 
 Group = list[Candidate]
 """Candidates of which at most one is right."""

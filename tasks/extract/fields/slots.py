@@ -17,13 +17,12 @@ from ....config.parts import Role
 from ...layout.features import is_prose
 from ...layout.model import TextRange
 from ..candidate import Candidate
-from ..linear import Features
+from ..linear import Features, Measured, collected
 from ..markup import classes
 from .context import Context
 from .evidence_features import FORMED, LABELLED, ranks_in_order
 from .labels import trimmed
 from .pieces import closed
-from .text_features import Measured, collected
 
 _OPENING_LINES, _CLOSING_LINES = 24, 4  # of a long record, only these hold short values
 _MOST_PIECES = 8

@@ -5,7 +5,6 @@ No feature knows a topic. To add one, yield it here or in evidence_features.py, 
 """
 
 import re
-from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
 from itertools import accumulate
 from math import log, log1p
@@ -13,10 +12,8 @@ from math import log, log1p
 from ...layout.features import is_prose, main_run
 from ...layout.model import Line, TextRange
 from ...text.words import fold, stop_words
-from ..linear import Features
+from ..linear import Features, Measured, collected
 from .context import Context
-
-Measured = Iterator[tuple[str, float]]
 
 # What markup calls a value that no longer holds, or that is not the subject's own.
 _FORMER = re.compile(
@@ -28,10 +25,6 @@ _CONTROLS = frozenset(["button", "label", "option", "legend"])
 _CODE = re.compile(r"(?=\S*\d)[\w./-]{4,}")
 _LETTER = re.compile(r"[^\W\d_]")
 _WORDED = re.compile(r"[^\W_]")
-
-
-def collected(*parts: Iterable[tuple[str, float]]) -> Features:
-    return {id: float(value) for part in parts for id, value in part if value}
 
 
 class TextFeatures:

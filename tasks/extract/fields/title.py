@@ -13,6 +13,7 @@ from ...text.words import lemmas
 from ..candidate import Candidate
 from ..document import Document
 from ..lexicon import rejects
+from ..linear import Measured, collected
 from ..mention import Mentions
 from ..span import Span
 from .choose import Taken, choose
@@ -23,7 +24,6 @@ from .labels import trimmed
 from .names import bare_name, is_filler, subject
 from .score import Group, Scorer
 from .templates import Sites
-from .text_features import Measured, collected
 
 _MOST_TITLE_WORDS = 30
 _MOST_NAME_WORDS = 5

@@ -2,20 +2,18 @@
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import accumulate, pairwise
 from math import log, log1p
 
 from ....config.parts import Role
 from ..document import Document
-from ..linear import Features
+from ..linear import Features, Measured, collected
 from ..mention import Mentions
 from ..span import Span
 from .heads import Heads
 from .proposals import Records, sample, signature, usual_types
-
-Measured = Iterator[tuple[str, float]]
 
 _MOST_WORDS = 120  # a longer record counts for no more, or the page itself would be the best
 
@@ -59,8 +57,8 @@ class ListFeatures:
     ) -> Features:
         """`named` are the sections that a heading gives to the concept."""
         some = sample(records)
-        found = {f"found_as_{way}": 1.0 for way in ways}
-        for measured in (
+        return collected(
+            ((f"found_as_{way}", 1) for way in ways),
             self._extent(records, stretch),
             self._regularity(some) if len(records) > 1 else (),
             self._content(some),
@@ -69,9 +67,7 @@ class ListFeatures:
             self._fields(records, some, stretch),
             self._openings(some),
             self._setting(records, named, title),
-        ):
-            found |= {id: float(value) for id, value in measured if value}
-        return found
+        )
 
     def _words(self, lines: range) -> int:
         return self._markup.words[lines.stop] - self._markup.words[lines.start]

@@ -1,1 +1,1 @@
-"""Finding sections: candidate spans, cues that score them, and the decoder that chooses."""
+"""Finding sections: candidate spans, features that score them, and the decoder that chooses."""
