@@ -244,8 +244,10 @@ def test_watch_follows_edits_and_outlasts_a_half_saved_topic(project, server):
     sheet.write_text("p {font-weight: bold}")
     next_build()
     assert project.computed()["read"] == 1
-    assert project.files() == project.cold(alone)
-    (project.out / "corrections/alone.xml").write_text("<resume><name")
+    (correction := project.out / "corrections/alone.xml").write_text("<resume><name")
     assert "alone.xml" in next_build()
+    correction.unlink()
+    assert "5 pages" in next_build()
     watch.send_signal(signal.SIGTERM)
     assert watch.wait(60) == 0
+    assert project.files() == project.cold(alone)
